@@ -8,14 +8,14 @@ import { buildCommand } from './build/command.mjs';
 
 const entries = {
   index: 'src/index.ts',
-  node: 'src/node/index.ts',
-  'node-api': 'src/node/api.ts',
+  node: 'src/node/entry/index.ts',
+  'node-api': 'src/node/entry/api.ts',
   cluster: 'src/cluster/index.ts',
   classic: 'src/classic/index.ts',
-  'classic-node': 'src/node/classic.ts',
-  'gpu-worker': 'src/node/gpu-worker.ts',
-  'crew-worker': 'src/node/crew-worker.ts',
-  'search-worker': 'src/node/search-worker.ts',
+  'classic-node': 'src/node/entry/classic.ts',
+  'gpu-worker': 'src/node/gpu/worker.ts',
+  'crew-worker': 'src/node/threads/crew-worker.ts',
+  'search-worker': 'src/node/threads/search-worker.ts',
 };
 
 const scratch = mkdtempSync(join(tmpdir(), 'lifekit-build-'));

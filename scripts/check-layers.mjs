@@ -10,7 +10,7 @@ const layers = [
   ['formats', 'view', 'kernels'],
   ['engines'],
   ['analysis'],
-  ['universe'],
+  ['universe', 'search'],
   ['index', 'classic'],
   ['node', 'web'],
   ['cluster', 'terminal'],

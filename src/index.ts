@@ -1,9 +1,9 @@
 export * from './analysis/identify/public.js';
-export * from './analysis/search/public.js';
 export type { Box } from './base/box.js';
 export { LifeError, type LifeErrorCode } from './base/errors.js';
 export * from './formats/public.js';
 export * from './pattern/public.js';
 export * from './rule/public.js';
+export * from './search/public.js';
 export * from './universe/public.js';
 export * from './view/public.js';

@@ -1,12 +1,12 @@
 // Runs small jobs in the default rule, and collects the machine code of every kernel that they ask for.
 
-import { soupKernel } from '../../src/analysis/search/kernel.js';
 import { randomPattern } from '../../src/formats/random.js';
-import { MAX_ARENA_BYTES } from '../../src/kernels/arena-size.js';
-import { host } from '../../src/kernels/host.js';
+import { MAX_ARENA_BYTES } from '../../src/kernels/runtime/arena-size.js';
+import { host } from '../../src/kernels/runtime/host.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
 import { AVX2_TARGET, AVX512_TARGET, emitX86 } from '../../src/kernels/x86/emit.js';
 import { parseRule } from '../../src/rule/parse.js';
+import { soupKernel } from '../../src/search/plane/kernel.js';
 import { Universe } from '../../src/universe/universe.js';
 
 export const kernels = {};

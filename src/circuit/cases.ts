@@ -1,5 +1,5 @@
 // Gates on all 512 neighbourhoods at once: bit n of a value belongs to the neighbourhood whose table index is n.
-import { TABLE_SIZE } from '../rule/neighbourhood.js';
+import { TABLE_SIZE } from '../rule/circuit/neighbourhood.js';
 import type { Logic } from './circuit.js';
 import type { Row, Surroundings } from './features.js';
 

@@ -4,7 +4,7 @@ import type { Basis } from './circuit.js';
 import { entropy, type Goal, PackedGoal, type Values } from './goal.js';
 
 /** A gate on earlier signals. Its table's index has the first input as its high bit, and entry 0 is 0. */
-export interface Step {
+export interface SolverStep {
   readonly inputs: readonly number[];
   readonly table: number;
 }
@@ -32,8 +32,8 @@ const KEYS_TO_COMPLETE = 16;
 const RELATIVE_NOISE = 0.03;
 
 export class Solver {
-  /** Step i makes signal `given.length + i`. */
-  readonly steps: Step[] = [];
+  /** SolverStep i makes signal `given.length + i`. */
+  readonly steps: SolverStep[] = [];
   /** A measure of the time spent, the same on every machine. */
   work = 0;
   private readonly signals: Values[];

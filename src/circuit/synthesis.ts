@@ -1,6 +1,14 @@
 // Finds gates for any transition table: several attempts from each of several sets of features, keeping the smallest.
 import { bitCount } from '../base/bits.js';
-import { ALL_CELLS, CELLS_OF, flipped, isIsotropic, TABLE_SIZE, tabulate, WEIGHTS } from '../rule/neighbourhood.js';
+import {
+  ALL_CELLS,
+  CELLS_OF,
+  flipped,
+  isIsotropic,
+  TABLE_SIZE,
+  tabulate,
+  WEIGHTS,
+} from '../rule/circuit/neighbourhood.js';
 import type { TransitionTable } from '../rule/rule.js';
 import { digitsOf, everyCase, everyNeighbourhood } from './cases.js';
 import type { Basis, Logic } from './circuit.js';
@@ -16,7 +24,7 @@ import {
 import type { Goal, Values } from './goal.js';
 import { countGates } from './layout.js';
 import { type Design, designOf } from './netlist.js';
-import { Solver, type Step } from './solver.js';
+import { Solver, type SolverStep } from './solver.js';
 
 /** In units of `Solver.work`, for each set of features. Rules are compiled at every start, so these stay small. */
 const WORK_ON_FEW_CASES = 200_000;
@@ -73,7 +81,7 @@ function search(table: TransitionTable, basis: Basis, features: Features, work: 
     seed = (Math.imul(seed, 1664525) + 1013904223) | 0;
     return (seed >>> 8) / 2 ** 24;
   };
-  let best: { steps: Step[]; output: number } | undefined;
+  let best: { steps: SolverStep[]; output: number } | undefined;
   let left = work;
   do {
     const solver = new Solver(problem.signals, basis, random);
@@ -108,7 +116,7 @@ function pose(table: TransitionTable, features: readonly bigint[]): { signals: V
   };
 }
 
-function placeStep<T>(logic: Logic<T>, { inputs, table }: Step, signals: readonly T[]): T {
+function placeStep<T>(logic: Logic<T>, { inputs, table }: SolverStep, signals: readonly T[]): T {
   const [a, b, c] = inputs.map((input) => signals[input]);
   if (inputs.length === 3) return logic.lookup(a, b, c, table);
   if (table === 0b0010) return logic.andNot(b, a);

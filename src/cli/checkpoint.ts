@@ -1,12 +1,12 @@
 import type { EngineOptions } from '../engines/settings.js';
-import { ResumableRun, type RunJob, type Runner } from '../node/checkpoint/resumable.js';
+import { type Resumable, ResumableRun, type RunJob } from '../node/checkpoint/resumable.js';
 import { ALONE } from '../node/checkpoint/team.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { printToStderr } from './output.js';
 import type { Simulation, Venue } from './simulation.js';
 
 /** A simulation that starts from its checkpoint if there is one, and keeps that up to date. */
-export function resumableSimulation<U extends Runner>(
+export function resumableSimulation<U extends Resumable>(
   venue: Venue<U>,
   pattern: Pattern,
   options: EngineOptions,

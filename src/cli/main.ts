@@ -1,4 +1,4 @@
-import '../node/install.js';
+import '../node/entry/install.js';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { EXIT, reportFailure } from './failure.js';

@@ -4,7 +4,7 @@ import { Ranks } from '../cluster/ranks.js';
 import { checkSharedSave } from '../cluster/save.js';
 import { ClusterUniverse } from '../cluster/universe.js';
 import type { EngineOptions } from '../engines/settings.js';
-import { printCells } from '../formats/print.js';
+import { printCells } from '../formats/text/print.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { EXIT, reportFailure } from './failure.js';
 import { muteOutput, warn, writePieces } from './output.js';

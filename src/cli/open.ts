@@ -1,5 +1,5 @@
 import { randomPattern } from '../formats/random.js';
-import { loadPattern } from '../node/files.js';
+import { loadPattern } from '../node/files/patterns.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { reportFailure, UsageError } from './failure.js';
 import type { PatternFlags } from './flags.js';

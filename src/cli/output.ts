@@ -2,7 +2,7 @@
 // closed pipe only once the event loop turns, and take milliseconds to set up.
 import { writeSync } from 'node:fs';
 import { LifeError } from '../base/errors.js';
-import { sleep } from '../node/sleep.js';
+import { sleep } from '../node/threads/sleep.js';
 
 const STDOUT = 1;
 const STDERR = 2;

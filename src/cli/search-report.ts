@@ -1,5 +1,5 @@
-import type { SearchResult } from '../analysis/search/result.js';
 import { groupDigits } from '../base/counts.js';
+import type { SearchResult } from '../search/result.js';
 
 /** An object is listed with its soups when fewer than one soup in this many leaves it, or only a few do. */
 const RARITY = 1000;

@@ -1,8 +1,8 @@
 import type { Box } from '../base/box.js';
 import type { EngineOptions } from '../engines/settings.js';
-import { printCells } from '../formats/print.js';
+import { printCells } from '../formats/text/print.js';
 import type { Team } from '../node/checkpoint/team.js';
-import { checkSavePath, savePattern } from '../node/files.js';
+import { checkSavePath, savePattern } from '../node/files/patterns.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { type RunOptions, type RunResult, Universe } from '../universe/universe.js';
 import { warn, writePieces } from './output.js';

@@ -2,8 +2,8 @@
 import type { Job } from '../engines/engine.js';
 import { wholeGrid } from '../engines/gpu/layout.js';
 import { toRun } from '../engines/gpu/resident.js';
-import { DEEPEST_PASS } from '../kernels/wgsl/tile.js';
-import { GpuCells } from '../node/gpu-cells.js';
+import { DEEPEST_PASS } from '../engines/gpu/wgsl/tile.js';
+import { GpuCells } from '../node/gpu/cells.js';
 import type { Cells } from '../pattern/cells.js';
 import type { Halos, Part, PartKind, Share, Side } from './part.js';
 

@@ -1,6 +1,6 @@
 // What started this process, as far as its environment tells. Nothing here needs an MPI library.
 import { fstatSync, writeSync } from 'node:fs';
-import { sleep } from '../node/sleep.js';
+import { sleep } from '../node/threads/sleep.js';
 
 /** The two binary interfaces. Intel MPI, MVAPICH and Cray MPICH share MPICH's. */
 export type Family = 'MPICH' | 'Open MPI';

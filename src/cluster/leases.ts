@@ -1,17 +1,18 @@
 // Rank 0 leases runs of soups to whichever rank asks, itself included, so each does as many as its speed allows.
-import type { Batch } from '../analysis/search/job.js';
-import type { Ledger } from '../analysis/search/ledger.js';
-import { emptyTally, mergeTally, type Tally } from '../analysis/search/tally.js';
+
+import type { Batches } from '../search/batches.js';
+import type { Batch } from '../search/job.js';
+import { emptyTally, mergeTally, type Tally } from '../search/tally.js';
 
 /** Rank 0's side: which soups are out, and with whom. */
 export class Lessor {
   private readonly open = new Map<number, { batch: Batch; holders: Set<number> }>();
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(private readonly batches: Batches) {}
 
   /** Once all soups are out, a rank gets another's as well: whoever is first with them counts. */
   lease(rank: number, wanted: number): Batch | undefined {
-    const fresh = this.ledger.take(wanted);
+    const fresh = this.batches.take(wanted);
     if (fresh) {
       this.open.set(fresh.first, { batch: fresh, holders: new Set([rank]) });
       return fresh;
@@ -23,7 +24,7 @@ export class Lessor {
   }
 
   takeBack(batch: Batch, tally: Tally): void {
-    if (this.open.delete(batch.first)) this.ledger.deliver(batch, tally);
+    if (this.open.delete(batch.first)) this.batches.deliver(batch, tally);
   }
 }
 

@@ -2,7 +2,7 @@
 import type Koffi from 'koffi';
 import type { LibraryHandle } from 'koffi';
 import { LifeError } from '../base/errors.js';
-import { printable } from '../formats/text.js';
+import { printable } from '../formats/stream/bytes.js';
 import type { Family, Launch } from './launcher.js';
 
 export const LIBRARY_SETTING = 'LIFEKIT_MPI_LIBRARY';

@@ -2,7 +2,7 @@
 // blocks: both libraries would spin while they wait.
 import type Koffi from 'koffi';
 import { LifeError } from '../base/errors.js';
-import { libc } from '../node/libc.js';
+import { libc } from '../node/native/libc.js';
 import { detectLaunch, isCutOffFromLauncher } from './launcher.js';
 import { findLibrary, keepLoaded, LIBRARY_SETTING, type Library } from './library.js';
 

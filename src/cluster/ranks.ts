@@ -3,9 +3,9 @@
 import { availableParallelism, cpus, hostname } from 'node:os';
 import { LifeError, type LifeErrorCode } from '../base/errors.js';
 import type { EngineOptions } from '../engines/settings.js';
-import { host } from '../kernels/host.js';
+import { host } from '../kernels/runtime/host.js';
 import type { Team } from '../node/checkpoint/team.js';
-import { sleep } from '../node/sleep.js';
+import { sleep } from '../node/threads/sleep.js';
 import { absorb } from '../pattern/mixing.js';
 import { awaitTurn, FORWARDING_MS } from './launcher.js';
 import { Mpi, type Request } from './mpi.js';

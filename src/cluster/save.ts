@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { maxBig, minBig } from '../base/box.js';
-import { formatPbmHeader, pbmRowBytes } from '../formats/pbm.js';
-import { pictureWindow } from '../formats/picture-writers.js';
+import { formatPbmHeader, pbmRowBytes } from '../formats/pbm/header.js';
+import { pictureWindow } from '../formats/text/picture-writers.js';
 import { lostStates, warnOfLosses } from '../formats/write-job.js';
 import { writeRasters } from '../node/checkpoint/rows.js';
 import { ownWindow, writeTogether } from '../node/checkpoint/team.js';
-import { checkSavePath, formatFor, type SaveOptions, savePattern } from '../node/files.js';
-import { descriptorNamed, withFileErrors } from '../node/files-io.js';
+import { descriptorNamed, withFileErrors } from '../node/files/io.js';
+import { checkSavePath, formatFor, type SaveOptions, savePattern } from '../node/files/patterns.js';
 import { Pattern, type PatternData } from '../pattern/pattern.js';
 import type { ClusterEngine } from './engine.js';
 import { readOnFirstRank } from './gather.js';

@@ -1,12 +1,12 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { type BatchSource, searchBatches } from '../analysis/search/driver.js';
-import type { Batch } from '../analysis/search/job.js';
-import { TRIAL_SOUPS } from '../analysis/search/ledger.js';
-import { resultOf, type SearchResult } from '../analysis/search/result.js';
-import { planSearch } from '../analysis/search/search.js';
-import type { Tally } from '../analysis/search/tally.js';
 import { LifeError } from '../base/errors.js';
-import { type CheckpointedSearchOptions, openLedger } from '../node/checkpoint/search.js';
+import { type CheckpointedSearchOptions, openBatches } from '../node/checkpoint/search.js';
+import { TRIAL_SOUPS } from '../search/batches.js';
+import { type BatchSource, searchBatches } from '../search/driver.js';
+import type { Batch } from '../search/job.js';
+import { resultOf, type SearchResult } from '../search/result.js';
+import { planSearch } from '../search/search.js';
+import type { Tally } from '../search/tally.js';
 import { Lessee, Lessor } from './leases.js';
 import { Mailbox } from './mailbox.js';
 import type { Ranks } from './ranks.js';
@@ -128,12 +128,12 @@ export async function searchTogether(ranks: Ranks, options: Partial<Checkpointed
   const { job, soups, threads } = planSearch(ranks.withResources(options));
   const own = JSON.stringify([job.rule, job.seed]);
   if (ranks.share(own) !== own) throw new LifeError('argument', 'the ranks were given different rules or seeds');
-  const books = ranks.rank === 0 ? openLedger(job, soups, ranks.size, options) : undefined;
+  const books = ranks.rank === 0 ? openBatches(job, soups, ranks.size, options) : undefined;
   ranks.meet();
 
   const office = books && {
-    lessor: new Lessor(books.ledger),
-    isDone: (): boolean => books.ledger.tally.soups === soups,
+    lessor: new Lessor(books.batches),
+    isDone: (): boolean => books.batches.tally.soups === soups,
   };
   const searcher = new Searcher(ranks, threads, office);
   const quit = (): void => searcher.quit();
@@ -145,5 +145,5 @@ export async function searchTogether(ranks: Ranks, options: Partial<Checkpointed
     await searcher.close();
   }
   books?.save();
-  return resultOf(job, ranks.share(books?.ledger.tally) as Tally);
+  return resultOf(job, ranks.share(books?.batches.tally) as Tally);
 }

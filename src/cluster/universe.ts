@@ -1,4 +1,4 @@
-import { CycleFinder, type CycleMemory } from '../analysis/cycle.js';
+import { CycleFinder, type CycleMemory } from '../analysis/cycles/finder.js';
 import { type Box, intersectBoxes, minBig } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
 import { nextTask } from '../base/next-task.js';
@@ -6,7 +6,7 @@ import type { Landmark, Moment } from '../engines/landmark.js';
 import { type BackendName, type EngineName, type EngineOptions, settingsFrom } from '../engines/settings.js';
 import { requirePattern } from '../node/checkpoint/run.js';
 import { ownWindow } from '../node/checkpoint/team.js';
-import type { SaveOptions } from '../node/files.js';
+import type { SaveOptions } from '../node/files/patterns.js';
 import { type Region, toBox, toCount } from '../pattern/arguments.js';
 import { Pattern, type PatternData } from '../pattern/pattern.js';
 import { formatSpace } from '../pattern/space.js';

@@ -1,4 +1,4 @@
-import type { Backend } from '../kernels/backend.js';
+import type { Backend } from '../kernels/runtime/backend.js';
 import type { Cells } from '../pattern/cells.js';
 import type { Rule } from '../rule/rule.js';
 import type { Grid } from '../topology/grid.js';

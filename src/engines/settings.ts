@@ -1,7 +1,7 @@
 import { LifeError } from '../base/errors.js';
 import { parseBytes } from '../base/quantities.js';
-import type { Backend } from '../kernels/backend.js';
-import { host } from '../kernels/host.js';
+import type { Backend } from '../kernels/runtime/backend.js';
+import { host } from '../kernels/runtime/host.js';
 
 export const ENGINE_NAMES = ['auto', 'dense', 'tiles', 'hashlife', 'gpu', 'reference'] as const;
 export const BACKEND_NAMES = ['auto', 'avx512', 'avx2', 'wasm'] as const;

@@ -1,18 +1,18 @@
 import { LifeError } from '../base/errors.js';
-import { Input } from './input.js';
-import { readLife10x } from './life10x-reader.js';
+import type { Body } from './cells/placement.js';
+import { readLife10x } from './life10x/reader.js';
 import { inMebibytes, LIMITS } from './limits.js';
-import { readMacrocell } from './macrocell-reader.js';
-import { readMcell } from './mcell-reader.js';
-import { readPlainPbm } from './pbm-reader.js';
-import { hasLiveSign, isPictureRow, isReport, readPicture } from './picture-reader.js';
-import type { Body } from './placement.js';
-import { isProse, skippedText } from './prose.js';
+import { readMacrocell } from './macrocell/reader.js';
+import { readPlainPbm } from './pbm/reader.js';
 import type { Reading } from './reading.js';
-import { hasRleSize, isRleData } from './rle-header.js';
-import { readRle } from './rle-reader.js';
-import { isTableRow, readTable } from './table-reader.js';
-import { decodeText, encodeText, isBlank, LINE_FEED, SPACE, startsWith } from './text.js';
+import { hasRleSize, isRleData } from './rle/header.js';
+import { readMcell } from './rle/mcell-reader.js';
+import { readRle } from './rle/reader.js';
+import { decodeText, encodeText, isBlank, LINE_FEED, SPACE, startsWith } from './stream/bytes.js';
+import { Input } from './stream/input.js';
+import { hasLiveSign, isPictureRow, isReport, readPicture } from './text/picture-reader.js';
+import { isProse, skippedText } from './text/prose.js';
+import { isTableRow, readTable } from './text/table-reader.js';
 
 type Reader = (input: Input, reading: Reading) => Body;
 

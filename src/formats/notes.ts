@@ -1,5 +1,5 @@
 import type { PatternData } from '../pattern/pattern.js';
-import { printable } from './text.js';
+import { printable } from './stream/bytes.js';
 
 type Notes = Pick<PatternData, 'name' | 'author' | 'comments'>;
 

@@ -1,4 +1,4 @@
-import './gzip-portable.js';
+import './stream/gzip-portable.js';
 
 export { builtInPatterns } from './builtins.js';
 export { type RandomOptions, randomPattern } from './random.js';

@@ -4,9 +4,9 @@ import type { Cells } from '../pattern/cells.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { randomCells } from '../pattern/random.js';
 import { withPlanes } from '../pattern/transform.js';
+import { assemble, type Point } from './cells/placement.js';
 import { LIMITS } from './limits.js';
 import { checkSize, type ReadOptions } from './options.js';
-import { assemble, type Point } from './placement.js';
 import { Reading } from './reading.js';
 
 export interface RandomOptions extends ReadOptions {

@@ -4,18 +4,18 @@ import type { Pattern } from '../pattern/pattern.js';
 import { treeBounds } from '../pattern/tree-cells.js';
 import { decodeApgcode, isApgcode } from './apgcode.js';
 import { builtInRle, namesLike } from './builtins.js';
+import { assemble, type Body, treeBody } from './cells/placement.js';
 import { readText } from './detect.js';
-import { textInput } from './encoding.js';
-import { expandGzip, isGzip } from './gzip.js';
-import { Input } from './input.js';
 import type { ReadOptions } from './options.js';
-import { isBinaryPbm } from './pbm.js';
-import { readBinaryPbm } from './pbm-reader.js';
-import { assemble, type Body, treeBody } from './placement.js';
-import { isProse } from './prose.js';
+import { isBinaryPbm } from './pbm/header.js';
+import { readBinaryPbm } from './pbm/reader.js';
 import { Reading } from './reading.js';
-import { readRle } from './rle-reader.js';
-import { decodeText, encodeText, joinBytes } from './text.js';
+import { readRle } from './rle/reader.js';
+import { decodeText, encodeText, joinBytes } from './stream/bytes.js';
+import { textInput } from './stream/encoding.js';
+import { expandGzip, isGzip } from './stream/gzip.js';
+import { Input } from './stream/input.js';
+import { isProse } from './text/prose.js';
 
 export type { ReadOptions };
 

@@ -7,7 +7,7 @@ import { INFINITE_GRID } from '../topology/grid.js';
 import { parseGrid } from '../topology/parse.js';
 import { inMebibytes, LIMITS } from './limits.js';
 import { checkOptions, type ReadOptions } from './options.js';
-import { printable } from './text.js';
+import { printable } from './stream/bytes.js';
 
 const HISTORY_WALL = 6;
 const RULE_COMMENT = /^(?:R |\s*rules?\b[ :=]+)([^\s:=]\S*)$/i;

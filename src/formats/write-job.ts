@@ -1,5 +1,5 @@
 import type { PatternData } from '../pattern/pattern.js';
-import type { Output } from './output.js';
+import type { Output } from './stream/output.js';
 
 /** A writer checks its limits before its first byte goes to `output`. */
 export interface WriteJob {

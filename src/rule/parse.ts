@@ -1,10 +1,10 @@
 import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
-import { readBirthSurvival } from './birth-survival.js';
-import { readMap } from './map.js';
+import { readBirthSurvival } from './circuit/birth-survival.js';
+import { readMap } from './circuit/map.js';
+import { ALL_CELLS, isIsotropic, tabulate, WEIGHTS } from './circuit/neighbourhood.js';
+import type { CircuitSpec, Refuse } from './circuit/notation.js';
 import { ruleNamed } from './names.js';
-import { ALL_CELLS, isIsotropic, tabulate, WEIGHTS } from './neighbourhood.js';
-import type { Reading, Refuse } from './reading.js';
 import type { Rule, TransitionTable } from './rule.js';
 
 const LONGEST_RULE = 1000;
@@ -32,7 +32,7 @@ export function parseRule(text: string): Rule {
   return rule;
 }
 
-function read(text: string, refuse: Refuse): Reading {
+function read(text: string, refuse: Refuse): CircuitSpec {
   const lower = text.toLowerCase();
   if (!text) refuse('it is empty');
   if (/^r\d+,|^\d+(,\d+){4}$|^(g\d+)?r\d+b[\da-f]/.test(lower))
@@ -51,13 +51,13 @@ function read(text: string, refuse: Refuse): Reading {
 }
 
 /** `LifeHistory`, `B36/S23History`: the rule beneath the marks. */
-function readHistory(text: string, refuse: Refuse): Reading {
+function readHistory(text: string, refuse: Refuse): CircuitSpec {
   const reading = read(text, refuse);
   return reading.states === 2 ? reading : refuse('History goes only with a rule of two states');
 }
 
 /** A one-dimensional rule draws its history downward: live cells stay, and the row above decides on births. */
-function readWolfram(number: number, refuse: Refuse): Reading {
+function readWolfram(number: number, refuse: Refuse): CircuitSpec {
   if (number > 254 || number % 2) refuse('W takes an even number from 0 to 254');
   const table = tabulate((cells) => (cells & WEIGHTS.C) !== 0 || ((number >> (cells >> 6)) & 1) === 1);
   return { name: `W${number}`, states: 2, neighbourhood: 'moore', table };

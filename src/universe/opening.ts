@@ -1,5 +1,5 @@
+import { assemble, type Point } from '../formats/cells/placement.js';
 import type { ReadOptions } from '../formats/options.js';
-import { assemble, type Point } from '../formats/placement.js';
 import { readPattern } from '../formats/read.js';
 import { Reading } from '../formats/reading.js';
 import type { Cells } from '../pattern/cells.js';

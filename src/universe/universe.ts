@@ -1,4 +1,4 @@
-import { CycleFinder, type CycleMemory } from '../analysis/cycle.js';
+import { CycleFinder, type CycleMemory } from '../analysis/cycles/finder.js';
 import type { Box } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
 import { nextTask } from '../base/next-task.js';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { CycleFinder } from '../../src/analysis/cycle.js';
+import { CycleFinder } from '../../src/analysis/cycles/finder.js';
 import { startEngine } from '../../src/engines/select.js';
 import { readPattern } from '../../src/formats/read.js';
-import { host } from '../../src/kernels/host.js';
+import { host } from '../../src/kernels/runtime/host.js';
 import { advanceFully, jobFor, listCells, soupFor } from '../support/oracle.js';
 
 const backend = host.backend('auto');

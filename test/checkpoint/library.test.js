@@ -2,9 +2,9 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { randomPattern, readPattern, searchSoups, Universe, writePattern } from '../../src/index.js';
-import { loadPattern, runWithCheckpoint, searchWithCheckpoint } from '../../src/node/api.js';
 import { ResumableRun } from '../../src/node/checkpoint/resumable.js';
 import { ALONE } from '../../src/node/checkpoint/team.js';
+import { loadPattern, runWithCheckpoint, searchWithCheckpoint } from '../../src/node/entry/api.js';
 import { projectRoot, scratchFolder } from '../support/programs.js';
 
 const newPath = () => join(scratchFolder(), 'state');

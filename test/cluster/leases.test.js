@@ -1,18 +1,18 @@
 import { expect, test } from 'vitest';
-import { Ledger } from '../../src/analysis/search/ledger.js';
-import { emptyTally } from '../../src/analysis/search/tally.js';
 import { Lessee, Lessor } from '../../src/cluster/leases.js';
+import { Batches } from '../../src/search/batches.js';
+import { emptyTally } from '../../src/search/tally.js';
 
 const tallyOf = ({ first, end }) => ({ ...emptyTally(), soups: end - first });
 
 test('soups that a slow rank holds go to another, and count once', () => {
-  const ledger = new Ledger(1000, 2, () => {});
-  const lessor = new Lessor(ledger);
+  const batches = new Batches(1000, 2, () => {});
+  const lessor = new Lessor(batches);
   const stuck = lessor.lease(1, 100);
   for (let batch = lessor.lease(0, 100); batch; batch = lessor.lease(0, 100)) lessor.takeBack(batch, tallyOf(batch));
-  expect(ledger.tally.soups).toBe(1000);
+  expect(batches.tally.soups).toBe(1000);
   lessor.takeBack(stuck, tallyOf(stuck));
-  expect(ledger.tally.soups).toBe(1000);
+  expect(batches.tally.soups).toBe(1000);
 });
 
 test('a lease goes back when the last of its batches is in', () => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { densePart } from '../../src/cluster/dense-part.js';
 import { neighboursOf } from '../../src/cluster/exchange.js';
 import { randomPattern, Universe } from '../../src/index.js';
-import { host } from '../../src/kernels/host.js';
+import { host } from '../../src/kernels/runtime/host.js';
 import { rowsOfRank } from '../../src/node/checkpoint/team.js';
 
 const OPPOSITE = { top: 'bottom', bottom: 'top' };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { toJson } from '../../src/cli/output.js';
 import { randomPattern, Universe, writePattern } from '../../src/index.js';
-import { savePattern } from '../../src/node/files.js';
+import { savePattern } from '../../src/node/files/patterns.js';
 import { jsonLines, life, projectRoot, scratchFolder } from '../support/programs.js';
 import { finish, messagesOf, resultsOf } from './commands.js';
 import { launchers, onRanks } from './launch.js';

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { hashlifeEngine } from '../../src/engines/hashlife/index.js';
 import { referenceEngine } from '../../src/engines/reference.js';
 import { readPattern } from '../../src/formats/read.js';
-import { host } from '../../src/kernels/host.js';
+import { host } from '../../src/kernels/runtime/host.js';
 import { randomCells } from '../../src/pattern/random.js';
 import { sameCells } from '../../src/pattern/transform.js';
 import { backends } from '../support/backends.js';

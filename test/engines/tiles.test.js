@@ -6,7 +6,7 @@ import { Field } from '../../src/engines/tiles/field.js';
 import { tilesEngine } from '../../src/engines/tiles/index.js';
 import { fillField, originFor } from '../../src/engines/tiles/writing.js';
 import { readPattern } from '../../src/formats/read.js';
-import { host } from '../../src/kernels/host.js';
+import { host } from '../../src/kernels/runtime/host.js';
 import { NodeStore } from '../../src/pattern/node-store.js';
 import { randomCells } from '../../src/pattern/random.js';
 import { sameCells } from '../../src/pattern/transform.js';
@@ -58,9 +58,9 @@ const restlessEngine = {
       advance(generations) {
         field = field.copy(2 + 2 * Number(generations % 3n), job.memory);
         for (let left = Number(generations); left > 0; ) {
-          field.setStride(left >= 3 && field.store.rimCount === 0 ? 3 : 1);
+          field.setStride(left >= 3 && field.store.edgeCount === 0 ? 3 : 1);
           field.prepare();
-          if (field.stride > 1 && field.store.rimCount > 0) continue;
+          if (field.stride > 1 && field.store.edgeCount > 0) continue;
           left -= field.stride * field.step(Math.floor(left / field.stride), Infinity);
           field.finishStep();
         }
@@ -113,7 +113,7 @@ describe('tiles', () => {
     const engine = load('B3/S23', cellsOf(gun));
     advanceFully(engine, 20_000);
     expect(engine.field.layers).toBe(10);
-    expect(engine.field.agenda.count).toBeLessThan(10);
+    expect(engine.field.workList.count).toBeLessThan(10);
     expect(sameCells(engine, hashlifeAt('B3/S23', cellsOf(gun), 20_000))).toBe(true);
 
     for (let x = 980n; x < 1040n; x++) expect(engine.setCell(x, 1000n, 1)).toBe(true);

@@ -1,11 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { gunzips } from '../../src/formats/gzip.js';
 import { LIMITS } from '../../src/formats/limits.js';
-import { printCells } from '../../src/formats/print.js';
 import { readPattern, writePattern } from '../../src/formats/public.js';
 import { readChunks } from '../../src/formats/read.js';
-import '../../src/node/files-gzip.js';
+import { gunzips } from '../../src/formats/stream/gzip.js';
+import { printCells } from '../../src/formats/text/print.js';
+import '../../src/node/files/gzip.js';
 import { expectRefusal, towerOf } from './support.js';
 
 const repeatedGzip = (head, unit, members) =>

@@ -3,7 +3,7 @@ import { onTestFinished, vi } from 'vitest';
 import { denseEngine } from '../../src/engines/dense/index.js';
 import { gpu } from '../../src/engines/gpu/index.js';
 import { mirroredPlatform } from '../../src/engines/gpu/mirrored.js';
-import { host } from '../../src/kernels/host.js';
+import { host } from '../../src/kernels/runtime/host.js';
 import { advanceFully } from '../support/oracle.js';
 
 /** Dawn lives only as long as this is referred to. */

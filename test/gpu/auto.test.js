@@ -4,7 +4,7 @@ import { OffloadEngine } from '../../src/engines/auto/offload.js';
 import { Schedule } from '../../src/engines/auto/schedule.js';
 import { gpu } from '../../src/engines/gpu/index.js';
 import { startEngine } from '../../src/engines/select.js';
-import { host } from '../../src/kernels/host.js';
+import { host } from '../../src/kernels/runtime/host.js';
 import { randomCells } from '../../src/pattern/random.js';
 import { sameCells } from '../../src/pattern/transform.js';
 import { gridBox } from '../../src/topology/grid.js';

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { compileRule } from '../../src/circuit/compile.js';
 import { SHAPES } from '../../src/engines/gpu/tuning.js';
-import { WgslLogic } from '../../src/kernels/wgsl/logic.js';
-import { stepShader } from '../../src/kernels/wgsl/step.js';
-import { keptRows, keptWords } from '../../src/kernels/wgsl/tile.js';
+import { WgslLogic } from '../../src/engines/gpu/wgsl/logic.js';
+import { stepShader } from '../../src/engines/gpu/wgsl/step.js';
+import { keptRows, keptWords } from '../../src/engines/gpu/wgsl/tile.js';
 import { parseRule } from '../../src/rule/parse.js';
 import { projectRoot } from '../support/programs.js';
 

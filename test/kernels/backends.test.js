@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { Arena } from '../../src/kernels/arena.js';
-import { defineKernel, is } from '../../src/kernels/builder.js';
-import { host } from '../../src/kernels/host.js';
+import { defineKernel, is } from '../../src/kernels/ir/builder.js';
+import { Arena } from '../../src/kernels/runtime/arena.js';
+import { host } from '../../src/kernels/runtime/host.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
 import { backends } from '../support/backends.js';
 import { DATA_BYTES, randomProgram, randomWords } from './random-program.js';

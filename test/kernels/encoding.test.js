@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import loadWabt from 'wabt';
-import { defineKernel, is } from '../../src/kernels/builder.js';
+import { defineKernel, is } from '../../src/kernels/ir/builder.js';
 import { emitWasm } from '../../src/kernels/wasm/emit.js';
 import { wasmModule } from '../../src/kernels/wasm/module.js';
 import { AVX2_TARGET, AVX512_TARGET, emitX86 } from '../../src/kernels/x86/emit.js';

@@ -1,4 +1,4 @@
-import { defineKernel, is } from '../../src/kernels/builder.js';
+import { defineKernel, is } from '../../src/kernels/ir/builder.js';
 
 export const DATA_BYTES = 4096;
 const COMPARISONS = ['eq', 'ne', 'lt', 'le', 'gt', 'ge', 'below', 'notBelow', 'anyOf', 'noneOf'];

@@ -1,4 +1,4 @@
-import { host } from '../../src/kernels/host.js';
+import { host } from '../../src/kernels/runtime/host.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
 
 function ifItRuns(name) {

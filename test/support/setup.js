@@ -1,2 +1,2 @@
 // Tests import modules directly, so they install what the package's Node entry installs.
-import '../../src/node/install.js';
+import '../../src/node/entry/install.js';

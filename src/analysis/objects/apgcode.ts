@@ -1,6 +1,6 @@
 // https://conwaylife.com/wiki/Apgcode
 import { codeOfState, planesFor } from '../../base/planes.js';
-import { orientations } from '../../rule/neighbourhood.js';
+import { orientations } from '../../rule/circuit/neighbourhood.js';
 import type { Rule } from '../../rule/rule.js';
 import { type Motion, moves } from './orbit.js';
 import { populationOf, type Shape } from './shape.js';

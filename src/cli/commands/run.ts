@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { EngineOptions } from '../../engines/settings.js';
-import type { Runner } from '../../node/checkpoint/resumable.js';
+import type { Resumable } from '../../node/checkpoint/resumable.js';
 import { UsageError } from '../failure.js';
 import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positiveCountFlag } from '../flags.js';
 import { addLongJobFlags, checkLongJobFlags, type LongJobFlags } from '../long-job-flags.js';
@@ -33,7 +33,7 @@ Examples:
   life run *.rle --json                           inspect many files
   life run --random 512x512 --boundary periodic --until-stable`;
 
-async function runOne<U extends Runner>(venue: Venue<U>, { file, open }: Input, flags: RunFlags): Promise<void> {
+async function runOne<U extends Resumable>(venue: Venue<U>, { file, open }: Input, flags: RunFlags): Promise<void> {
   const { engine, backend, threads, memory, every, untilStable, print, output, json, checkpoint } = flags;
   const pattern = open();
   const startedAt = performance.now();
@@ -70,7 +70,7 @@ function checkUsage(inputs: readonly Input[], flags: RunFlags): void {
     throw new UsageError('with --mpi every rank reads the pattern, so it has to be a file, not stdin');
 }
 
-async function runAll<U extends Runner>(venue: Venue<U>, files: string[], flags: RunFlags): Promise<void> {
+async function runAll<U extends Resumable>(venue: Venue<U>, files: string[], flags: RunFlags): Promise<void> {
   const inputs = inputsOf(files, flags);
   const { output, json } = flags;
   checkUsage(inputs, flags);

@@ -1,9 +1,9 @@
-import '../../node/search-threads.js';
+import '../../node/threads/search-threads.js';
 import { type Command, Option } from 'commander';
-import type { SearchResult } from '../../analysis/search/result.js';
-import { DEFAULT_SOUPS, type SearchOptions, searchSoups } from '../../analysis/search/search.js';
 import { groupDigits } from '../../base/counts.js';
 import type { CheckpointedSearchOptions } from '../../node/checkpoint/search.js';
+import type { SearchResult } from '../../search/result.js';
+import { DEFAULT_SOUPS, type SearchOptions, searchSoups } from '../../search/search.js';
 import { reportFailure } from '../failure.js';
 import { backendOption, integerFlag, threadsOption } from '../flags.js';
 import { interruptibly, markInterrupted } from '../interrupt.js';
@@ -25,7 +25,7 @@ Examples:
   life search --seed my-hunt --show 4711 | life identify -`;
 
 async function show(soup: number, flags: SearchFlags): Promise<void> {
-  const { soupPattern } = await import('../../analysis/search/soup-pattern.js');
+  const { soupPattern } = await import('../../search/soup/soup-pattern.js');
   const { writePattern } = await import('../../formats/write.js');
   writeOut(writePattern(soupPattern(soup, flags)));
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { serveViewer } from '../../node/serve.js';
-import { openInBrowser } from '../../node/serve-browser.js';
+import { openInBrowser } from '../../node/serve/browser.js';
+import { serveViewer } from '../../node/serve/server.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import { addPatternFlags, integerFlag, type PatternFlags } from '../flags.js';
 import { forEachInput, inputsOf } from '../open.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { EngineOptions } from '../../engines/settings.js';
-import { runThrough } from '../../node/render-timeline.js';
+import { runThrough } from '../../node/render/timeline.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import { Camera } from '../../terminal/camera.js';
 import { plainFrame, subjectOf } from '../../terminal/frame.js';

@@ -3,8 +3,8 @@ import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
 import type { Engine, EngineKind } from '../engine.js';
 import type { Repeat } from '../landmark.js';
 import { drifted } from './drift.js';
+import { PeriodSkip } from './period-skip.js';
 import { type Course, Race } from './race.js';
-import { Recurrence } from './recurrence.js';
 
 /** Moving the cells means loading them again, which a short skip is not worth. */
 const FEWEST_DRIFTS = 16n;
@@ -14,7 +14,7 @@ export class AutoEngine implements Engine {
   readonly planes: number;
   private readonly course: Course;
   private race: Race;
-  private recurrence: Recurrence | undefined;
+  private periodSkip: PeriodSkip | undefined;
   /** How far the generation is ahead of the engines' own count. */
   private skipped = 0n;
 
@@ -39,17 +39,17 @@ export class AutoEngine implements Engine {
       return;
     }
     const target = this.generation + generations;
-    this.recurrence ??= new Recurrence(this.course);
-    if (!this.recurrence.repeat) this.recurrence.advance(this.race, generations, deadline);
-    if (!this.recurrence.repeat) return;
-    this.skip(this.recurrence.repeat, target - this.generation);
+    this.periodSkip ??= new PeriodSkip(this.course);
+    if (!this.periodSkip.repeat) this.periodSkip.advance(this.race, generations, deadline);
+    if (!this.periodSkip.repeat) return;
+    this.skip(this.periodSkip.repeat, target - this.generation);
     this.race.advance(target - this.generation, deadline);
   }
 
   setCell(x: bigint, y: bigint, state: number): boolean {
     if (!this.race.engine.setCell?.(x, y, state)) return false;
     this.race.keepOnlyFront();
-    this.recurrence = undefined;
+    this.periodSkip = undefined;
     return true;
   }
 

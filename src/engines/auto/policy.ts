@@ -1,10 +1,10 @@
 // When an engine that does not lead gets a trial, and how long a turn lasts. The rules compare measured times with
 // each other, so they hold however fast the engines and the machine are. Times are in milliseconds.
-import type { Runner } from './runner.js';
+import type { Contender } from './contender.js';
 
 /** Where a race stands between two turns. */
 export interface Standing {
-  readonly leader: Runner;
+  readonly leader: Contender;
   /** All the time spent so far, loading included. */
   readonly elapsed: number;
   /** The generations still wanted by the current call. */
@@ -37,27 +37,27 @@ const FAR_OFF = 4;
  */
 const BRUTE_FORCE_LIMIT = 2e5;
 
-export function turnLength(runner: Runner, { leader, elapsed }: Standing): number {
-  if (runner.turnsSinceLoad === 0) return SHORTEST_TURN;
-  if (runner.learns) return Math.max(SHORTEST_TURN, runner.runTime / 3, runner.loadTime / 4);
-  const length = runner === leader ? Math.min(elapsed / 16, LONGEST_STEADY_TURN) : runner.loadTime / 8;
+export function turnLength(contender: Contender, { leader, elapsed }: Standing): number {
+  if (contender.turnsSinceLoad === 0) return SHORTEST_TURN;
+  if (contender.learns) return Math.max(SHORTEST_TURN, contender.runTime / 3, contender.loadTime / 4);
+  const length = contender === leader ? Math.min(elapsed / 16, LONGEST_STEADY_TURN) : contender.loadTime / 8;
   return Math.max(SHORTEST_TURN, length);
 }
 
-export const overtakes = (challenger: Runner, leader: Runner): boolean =>
+export const overtakes = (challenger: Contender, leader: Contender): boolean =>
   (challenger.rate ?? 0) > (leader.rate ?? 0) * WINNING_MARGIN;
 
 /** Whether it has had too few turns since it was loaded for its rate to be trusted. */
-export const isWarmingUp = (runner: Runner): boolean => runner.turnsSinceLoad < (runner.learns ? 2 : 3);
+export const isWarmingUp = (contender: Contender): boolean => contender.turnsSinceLoad < (contender.learns ? 2 : 3);
 
 /** Whether HashLife has fallen so far behind that starting again from the front is worth what its memo loses by it. */
-export function shouldRejoin(learner: Runner, gap: number, { leader, remaining }: Standing): boolean {
+export function shouldRejoin(learner: Contender, gap: number, { leader, remaining }: Standing): boolean {
   // Catching up in one long stride would also flatter it, when the caller only ever takes short ones.
   if (learner !== leader && gap > remaining) return true;
   return gap > 0 && gap > (learner.rate ?? 0) * 4 * (learner.runTime + learner.loadTime);
 }
 
-export function deservesTrial(challenger: Runner, standing: Standing): boolean {
+export function deservesTrial(challenger: Contender, standing: Standing): boolean {
   const { leader, elapsed, remaining, leaves } = standing;
   const leaderRate = leader.rate ?? Number.POSITIVE_INFINITY;
   const forecast = remaining / leaderRate;

@@ -8,8 +8,8 @@ import { LifeError } from '../../base/errors.js';
 import type { Cells } from '../../pattern/cells.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
+import { Contender } from './contender.js';
 import { deservesTrial, isWarmingUp, overtakes, type Standing, shouldRejoin, turnLength } from './policy.js';
-import { Runner } from './runner.js';
 import {
   gridLeaves,
   LEAF_COPY_TIME,
@@ -29,7 +29,7 @@ export interface Course {
 }
 
 interface Turn {
-  readonly runner: Runner;
+  readonly contender: Contender;
   readonly length: number;
   time: number;
   gain: number;
@@ -51,12 +51,12 @@ const isTooLarge = (error: unknown): error is LifeError =>
 
 export class Race {
   private readonly course: Course;
-  private readonly runners: readonly Runner[];
-  private leader: Runner;
-  private front: Runner;
+  private readonly contenders: readonly Contender[];
+  private leader: Contender;
+  private front: Contender;
   private turn: Turn | undefined;
   /** One that was loaded lately, and keeps its turn until it has warmed up. */
-  private unproven: Runner | undefined;
+  private unproven: Contender | undefined;
   private elapsed = 0;
   private leaves: number;
 
@@ -65,13 +65,16 @@ export class Race {
     const source = { cells, generation, leaves: restingLeaves(cells), isTree: cells instanceof TreeCells };
     this.leaves = source.leaves;
     const order = openingOrder(course.job.grid, cells, source.leaves, ahead);
-    this.runners = order
+    this.contenders = order
       .flatMap((name) => course.kinds.filter((kind) => kind.name === name))
-      .map((kind) => new Runner(kind));
+      .map((kind) => new Contender(kind));
     // Before anything is known of an engine's speed, sharing the memory comes before the order.
-    const opener = this.runners.find((runner) => this.couldFit(runner, source, this.shareOf(runner)));
+    const opener = this.contenders.find((contender) => this.couldFit(contender, source, this.shareOf(contender)));
     const learnsFirst = opener?.learns && gridLeaves(course.job.grid) === 0;
-    this.leader = this.front = this.loadFirstThatFits(learnsFirst ? [opener, ...this.runners] : this.runners, source);
+    this.leader = this.front = this.loadFirstThatFits(
+      learnsFirst ? [opener, ...this.contenders] : this.contenders,
+      source,
+    );
   }
 
   /** The engine that is furthest ahead. */
@@ -101,26 +104,26 @@ export class Race {
   read<T>(reader: (cells: Cells) => T): T {
     const start = this.course.now();
     const result = reader(this.engine);
-    if (this.turn?.runner === this.front) this.turn.time += this.course.now() - start;
+    if (this.turn?.contender === this.front) this.turn.time += this.course.now() - start;
     return result;
   }
 
   /** After the front's cells have been edited, the other copies are of no use. */
   keepOnlyFront(): void {
-    for (const runner of this.runners) if (runner !== this.front) runner.unload();
+    for (const contender of this.contenders) if (contender !== this.front) contender.unload();
     this.leader = this.front;
     this.unproven = undefined;
-    if (this.turn?.runner !== this.front) this.turn = undefined;
+    if (this.turn?.contender !== this.front) this.turn = undefined;
   }
 
   dispose(): void {
-    for (const runner of this.runners) runner.unload();
+    for (const contender of this.contenders) contender.unload();
   }
 
   /** Runs some or all of a turn, and returns the time on the clock. */
   private play(turn: Turn, target: bigint, deadline: number): number {
-    const { runner } = turn;
-    const engine = runner.engine as Engine;
+    const { contender } = turn;
+    const engine = contender.engine as Engine;
     const [from, start] = [engine.generation, this.course.now()];
     let failure: LifeError | undefined;
     try {
@@ -130,94 +133,95 @@ export class Race {
       failure = error;
     }
     const end = this.course.now();
-    this.charge(runner, end - start);
+    this.charge(contender, end - start);
     turn.time += end - start;
     turn.gain += Number(engine.generation - from);
-    if (engine.generation > this.engine.generation) this.front = runner;
-    if (failure) this.recover(runner, failure);
+    if (engine.generation > this.engine.generation) this.front = contender;
+    if (failure) this.recover(contender, failure);
     else if (turn.time >= turn.length) this.judge(turn);
     return end;
   }
 
-  private charge(runner: Runner, time: number): void {
+  private charge(contender: Contender, time: number): void {
     this.elapsed += time;
-    if (runner !== this.leader) runner.trialTime += time;
+    if (contender !== this.leader) contender.trialTime += time;
   }
 
-  private judge({ runner, gain, time }: Turn): void {
-    runner.recordTurn(gain, time);
+  private judge({ contender, gain, time }: Turn): void {
+    contender.recordTurn(gain, time);
     this.turn = undefined;
-    this.unproven = isWarmingUp(runner) ? runner : undefined;
+    this.unproven = isWarmingUp(contender) ? contender : undefined;
     if (this.unproven) return;
-    if (runner !== this.leader) {
-      if (overtakes(runner, this.leader)) {
+    if (contender !== this.leader) {
+      if (overtakes(contender, this.leader)) {
         this.leader.lostAt = this.elapsed;
-        runner.losses = 0;
-        this.leader = runner;
-      } else this.recordLoss(runner);
+        contender.losses = 0;
+        this.leader = contender;
+      } else this.recordLoss(contender);
     }
-    for (const other of this.runners)
+    for (const other of this.contenders)
       if (!other.learns && other !== this.leader && other !== this.front) other.unload();
   }
 
-  private recordLoss(runner: Runner): void {
-    runner.losses++;
-    runner.lostAt = this.elapsed;
+  private recordLoss(contender: Contender): void {
+    contender.losses++;
+    contender.lostAt = this.elapsed;
   }
 
   private nextTurn(remaining: number): Turn {
     const standing = { leader: this.leader, elapsed: this.elapsed, remaining, leaves: this.leaves };
     const isOpen = !this.isCrowded && !isWarmingUp(this.leader);
-    const runner =
-      this.unproven ?? ((isOpen && this.runners.find((other) => this.entersTrial(other, standing))) || this.leader);
-    return { runner, length: turnLength(runner, standing), time: 0, gain: 0 };
+    const contender =
+      this.unproven ?? ((isOpen && this.contenders.find((other) => this.entersTrial(other, standing))) || this.leader);
+    return { contender, length: turnLength(contender, standing), time: 0, gain: 0 };
   }
 
-  /** Readies a runner for a trial, if one is due and it fits. */
-  private entersTrial(runner: Runner, standing: Standing): boolean {
-    const memory = this.shareOf(runner);
-    runner.loadTime ||= this.leader.loadTime;
-    if (runner === this.leader || runner.failedWith >= memory || !deservesTrial(runner, standing)) return false;
-    if (runner.engine) {
-      const gap = Number(this.engine.generation - runner.engine.generation);
-      if (gap === 0 || (runner.learns && !shouldRejoin(runner, gap, standing))) return true;
+  /** Readies a contender for a trial, if one is due and it fits. */
+  private entersTrial(contender: Contender, standing: Standing): boolean {
+    const memory = this.shareOf(contender);
+    contender.loadTime ||= this.leader.loadTime;
+    if (contender === this.leader || contender.failedWith >= memory || !deservesTrial(contender, standing))
+      return false;
+    if (contender.engine) {
+      const gap = Number(this.engine.generation - contender.engine.generation);
+      if (gap === 0 || (contender.learns && !shouldRejoin(contender, gap, standing))) return true;
     }
     const source = this.frontSource();
     // The pattern may have grown since the last load.
-    runner.loadTime = Math.max(
-      runner.loadTime,
-      Math.min(this.leavesIn(runner, source) * LEAF_COPY_TIME, 4 * this.elapsed),
+    contender.loadTime = Math.max(
+      contender.loadTime,
+      Math.min(this.leavesIn(contender, source) * LEAF_COPY_TIME, 4 * this.elapsed),
     );
-    if (!deservesTrial(runner, { ...standing, leaves: source.leaves })) return false;
-    const isModest = runner.learns || this.leavesIn(runner, source) <= MOST_SPARE_LEAVES;
-    if (isModest && this.couldFit(runner, source, memory) && this.tryLoad(runner, source, memory) === undefined)
+    if (!deservesTrial(contender, { ...standing, leaves: source.leaves })) return false;
+    const isModest = contender.learns || this.leavesIn(contender, source) <= MOST_SPARE_LEAVES;
+    if (isModest && this.couldFit(contender, source, memory) && this.tryLoad(contender, source, memory) === undefined)
       return true;
-    this.recordLoss(runner);
+    this.recordLoss(contender);
     return false;
   }
 
   /** Carries on without an engine that has run out of memory, or with more memory for it. */
-  private recover(failed: Runner, failure: LifeError): void {
+  private recover(failed: Contender, failure: LifeError): void {
     failed.failedWith = failed.memory;
     this.turn = this.unproven = undefined;
     if (failed !== this.leader && failed !== this.front) {
       failed.unload();
       return;
     }
-    const byRate = this.runners.toSorted((a, b) => (b.rate ?? Number.MAX_VALUE) - (a.rate ?? Number.MAX_VALUE));
+    const byRate = this.contenders.toSorted((a, b) => (b.rate ?? Number.MAX_VALUE) - (a.rate ?? Number.MAX_VALUE));
     this.keepOnlyFront();
     this.front = this.loadFirstThatFits(byRate, this.frontSource(), failure);
     this.keepOnlyFront();
   }
 
-  private loadFirstThatFits(runners: readonly Runner[], source: Source, earlier?: LifeError): Runner {
+  private loadFirstThatFits(contenders: readonly Contender[], source: Source, earlier?: LifeError): Contender {
     const { memory: all } = this.course.job;
     let failure = earlier;
-    for (const runner of runners) {
-      for (const memory of [this.shareOf(runner), all]) {
-        if (runner.failedWith >= memory || !this.couldFit(runner, source, memory)) continue;
-        const error = this.tryLoad(runner, source, memory);
-        if (error === undefined) return runner;
+    for (const contender of contenders) {
+      for (const memory of [this.shareOf(contender), all]) {
+        if (contender.failedWith >= memory || !this.couldFit(contender, source, memory)) continue;
+        const error = this.tryLoad(contender, source, memory);
+        if (error === undefined) return contender;
         if (memory === all && (failure === undefined || failure === earlier)) failure = error;
       }
     }
@@ -229,19 +233,19 @@ export class Race {
     );
   }
 
-  private tryLoad(runner: Runner, { cells, generation }: Source, memory: number): LifeError | undefined {
+  private tryLoad(contender: Contender, { cells, generation }: Source, memory: number): LifeError | undefined {
     const start = this.course.now();
     try {
-      runner.load({ ...this.course.job, memory }, cells, generation);
+      contender.load({ ...this.course.job, memory }, cells, generation);
       return undefined;
     } catch (error) {
       if (!isTooLarge(error)) throw error;
-      runner.failedWith = memory;
-      if (runner !== this.front) runner.unload();
+      contender.failedWith = memory;
+      if (contender !== this.front) contender.unload();
       return error;
     } finally {
-      runner.loadTime = this.course.now() - start;
-      this.charge(runner, runner.loadTime);
+      contender.loadTime = this.course.now() - start;
+      this.charge(contender, contender.loadTime);
     }
   }
 
@@ -251,20 +255,20 @@ export class Race {
     return { cells: engine, generation: engine.generation, leaves: this.leaves, isTree: this.front.learns };
   }
 
-  private shareOf(runner: Runner): number {
+  private shareOf(contender: Contender): number {
     const { kinds, job } = this.course;
-    const share = runner.learns ? 1 - (kinds.length - 1) * STEADY_SHARE : STEADY_SHARE;
+    const share = contender.learns ? 1 - (kinds.length - 1) * STEADY_SHARE : STEADY_SHARE;
     return kinds.length === 1 ? job.memory : Math.floor(job.memory * share);
   }
 
-  /** How many leaves a runner would have to copy and hold. */
-  private leavesIn(runner: Runner, { leaves, isTree }: Source): number {
-    if (runner.kind.name === 'dense') return gridLeaves(this.course.job.grid);
-    return runner.learns && isTree ? 0 : leaves;
+  /** How many leaves a contender would have to copy and hold. */
+  private leavesIn(contender: Contender, { leaves, isTree }: Source): number {
+    if (contender.kind.name === 'dense') return gridLeaves(this.course.job.grid);
+    return contender.learns && isTree ? 0 : leaves;
   }
 
   /** Rules out a load that would expand a huge pattern only to fail. */
-  private couldFit(runner: Runner, source: Source, memory: number): boolean {
-    return leafBytes(this.leavesIn(runner, source), source.cells.planes) <= memory;
+  private couldFit(contender: Contender, source: Source, memory: number): boolean {
+    return leafBytes(this.leavesIn(contender, source), source.cells.planes) <= memory;
   }
 }

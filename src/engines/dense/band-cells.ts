@@ -1,7 +1,7 @@
 import { highestBit, lowBits, lowestBit, wordsFor } from '../../base/bits.js';
 import { type Box, intersectBoxes } from '../../base/box.js';
 import { codeOfState } from '../../base/planes.js';
-import type { KernelFunction } from '../../kernels/backend.js';
+import type { KernelFunction } from '../../kernels/runtime/backend.js';
 import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
 import { wordAt } from '../../pattern/rows.js';
 import { treeFromRows } from '../../pattern/tree-cells.js';

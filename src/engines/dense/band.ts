@@ -1,8 +1,8 @@
 import { LifeError } from '../../base/errors.js';
 import { megabytes } from '../../base/quantities.js';
-import type { Kernel } from '../../kernels/backend.js';
-import type { Crew } from '../../kernels/crew.js';
-import { host } from '../../kernels/host.js';
+import type { Kernel } from '../../kernels/runtime/backend.js';
+import type { Crew } from '../../kernels/runtime/crew.js';
+import { host } from '../../kernels/runtime/host.js';
 import { wrap } from '../../topology/edges.js';
 import type { Job } from '../engine.js';
 import type { Plan } from './plan.js';

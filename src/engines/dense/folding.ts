@@ -1,10 +1,10 @@
 // Turns packed rows into folded ones and back. Thirty-two words of a folded row are the transpose of thirty-two
 // stretches of the packed one, so a row is a series of 32×32 squares, and a vector transposes several at once.
 import { LOWER_BLOCKS, lowBits, roundUp } from '../../base/bits.js';
-import type { Arena } from '../../kernels/arena.js';
-import { type Backend, cachedKernel, type KernelFunction } from '../../kernels/backend.js';
-import { defineKernel, is, type KernelBuilder } from '../../kernels/builder.js';
-import type { Scalar } from '../../kernels/program.js';
+import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
+import type { Scalar } from '../../kernels/ir/program.js';
+import type { Arena } from '../../kernels/runtime/arena.js';
+import { type Backend, cachedKernel, type KernelFunction } from '../../kernels/runtime/backend.js';
 import type { RowLayout } from './layout.js';
 
 /** Word i of every square lies in line i of the work space. */

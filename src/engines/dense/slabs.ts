@@ -1,7 +1,7 @@
 import { roundUp } from '../../base/bits.js';
 import { LifeError } from '../../base/errors.js';
-import { Arena } from '../../kernels/arena.js';
-import { MAX_ARENA_BYTES } from '../../kernels/arena-size.js';
+import { Arena } from '../../kernels/runtime/arena.js';
+import { MAX_ARENA_BYTES } from '../../kernels/runtime/arena-size.js';
 import type { Job } from '../engine.js';
 import { Folder, foldingWords } from './folding.js';
 import type { Plan } from './plan.js';

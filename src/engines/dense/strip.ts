@@ -1,7 +1,7 @@
 // The parts of the dense kernel that work on rows. Addresses are in bytes, and point at word 0 of plane 0.
 import type { Circuit } from '../../circuit/circuit.js';
-import { is, type KernelBuilder } from '../../kernels/builder.js';
-import type { Int, Scalar, Vector } from '../../kernels/program.js';
+import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
+import type { Int, Scalar, Vector } from '../../kernels/ir/program.js';
 import type { Plan } from './plan.js';
 
 /** Advances the strip at `from` into the one at `to`, one column of vectors after another. */

@@ -1,6 +1,6 @@
-import { type Backend, cachedKernel, type Kernel } from '../../kernels/backend.js';
-import { defineKernel, is, type KernelBuilder } from '../../kernels/builder.js';
-import type { Scalar, Vector } from '../../kernels/program.js';
+import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
+import type { Scalar, Vector } from '../../kernels/ir/program.js';
+import { type Backend, cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import type { RowLayout } from './layout.js';
 
 /**

@@ -7,9 +7,9 @@
 //
 // Each generation is right in one halo row fewer than the last, and the final one in the slab's own rows.
 import { compileRule } from '../../circuit/compile.js';
-import { cachedKernel, type Kernel } from '../../kernels/backend.js';
-import { defineKernel, is, type KernelBuilder } from '../../kernels/builder.js';
-import type { Int, Scalar } from '../../kernels/program.js';
+import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
+import type { Int, Scalar } from '../../kernels/ir/program.js';
+import { cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import type { Job } from '../engine.js';
 import type { Plan } from './plan.js';
 import { advanceStrip, fillWallRow, sealStrip } from './strip.js';

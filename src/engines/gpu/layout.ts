@@ -3,13 +3,13 @@ import { wordsFor } from '../../base/bits.js';
 import { LifeError } from '../../base/errors.js';
 import { planesFor } from '../../base/planes.js';
 import { megabytes } from '../../base/quantities.js';
-import { lineWordsFor } from '../../kernels/wgsl/slab.js';
-import { DEEPEST_PASS, keptWords } from '../../kernels/wgsl/tile.js';
 import type { Rule } from '../../rule/rule.js';
 import type { Grid } from '../../topology/grid.js';
 import { evenShares } from '../dense/slabs.js';
 import type { Job } from '../engine.js';
 import { SHAPES } from './tuning.js';
+import { lineWordsFor } from './wgsl/slab.js';
+import { DEEPEST_PASS, keptWords } from './wgsl/tile.js';
 
 /** One dispatch takes one slab, so this bounds its time. It also lets a survey count in 32 bits. */
 const MOST_SLAB_CELLS = 2 ** 30;
@@ -48,7 +48,7 @@ export type Limits = Pick<
   'maxBufferSize' | 'maxStorageBufferBindingSize' | 'maxComputeWorkgroupsPerDimension'
 >;
 
-export interface Layout {
+export interface SlabLayout {
   readonly planes: number;
   /** The words of cells in one plane of a row. */
   readonly span: number;
@@ -58,7 +58,7 @@ export interface Layout {
   readonly heights: readonly number[];
 }
 
-export function layoutFor({ rule, grid, rows, sharedDepth }: Assignment, limits: Limits): Layout {
+export function slabLayoutFor({ rule, grid, rows, sharedDepth }: Assignment, limits: Limits): SlabLayout {
   const [planes, span] = [planesFor(rule.states), wordsFor(grid.width)];
   const rowBytes = 4 * planes * lineWordsFor(span);
   const rowsInBuffer = Math.floor(Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize) / rowBytes);

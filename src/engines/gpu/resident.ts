@@ -1,8 +1,8 @@
-import { surveyShader, TOTALS } from '../../kernels/wgsl/upkeep.js';
 import { type Adapter, type Device, USAGE } from './device.js';
 import type { Assignment } from './layout.js';
 import { dispatch, Stepper } from './stepper.js';
 import { Store } from './store.js';
+import { surveyShader, TOTALS } from './wgsl/housekeeping.js';
 
 /** Enough to fill any GPU, and few enough that their atomic updates cost nothing. */
 const SURVEY_WORKGROUPS = 2048;

@@ -1,11 +1,11 @@
 import { compileRule } from '../../circuit/compile.js';
-import type { Wall } from '../../kernels/wgsl/generation.js';
-import { stepShader } from '../../kernels/wgsl/step.js';
-import { keptRows, keptWords } from '../../kernels/wgsl/tile.js';
-import { sealShader, UPKEEP_LANES } from '../../kernels/wgsl/upkeep.js';
 import type { Device } from './device.js';
 import type { Store } from './store.js';
-import { DEPTHS, type Plan, SHAPES, type Times, Tuner } from './tuning.js';
+import { DEPTHS, SHAPES, type ShaderPlan, type Times, Tuner } from './tuning.js';
+import type { Wall } from './wgsl/generation.js';
+import { sealShader, UPKEEP_LANES } from './wgsl/housekeeping.js';
+import { stepShader } from './wgsl/step.js';
+import { keptRows, keptWords } from './wgsl/tile.js';
 
 /** Passes are submitted in batches of about this many milliseconds, to spread the cost of waiting for them. */
 const BATCH_TIME = 20;
@@ -66,7 +66,7 @@ export class Stepper {
   }
 
   /** Runs passes of `depth` generations each, and waits for them. */
-  async run({ basis, shape }: Plan, passes: number, depth: number, phase: number): Promise<Times> {
+  async run({ basis, shape }: ShaderPlan, passes: number, depth: number, phase: number): Promise<Times> {
     const called = performance.now();
     const { store } = this;
     const { device, slabs, layout } = store;

@@ -1,7 +1,7 @@
 import { LifeError } from '../../base/errors.js';
-import { lineWordsFor, SLAB_FIELDS, type SlabUniform } from '../../kernels/wgsl/slab.js';
 import { type Device, USAGE } from './device.js';
-import { type Assignment, checkMemory, describeNeed, type Layout, layoutFor } from './layout.js';
+import { type Assignment, checkMemory, describeNeed, type SlabLayout, slabLayoutFor } from './layout.js';
+import { lineWordsFor, SLAB_FIELDS, type SlabUniform } from './wgsl/slab.js';
 
 const COPIES = USAGE.copyFrom | USAGE.copyTo;
 /** Rows come back from the device in pieces of about this size. */
@@ -17,7 +17,7 @@ export interface Slab {
 
 /** A grid's buffers on the device, and the ways in and out of them. Rows count from the grid's top. */
 export class Store {
-  readonly layout: Layout;
+  readonly layout: SlabLayout;
   slabs: readonly Slab[] = [];
   /** Which buffer of each slab holds the cells. */
   side = 0;
@@ -31,7 +31,7 @@ export class Store {
     readonly device: Device,
     readonly assignment: Assignment,
   ) {
-    this.layout = layoutFor(assignment, device.gpu.limits);
+    this.layout = slabLayoutFor(assignment, device.gpu.limits);
     this.rowsAtOnce = Math.min(Math.ceil(READ_BYTES / this.layout.rowBytes), this.layout.heights[0]);
   }
 

@@ -1,9 +1,9 @@
 // Chooses how the shader is laid out by timing the job's own passes, so the trial does useful work.
 import type { Basis } from '../../circuit/circuit.js';
 import { compileRule } from '../../circuit/compile.js';
-import type { TileShape } from '../../kernels/wgsl/tile.js';
 import type { Rule } from '../../rule/rule.js';
 import type { Adapter } from './device.js';
+import type { TileShape } from './wgsl/tile.js';
 
 /** From the leanest to the one that needs the fewest registers. All fit the limits that WebGPU guarantees. */
 export const SHAPES: readonly TileShape[] = [
@@ -24,7 +24,7 @@ const RUN_PER_COMPILE = 2;
 /** Each candidate counts with the best of this many batches. */
 const SAMPLES = 3;
 
-export interface Plan {
+export interface ShaderPlan {
   readonly basis: Basis;
   readonly shape: TileShape;
   /** The most generations in a pass. */
@@ -40,9 +40,9 @@ export interface Times {
 /** Varies one choice at a time, and keeps whatever is faster. */
 export class Tuner {
   /** What the next batch should use. */
-  plan: Plan;
-  private best: { plan: Plan; rate: number };
-  private readonly untried: Partial<Plan>[];
+  plan: ShaderPlan;
+  private best: { plan: ShaderPlan; rate: number };
+  private readonly untried: Partial<ShaderPlan>[];
   private elapsed = 0;
   private compileTime = 0;
   private samples = 0;
@@ -70,7 +70,7 @@ export class Tuner {
   }
 
   /** Takes the times of a batch that ran with `plan`. */
-  record(plan: Plan, generations: number, { running, compiling }: Times): void {
+  record(plan: ShaderPlan, generations: number, { running, compiling }: Times): void {
     if (this.isSettled) return;
     const rate = generations / running;
     if (rate > this.best.rate) this.best = { plan, rate };

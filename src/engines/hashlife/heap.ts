@@ -1,12 +1,12 @@
 import { lowBits, roundUp } from '../../base/bits.js';
 import { LifeError } from '../../base/errors.js';
 import { planesFor } from '../../base/planes.js';
-import { Arena } from '../../kernels/arena.js';
-import type { Backend, KernelFunction } from '../../kernels/backend.js';
+import { Arena } from '../../kernels/runtime/arena.js';
+import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
 import type { Job } from '../engine.js';
 import type { NodeKind } from './code/hashing.js';
 import { internKernel } from './code/kernels.js';
-import { BASE_LEVEL, Control, GROUP, type Layout, layoutFor, RECORD, Table, tableOf } from './layout.js';
+import { BASE_LEVEL, Control, GROUP, type HeapLayout, layoutFor, RECORD, Table, tableOf } from './layout.js';
 import { Tables } from './tables.js';
 
 const PAGE_WORDS = 2 ** 14;
@@ -43,7 +43,7 @@ export class HeapFull extends Error {}
 
 /** The nodes, their index and the frames, in an arena that grows up to the job's memory. See layout.ts. */
 export class NodeHeap {
-  readonly layout: Layout;
+  readonly layout: HeapLayout;
   readonly arena: Arena;
   readonly backend: Backend;
   readonly tables = new Tables(this);

@@ -37,7 +37,7 @@ export const Table = { start: 0, slotMask: 1, room: 2, words: 4 } as const;
 export const LEAF_TABLE = 0;
 
 /** The table of the branches whose youngest child this is. */
-export const tableOf = ({ segmentShift }: Layout, child: number): number => 1 + (child >>> segmentShift);
+export const tableOf = ({ segmentShift }: HeapLayout, child: number): number => 1 + (child >>> segmentShift);
 
 /** The level of the branches whose children are leaves. */
 export const BASE_LEVEL = 5;
@@ -83,10 +83,10 @@ export const Frame = {
 export const Stage = { split: 0, regroup: 1, join: 2, joinMiddles: 3 } as const;
 
 /** Which results the two halves of a partial result's work want. Without a second, it takes the parts' middles. */
-export const Plan = { partialOnly: 0, fullOnly: 1, fullThenPartial: 2 } as const;
+export const StagePlan = { partialOnly: 0, fullOnly: 1, fullThenPartial: 2 } as const;
 
 /** The sizes that depend on the job, and the places that follow from them. */
-export interface Layout {
+export interface HeapLayout {
   readonly planes: number;
   readonly leafWords: number;
   /** How many branches are worked on together. */
@@ -128,7 +128,7 @@ export interface Layout {
 const WIDEST_VECTOR = 16;
 
 /** Where memory is `tight`, batches and tables are small. */
-export function layoutFor(planes: number, tight: boolean): Layout {
+export function layoutFor(planes: number, tight: boolean): HeapLayout {
   const [batch, segmentShift, leastSlots] = tight ? [4, 11, 256] : [128, 15, 4096];
   const leafWords = RECORD * planes;
   const mostKeys = roundUp(5 * batch, WIDEST_VECTOR);

@@ -1,9 +1,9 @@
-import type { KernelFunction } from '../../kernels/backend.js';
+import type { KernelFunction } from '../../kernels/runtime/backend.js';
 import type { Job } from '../engine.js';
 import { stepKernel } from './code/kernels.js';
 import type { RootVisitor } from './collector.js';
 import type { NodeHeap } from './heap.js';
-import { BASE_LEVEL, Branch, Control, Frame, Plan, Stage, UNKNOWN } from './layout.js';
+import { BASE_LEVEL, Branch, Control, Frame, Stage, StagePlan, UNKNOWN } from './layout.js';
 
 /** How many results to make between looks at the clock. */
 const RESULTS_A_CALL = 8192;
@@ -115,7 +115,8 @@ export class Stepper {
     for (let level = top, half = 1n << BigInt(top - 3); level >= BASE_LEVEL; level--, half >>= 1n) {
       const frame = this.heap.frameAt(level);
       words[frame + Frame.stamp] = stamp;
-      words[frame + Frame.plan] = left < half ? Plan.partialOnly : left === half ? Plan.fullOnly : Plan.fullThenPartial;
+      words[frame + Frame.plan] =
+        left < half ? StagePlan.partialOnly : left === half ? StagePlan.fullOnly : StagePlan.fullThenPartial;
       if (left === half) return;
       if (left > half) {
         left -= half;

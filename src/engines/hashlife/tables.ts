@@ -2,7 +2,7 @@
 // the heap, which has the branches whose youngest child lies in that segment. A run mostly works with nodes that were
 // made at about the same time, so few tables are in use at once, and they stay in the cache and its TLB.
 // A table grows by itself, so that most entries never move.
-import type { KernelFunction } from '../../kernels/backend.js';
+import type { KernelFunction } from '../../kernels/runtime/backend.js';
 import { enterKernel } from './code/kernels.js';
 import { Source } from './code/reindex.js';
 import type { NodeHeap } from './heap.js';

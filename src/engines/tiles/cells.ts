@@ -2,10 +2,10 @@ import { bitCount, highestBit, lowestBit, wordsFor } from '../../base/bits.js';
 import type { Box } from '../../base/box.js';
 import { type Cells, LEAF_SIDE, type Quadtree, type Window } from '../../pattern/cells.js';
 import type { Field } from './field.js';
-import { FLAGS, ON_RIM, PLANE_WORDS, rowsOf, SIDE, startOf, TILE_X, TILE_Y, tileAt } from './layout.js';
-import { FARTHEST_TILE } from './ledger.js';
-import { Mosaic } from './mosaic.js';
-import { columnsInside, rowsInside } from './rim.js';
+import { columnsInside, rowsInside } from './grid-edges.js';
+import { AT_EDGE, FLAGS, PLANE_WORDS, rowsOf, SIDE, startOf, TILE_X, TILE_Y, tileAt } from './layout.js';
+import { FARTHEST_TILE } from './store-header.js';
+import { TileTree } from './to-tree.js';
 
 /** The cell at a field's position 0, 0. */
 export interface Origin {
@@ -34,9 +34,9 @@ export class FieldCells implements Cells {
     const { store, layer } = this.field;
     const { rows, planes } = this;
     let sum = this.field.countCells();
-    if (store.rimCount === 0) return BigInt(sum);
+    if (store.edgeCount === 0) return BigInt(sum);
     store.forEachTile((tile) => {
-      if (!(store.words[tile + FLAGS] & ON_RIM)) return;
+      if (!(store.words[tile + FLAGS] & AT_EDGE)) return;
       this.read(tile);
       for (let row = 0, at = tile + rowsOf(layer, planes); row < SIDE; row++, at++) {
         let outside = 0;
@@ -57,7 +57,7 @@ export class FieldCells implements Cells {
       const x = words[tile + TILE_X];
       const y = words[tile + TILE_Y];
       if (x >= minX && x <= maxX && y >= minY && y <= maxY) continue;
-      if (this.isEmpty(tile) || (words[tile + FLAGS] & ON_RIM && this.read(tile) === 0)) continue;
+      if (this.isEmpty(tile) || (words[tile + FLAGS] & AT_EDGE && this.read(tile) === 0)) continue;
       minX = Math.min(minX, x);
       minY = Math.min(minY, y);
       maxX = Math.max(maxX, x);
@@ -108,11 +108,11 @@ export class FieldCells implements Cells {
 
   tree(region?: Box): Quadtree {
     const { x, y } = this.origin;
-    const mosaic = new Mosaic();
+    const tileTree = new TileTree();
     // A tile's empty margins would start leaves for nothing.
     const put = (left: number, top: number, columns: number, tile: number): void => {
       const rows = this.liveRows;
-      mosaic.add(
+      tileTree.add(
         tile,
         left + lowestBit(columns),
         top + lowestBit(rows),
@@ -124,7 +124,7 @@ export class FieldCells implements Cells {
       const [left, top] = [region.x - x, region.y - y];
       this.readEach(Number(left), Number(top), Number(left + region.width), Number(top + region.height), put);
     } else this.readEach(-Infinity, -Infinity, Infinity, Infinity, put);
-    return mosaic.finish(this.planes, x, y, (tile, left, top, leaf) => this.paint(tile, left, top, leaf));
+    return tileTree.finish(this.planes, x, y, (tile, left, top, leaf) => this.paint(tile, left, top, leaf));
   }
 
   /** Adds a tile's cells to a leaf that it meets. */
@@ -181,9 +181,9 @@ export class FieldCells implements Cells {
     const { words } = store;
     const { rows, planes } = this;
     const parity = layer & 1;
-    const isRim = words[tile + FLAGS] & ON_RIM;
-    const columns = isRim ? columnsInside(job.grid, words[tile + TILE_X], parity) : -1;
-    const inside = isRim ? rowsInside(job.grid, words[tile + TILE_Y], parity) : -1;
+    const isAtEdge = words[tile + FLAGS] & AT_EDGE;
+    const columns = isAtEdge ? columnsInside(job.grid, words[tile + TILE_X], parity) : -1;
+    const inside = isAtEdge ? rowsInside(job.grid, words[tile + TILE_Y], parity) : -1;
     let any = 0;
     let liveRows = 0;
     for (let plane = 0, at = tile + rowsOf(layer, planes); plane < planes; plane++, at += PLANE_WORDS) {

@@ -1,16 +1,16 @@
 import { planesFor } from '../../base/planes.js';
 import { compileRule } from '../../circuit/compile.js';
-import { cachedKernel } from '../../kernels/backend.js';
-import { defineKernel } from '../../kernels/builder.js';
-import { host } from '../../kernels/host.js';
+import { defineKernel } from '../../kernels/ir/builder.js';
+import { cachedKernel } from '../../kernels/runtime/backend.js';
+import { host } from '../../kernels/runtime/host.js';
 import type { Job } from '../engine.js';
-import { Agenda, type Leeway, type Runner, tailWordsFor } from './agenda.js';
+import { GridEdges, innerTiles } from './grid-edges.js';
 import { defineStep } from './kernel.js';
-import { FLAGS, ON_RIM, PLANE_WORDS, rowsOf, SIDE, TILE_X, TILE_Y } from './layout.js';
-import { innerTiles, Rim } from './rim.js';
+import { AT_EDGE, FLAGS, PLANE_WORDS, rowsOf, SIDE, TILE_X, TILE_Y } from './layout.js';
+import { PopulationCounter } from './population.js';
 import { TileStore } from './store.js';
-import { Tally } from './tally.js';
 import { STEP_COST } from './task.js';
+import { type Leeway, type StepKernel, tailWordsFor, WorkList } from './work-list.js';
 
 /** Sweeping starts when there are this many tiles. */
 const FIRST_SWEEP = 96;
@@ -23,24 +23,24 @@ export class Field {
   readonly planes: number;
   readonly layers: number;
   readonly store: TileStore;
-  readonly agenda: Agenda;
+  readonly workList: WorkList;
   /** The layer that holds the present. */
   layer = 0;
   /** Generations a step. It is odd, so a layer's parity tells the rule's phase. */
   stride = 1;
   /** The cost of its steps so far, in visits. */
   work = 0;
-  private readonly rim: Rim;
-  private readonly tally: Tally;
+  private readonly rim: GridEdges;
+  private readonly counter: PopulationCounter;
   private readonly leeway: Leeway = { steps: 0, work: 0, tiles: 0 };
   private readonly firstPhase: number;
   /** Those that the last step visited. */
-  private rimTiles: number[] = [];
-  private runner: Runner | undefined;
+  private edgeTiles: number[] = [];
+  private runner: StepKernel | undefined;
   /** Whether the list and the older layers are of no use, as after any change that no step made. */
   private isStale = true;
   /** Steps until the ring comes back to the layer at which history last began. */
-  private firstLapSteps = 0;
+  private firstRingSteps = 0;
   private hasStepped = false;
   private nextSweep = FIRST_SWEEP;
 
@@ -60,9 +60,9 @@ export class Field {
       tailWords: tailWordsFor(threads),
       inner: innerTiles(grid),
     });
-    this.agenda = new Agenda(this.store);
-    this.rim = new Rim(grid, this.store, this.agenda);
-    this.tally = new Tally(job.backend, this.store);
+    this.workList = new WorkList(this.store);
+    this.rim = new GridEdges(grid, this.store, this.workList);
+    this.counter = new PopulationCounter(job.backend, this.store);
   }
 
   /** The same cells in a ring of another length. */
@@ -95,23 +95,23 @@ export class Field {
 
   /** With the ghosts outside a grid. */
   countCells(): number {
-    return this.tally.total(this.layer);
+    return this.counter.total(this.layer);
   }
 
   /** Whether every lap from now on is the same. */
   get isSettled(): boolean {
-    return !this.isStale && this.firstLapSteps === 0 && this.agenda.count === 0;
+    return !this.isStale && this.firstRingSteps === 0 && this.workList.count === 0;
   }
 
   /** About how many tiles the next step will visit. */
   get activity(): number {
-    return this.isStale ? this.store.count : this.agenda.count;
+    return this.isStale ? this.store.count : this.workList.count;
   }
 
   /** Call this after changing cells. Every tile is then visited for a lap. */
   forgetHistory(): void {
     this.isStale = true;
-    this.tally.forget();
+    this.counter.forget();
   }
 
   setStride(stride: number): void {
@@ -126,7 +126,7 @@ export class Field {
     if (this.isStale) this.beginHistory();
     else this.sweepIfDue();
     // The layer that is about to be written holds cells that no step put there.
-    if (this.firstLapSteps === 1) this.agenda.addAll();
+    if (this.firstRingSteps === 1) this.workList.addAll();
   }
 
   /**
@@ -134,28 +134,28 @@ export class Field {
    * `prepare` comes before it, and `finishStep` after.
    */
   step(mostSteps: number, pause: number): number {
-    const { agenda, layer, tally, leeway } = this;
+    const { workList, layer, counter, leeway } = this;
     const runner = this.runner ?? this.hireRunner();
     const next = (layer + 1) % this.layers;
-    const hasRim = this.store.rimCount > 0;
-    this.work += agenda.count + STEP_COST;
-    if (hasRim || agenda.mayRepeat) tally.forget();
-    tally.beforeStep(agenda, next);
-    if (hasRim) {
-      this.rimTiles = agenda.takeRim();
-      this.rim.remember(this.rimTiles, next);
-      agenda.visitAside(this.rimTiles, runner, layer);
-    } else if (this.rimTiles.length > 0) this.rimTiles = [];
+    const hasEdges = this.store.edgeCount > 0;
+    this.work += workList.count + STEP_COST;
+    if (hasEdges || workList.mayRepeat) counter.forget();
+    counter.beforeStep(workList, next);
+    if (hasEdges) {
+      this.edgeTiles = workList.takeEdgeTiles();
+      this.rim.remember(this.edgeTiles, next);
+      workList.visitAside(this.edgeTiles, runner, layer);
+    } else if (this.edgeTiles.length > 0) this.edgeTiles = [];
 
     const work = Math.max(0, Math.min(pause - this.work, MOST_LEEWAY)) | 0;
-    const isWatched = hasRim || this.firstLapSteps > 0 || tally.isFollowing;
+    const isWatched = hasEdges || this.firstRingSteps > 0 || counter.isFollowing;
     leeway.steps = isWatched ? 0 : Math.min(mostSteps - 1, MOST_LEEWAY);
     leeway.work = work;
     leeway.tiles = this.nextSweep;
-    const steps = agenda.visit(runner, layer, leeway);
+    const steps = workList.visit(runner, layer, leeway);
     this.work += work - leeway.work;
-    tally.afterStep(next);
-    if (this.firstLapSteps > 0) this.firstLapSteps--;
+    counter.afterStep(next);
+    if (this.firstRingSteps > 0) this.firstRingSteps--;
     this.hasStepped = true;
     this.layer = (layer + steps) % this.layers;
     return steps;
@@ -165,8 +165,8 @@ export class Field {
   finishStep(): void {
     const { isStale, layer } = this;
     this.isStale = true;
-    if (this.rimTiles.length > 0) this.rim.mend(this.rimTiles, layer);
-    this.agenda.adoptOrphans(layer & 1);
+    if (this.edgeTiles.length > 0) this.rim.mend(this.edgeTiles, layer);
+    this.workList.adoptOrphans(layer & 1);
     this.isStale = isStale;
   }
 
@@ -178,7 +178,7 @@ export class Field {
   private sweepIfDue(): void {
     const { store } = this;
     if (store.count < this.nextSweep) return;
-    store.run('sweep', this.agenda.stamp);
+    store.run('sweep', this.workList.stamp);
     this.planSweep();
   }
 
@@ -189,29 +189,29 @@ export class Field {
 
   /** Makes it as if the plane had been empty for a lap, so that every live cell is a change. */
   private beginHistory(): void {
-    const { store, agenda, layer, planes } = this;
-    this.tally.forget();
-    agenda.restart();
+    const { store, workList, layer, planes } = this;
+    this.counter.forget();
+    workList.restart();
     if (this.hasStepped) {
       store.run('clearOthers', 4 * rowsOf(layer, planes));
       this.sweepIfDue();
     } else this.planSweep();
-    if (store.rimCount > 0) this.refreshRim();
-    agenda.addAllReaders(layer);
-    this.firstLapSteps = this.layers;
+    if (store.edgeCount > 0) this.refreshEdges();
+    workList.addAllReaders(layer);
+    this.firstRingSteps = this.layers;
     this.isStale = false;
   }
 
-  private refreshRim(): void {
+  private refreshEdges(): void {
     const { store } = this;
-    const rimTiles: number[] = [];
+    const edgeTiles: number[] = [];
     store.forEachTile((tile) => {
-      if (store.words[tile + FLAGS] & ON_RIM) rimTiles.push(tile);
+      if (store.words[tile + FLAGS] & AT_EDGE) edgeTiles.push(tile);
     });
-    this.rim.refresh(rimTiles, this.layer);
+    this.rim.refresh(edgeTiles, this.layer);
   }
 
-  private hireRunner(): Runner {
+  private hireRunner(): StepKernel {
     const { rule, backend, threads } = this.job;
     const { stride, firstPhase } = this;
     const kernel = cachedKernel(backend, `tiles ${rule.name} ${firstPhase} ${stride}`, () => {

@@ -4,8 +4,8 @@ import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
 import { FieldCells, type Origin } from './cells.js';
 import { Field } from './field.js';
-import { LapSurvey, ringMemory } from './laps.js';
 import { REACH } from './layout.js';
+import { PeriodSampler, ringMemory } from './period-sampler.js';
 import { STEP_COST } from './task.js';
 import { fillField, originFor, writeCell } from './writing.js';
 
@@ -14,7 +14,7 @@ const COMPILE_COST = 100_000;
 /** For each tile and layer, when the stride changes. */
 const RESTART_COST = 4;
 /** The least work between two surveys. */
-const BETWEEN_SURVEYS = 100_000;
+const BETWEEN_SAMPLINGS = 100_000;
 const BETWEEN_CLOCK_READINGS = 20_000;
 
 /** How many short steps are taken before long ones are considered again. A multiple of `REACH`. */
@@ -30,8 +30,8 @@ class TilesEngine implements Engine {
   private readonly memory: number;
   private field: Field;
   private cells: FieldCells;
-  private survey: LapSurvey | undefined;
-  private nextSurvey = BETWEEN_SURVEYS;
+  private sampler: PeriodSampler | undefined;
+  private nextSampling = BETWEEN_SAMPLINGS;
 
   constructor(job: Job, cells: Cells, generation: bigint) {
     this.planes = cells.planes;
@@ -73,11 +73,11 @@ class TilesEngine implements Engine {
       while (left > 0 && field.work < pause) {
         this.setStride(this.strideFor(left));
         field.prepare();
-        if (store.rimCount > 0 && field.stride > 1) continue;
+        if (store.edgeCount > 0 && field.stride > 1) continue;
         const steps = field.stride > 1 ? Math.floor(left / REACH) : left % REACH || Math.min(left, SHORT_STEPS);
-        left -= field.stride * field.step(steps, Math.min(pause, this.nextSurvey));
+        left -= field.stride * field.step(steps, Math.min(pause, this.nextSampling));
         field.finishStep();
-        if (field.work >= this.nextSurvey) this.watchLaps();
+        if (field.work >= this.nextSampling) this.samplePeriods();
         if (field.isSettled || field !== this.field) break;
       }
     } finally {
@@ -88,24 +88,24 @@ class TilesEngine implements Engine {
   private setStride(stride: number): void {
     if (stride === this.field.stride) return;
     this.field.setStride(stride);
-    this.survey = undefined;
+    this.sampler = undefined;
   }
 
-  private watchLaps(): void {
+  private samplePeriods(): void {
     const { field } = this;
-    const layers = this.survey?.observe();
-    this.survey ??= new LapSurvey(field, this.memory);
+    const layers = this.sampler?.observe();
+    this.sampler ??= new PeriodSampler(field, this.memory);
     if (layers === undefined) return;
     if (layers !== field.layers) this.setLayers(layers);
-    this.planSurvey();
+    this.planSampling();
   }
 
   /** Surveys get rarer as the run goes on, so that they and the changes that they bring cost a small share. */
-  private planSurvey(): void {
+  private planSampling(): void {
     const { layers, store } = this.field;
-    this.survey = undefined;
-    this.nextSurvey =
-      this.field.work + Math.max(BETWEEN_SURVEYS, this.field.work / 2, RESTART_COST * layers * store.count);
+    this.sampler = undefined;
+    this.nextSampling =
+      this.field.work + Math.max(BETWEEN_SAMPLINGS, this.field.work / 2, RESTART_COST * layers * store.count);
   }
 
   private setLayers(layers: number): void {
@@ -119,13 +119,13 @@ class TilesEngine implements Engine {
   private shortenRingOrThrow(error: unknown): void {
     if (!(error instanceof LifeError && error.code === 'memory' && this.field.layers > 2)) throw error;
     this.setLayers(2);
-    this.planSurvey();
+    this.planSampling();
   }
 
   /** Long steps cost half as much a generation, but changing the stride costs visits to every tile. */
   private strideFor(left: number): number {
     const { stride, store, layers, activity } = this.field;
-    if (left < REACH || store.rimCount > 0) return 1;
+    if (left < REACH || store.edgeCount > 0) return 1;
     if (stride === REACH) return REACH;
     if (left % REACH !== 0) return 1;
     const saving = (left * (activity + STEP_COST)) / 2;
@@ -133,7 +133,7 @@ class TilesEngine implements Engine {
   }
 
   setCell(x: bigint, y: bigint, state: number): boolean {
-    this.survey = undefined;
+    this.sampler = undefined;
     try {
       return writeCell(this.field, x - this.origin.x, y - this.origin.y, state);
     } catch (error) {

@@ -2,13 +2,13 @@
 // Each round of the loop visits a batch, which is a tile for each block of a vector. Nothing branches on the cells,
 // unless a change reaches a tile that does not exist yet. Further steps follow while they need nothing of the caller.
 import type { Circuit } from '../../circuit/circuit.js';
-import { defineKernel, is, type KernelBuilder } from '../../kernels/builder.js';
-import type { Int, Program, Scalar, Target, Vector } from '../../kernels/program.js';
+import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
+import type { Int, Program, Scalar, Target, Vector } from '../../kernels/ir/program.js';
+import { AllocatorWriter } from './allocator.js';
 import { FLAGS, HEADER_WORDS, PARTS, PLANE_WORDS, REACH, SELF, SIDE, STAMP } from './layout.js';
-import { LEDGER } from './ledger.js';
+import { STORE_HEADER } from './store-header.js';
 import { LIST_PADDING, STEP_COST, TASK } from './task.js';
 import { gather, prefetchRows, scatter } from './transfer.js';
-import { UpkeepWriter } from './upkeep.js';
 import { advanceWindow, BAND_PAIRS } from './window.js';
 
 /** How many batches ahead rows, and the links that lead to them, are prefetched. */
@@ -160,13 +160,13 @@ class StepWriter {
 }
 
 /** Makes the tiles that a step has woken, and turns its task into that of the next. Or it returns, and the caller does. */
-function writeNextTask(k: KernelBuilder, task: Scalar, upkeep: UpkeepWriter, planes: number): void {
+function writeNextTask(k: KernelBuilder, task: Scalar, allocator: AllocatorWriter, planes: number): void {
   const { int } = k;
   const read = (word: number): Scalar => int.load(task, 4 * word);
   const write = (word: number, value: Int): void => int.store(task, 4 * word, value);
   k.exitIf(is(read(TASK.moreSteps), 'eq', 0));
   const firstOrphan = read(TASK.firstOrphan);
-  upkeep.listReaders(
+  allocator.listReaders(
     firstOrphan,
     read(TASK.orphans),
     read(TASK.firstLink),
@@ -180,8 +180,8 @@ function writeNextTask(k: KernelBuilder, task: Scalar, upkeep: UpkeepWriter, pla
   k.exitIf(is(listBytes, 'eq', 0));
   k.exitIf(is(listBytes, 'notBelow', read(TASK.listLimit)));
   k.exitIf(is(read(TASK.work), 'le', 0));
-  k.exitIf(is(upkeep.read(LEDGER.count), 'ge', read(TASK.tileLimit)));
-  k.exitIf(is(upkeep.read(LEDGER.rimCount), 'ne', 0));
+  k.exitIf(is(allocator.read(STORE_HEADER.count), 'ge', read(TASK.tileLimit)));
+  k.exitIf(is(allocator.read(STORE_HEADER.edgeCount), 'ne', 0));
 
   for (let word = 0; word < LIST_PADDING; word++) int.store(end, 4 * word, 0);
   const [spare, from, stamp] = [read(TASK.first), read(TASK.to), int.add(read(TASK.stamp), 1)];
@@ -202,13 +202,13 @@ function writeNextTask(k: KernelBuilder, task: Scalar, upkeep: UpkeepWriter, pla
 
 /**
  * The kernel for steps of `stride` generations, which is odd. The rule's first phase starts a step from an even layer.
- * The arguments are a task's number, and the addresses of task 0 and of the ledger.
+ * The arguments are a task's number, and the addresses of task 0 and of the header.
  */
 export const defineStep = (target: Target, phases: readonly Circuit[], stride: number): Program =>
-  defineKernel(target, (k, [number, tasks, ledger]) => {
+  defineKernel(target, (k, [number, tasks, header]) => {
     const task = k.int.add(tasks, k.int.mul(number, 4 * TASK.words));
     k.loop(() => {
       new StepWriter(k, task).write(phases, stride);
-      writeNextTask(k, task, new UpkeepWriter(k, ledger), phases[0].planes);
+      writeNextTask(k, task, new AllocatorWriter(k, header), phases[0].planes);
     });
   });

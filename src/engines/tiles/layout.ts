@@ -41,7 +41,7 @@ export const HEADER_WORDS = 12;
 
 export const IN_USE = 1 << 8;
 /** The tile's windows touch the border of a bounded grid, or lie beyond it. */
-export const ON_RIM = 1 << 9;
+export const AT_EDGE = 1 << 9;
 
 /** The link to part 0 in a step from a layer of this parity. */
 export const firstLink = (parity: number): number => (parity ? 0 : SELF);

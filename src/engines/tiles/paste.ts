@@ -1,8 +1,8 @@
 // Generated code that cuts a block of packed rows into tiles.
-import { is, type KernelBuilder } from '../../kernels/builder.js';
-import type { Int, Scalar } from '../../kernels/program.js';
+import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
+import type { Int, Scalar } from '../../kernels/ir/program.js';
+import type { AllocatorWriter } from './allocator.js';
 import { SIDE } from './layout.js';
-import type { UpkeepWriter } from './upkeep.js';
 
 /** The words that describe a block. Its rows follow. */
 export const BLOCK = {
@@ -23,9 +23,13 @@ export const BLOCK_ROOM = 4096;
 
 /**
  * Adds the cells of one plane, whose rows start at `source`, to the rows at the offset `target` in the records.
- * It makes tiles as `UpkeepWriter.create` does; doing it again is harmless.
+ * It makes tiles as `AllocatorWriter.create` does; doing it again is harmless.
  */
-export function writePaste(k: KernelBuilder, upkeep: UpkeepWriter, [block, source, target]: readonly Scalar[]): void {
+export function writePaste(
+  k: KernelBuilder,
+  allocator: AllocatorWriter,
+  [block, source, target]: readonly Scalar[],
+): void {
   const { int } = k;
   const read = (word: number): Scalar => int.load(block, 4 * word);
   const rowBytes = read(BLOCK.rowBytes);
@@ -55,7 +59,7 @@ export function writePaste(k: KernelBuilder, upkeep: UpkeepWriter, [block, sourc
       const cells = k.variable(0);
       forEachRow((bits) => k.assign(cells, int.or(cells, bits)));
       k.if(is(cells, 'ne', 0), () => {
-        const rows = int.add(upkeep.obtain(across.tile, down.tile), target);
+        const rows = int.add(allocator.obtain(across.tile, down.tile), target);
         forEachRow((bits, row) => {
           const at = int.add(rows, int.shl(row, 2));
           int.store(at, 0, int.or(int.load(at), bits));

@@ -1,7 +1,8 @@
 // Small kernels that read many tiles.
-import { type Backend, cachedKernel, type Kernel } from '../../kernels/backend.js';
-import { defineKernel, is } from '../../kernels/builder.js';
-import type { Scalar } from '../../kernels/program.js';
+
+import { defineKernel, is } from '../../kernels/ir/builder.js';
+import type { Scalar } from '../../kernels/ir/program.js';
+import { type Backend, cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import { PLANE_WORDS, SIDE } from './layout.js';
 
 /** A count has to fit in 31 bits. */

@@ -1,13 +1,13 @@
-// The arena holds tile 0, `capacity` records, the ledger, the hash buckets, and a tail in which `Agenda` keeps its lists.
+// The arena holds tile 0, `capacity` records, the header, the hash buckets, and a tail in which `WorkList` keeps its lists.
 // Until the first step, the tail serves for blocks of rows on their way into tiles.
 import { LifeError } from '../../base/errors.js';
-import { Arena } from '../../kernels/arena.js';
-import { MAX_ARENA_BYTES, PAGE_BYTES } from '../../kernels/arena-size.js';
-import type { Backend, KernelFunction } from '../../kernels/backend.js';
-import { bindChore, type Chore } from './chores.js';
+import { Arena } from '../../kernels/runtime/arena.js';
+import { MAX_ARENA_BYTES, PAGE_BYTES } from '../../kernels/runtime/arena-size.js';
+import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
 import { CHAIN, FLAGS, IN_USE, linkX, linkY, recordWordsFor, TILE_X, TILE_Y } from './layout.js';
-import { FARTHEST_TILE, HASH_X, HASH_Y, LEDGER } from './ledger.js';
+import { bindRoutine, type Routine } from './maintenance.js';
 import { BLOCK, BLOCK_ROOM } from './paste.js';
+import { FARTHEST_TILE, HASH_X, HASH_Y, STORE_HEADER } from './store-header.js';
 
 export const TAIL_SLACK = 64;
 const FIRST_CAPACITY = 128;
@@ -30,7 +30,7 @@ export interface StoreShape {
   readonly shared: boolean;
   /** The size of the tail is `tailWords * (capacity + TAIL_SLACK)`. */
   readonly tailWords: number;
-  /** As `LEDGER.inner`. */
+  /** As `STORE_HEADER.inner`. */
   readonly inner: readonly number[];
 }
 
@@ -43,12 +43,12 @@ export class TileStore {
   /** Replaced whenever a tile is made. */
   words: Int32Array;
   capacity = 0;
-  /** The index of the ledger's first word. */
-  ledger = 0;
+  /** The index of the header's first word. */
+  header = 0;
   tail = 0;
   /** Called before the tail moves. What it returns is called afterwards. */
   saveTail: (words: Int32Array) => () => void = () => (): void => {};
-  private readonly chores: Partial<Record<Chore, KernelFunction>> = {};
+  private readonly routines: Partial<Record<Routine, KernelFunction>> = {};
 
   constructor(shape: StoreShape) {
     this.shape = shape;
@@ -59,51 +59,51 @@ export class TileStore {
     if (this.mostTiles === 0) throw this.outOfMemory();
     this.arena = new Arena(0, { shared: shape.shared, maxBytes: this.bytesFor(this.mostTiles) });
     this.words = this.arena.words;
-    // The ledger starts at word 0, and `reserve` moves it.
-    this.words[LEDGER.end] = this.words[LEDGER.recordBytes] = 4 * this.recordWords;
-    this.words.set(shape.inner, LEDGER.inner);
+    // The header starts at word 0, and `reserve` moves it.
+    this.words[STORE_HEADER.end] = this.words[STORE_HEADER.recordBytes] = 4 * this.recordWords;
+    this.words.set(shape.inner, STORE_HEADER.inner);
     this.reserve(Math.min(FIRST_CAPACITY, this.mostTiles));
   }
 
   get count(): number {
-    return this.words[this.ledger + LEDGER.count];
+    return this.words[this.header + STORE_HEADER.count];
   }
 
-  get rimCount(): number {
-    return this.words[this.ledger + LEDGER.rimCount];
+  get edgeCount(): number {
+    return this.words[this.header + STORE_HEADER.edgeCount];
   }
 
   /** The records from `recordWords` up to here have been used. */
   get end(): number {
-    return this.words[this.ledger + LEDGER.end] >>> 2;
+    return this.words[this.header + STORE_HEADER.end] >>> 2;
   }
 
-  /** Runs a kernel of chores.ts. */
-  run(chore: Chore, a = 0, b = 0, c = 0): number {
-    this.chores[chore] ??= bindChore(chore, this.shape.backend, this.shape.planes, this.arena);
-    return this.chores[chore](this.ledger << 2, a, b, c, 0);
+  /** Runs a kernel of routines.ts. */
+  run(routine: Routine, a = 0, b = 0, c = 0): number {
+    this.routines[routine] ??= bindRoutine(routine, this.shape.backend, this.shape.planes, this.arena);
+    return this.routines[routine](this.header << 2, a, b, c, 0);
   }
 
   /** Makes room for this many tiles in all, or throws a `memory` error and changes nothing. */
   reserve(capacity: number): void {
     if (capacity <= this.capacity) return;
     if (capacity > this.mostTiles) throw this.outOfMemory();
-    const [oldLedger, oldEnd] = [this.ledger, this.bytesFor(this.capacity) / 4];
+    const [oldHeader, oldEnd] = [this.header, this.bytesFor(this.capacity) / 4];
     this.arena.growTo(this.bytesFor(capacity));
     const { words } = this.arena;
-    const old = words.slice(oldLedger, oldLedger + LEDGER.words);
+    const old = words.slice(oldHeader, oldHeader + STORE_HEADER.words);
     const restoreTail = this.saveTail(words);
-    words.fill(0, oldLedger, oldEnd);
+    words.fill(0, oldHeader, oldEnd);
 
-    const ledger = (capacity + 1) * this.recordWords;
+    const header = (capacity + 1) * this.recordWords;
     this.words = words;
     this.capacity = capacity;
-    this.ledger = ledger;
-    this.tail = ledger + LEDGER.words + bucketsFor(capacity);
-    words.set(old, ledger);
-    words[ledger + LEDGER.capacity] = capacity;
-    words[ledger + LEDGER.buckets] = (ledger + LEDGER.words) << 2;
-    words[ledger + LEDGER.hashShift] = Math.clz32(bucketsFor(capacity)) + 1;
+    this.header = header;
+    this.tail = header + STORE_HEADER.words + bucketsFor(capacity);
+    words.set(old, header);
+    words[header + STORE_HEADER.capacity] = capacity;
+    words[header + STORE_HEADER.buckets] = (header + STORE_HEADER.words) << 2;
+    words[header + STORE_HEADER.hashShift] = Math.clz32(bucketsFor(capacity)) + 1;
     if (this.count > 0) this.run('rehash');
     restoreTail();
   }
@@ -118,9 +118,9 @@ export class TileStore {
 
   /** 0 when there is none. */
   find(x: number, y: number): number {
-    const { words, ledger } = this;
-    const square = (Math.imul(x >> 2, HASH_X) + Math.imul(y >> 2, HASH_Y)) >>> words[ledger + LEDGER.hashShift];
-    let tile = words[ledger + LEDGER.words + (square ^ (x & 3) ^ ((y & 3) << 2))] >>> 2;
+    const { words, header } = this;
+    const square = (Math.imul(x >> 2, HASH_X) + Math.imul(y >> 2, HASH_Y)) >>> words[header + STORE_HEADER.hashShift];
+    let tile = words[header + STORE_HEADER.words + (square ^ (x & 3) ^ ((y & 3) << 2))] >>> 2;
     while (tile !== 0 && (words[tile + TILE_X] !== x || words[tile + TILE_Y] !== y)) tile = words[tile + CHAIN] >>> 2;
     return tile;
   }
@@ -152,7 +152,7 @@ export class TileStore {
 
   private bytesFor(capacity: number): number {
     const tail = Math.max((capacity + TAIL_SLACK) * this.shape.tailWords, BLOCK.words + BLOCK_ROOM + 1);
-    return 4 * ((capacity + 1) * this.recordWords + LEDGER.words + bucketsFor(Math.max(capacity, 1)) + tail);
+    return 4 * ((capacity + 1) * this.recordWords + STORE_HEADER.words + bucketsFor(Math.max(capacity, 1)) + tail);
   }
 
   private outOfMemory(): LifeError {

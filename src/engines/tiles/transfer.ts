@@ -1,6 +1,6 @@
 // Generated code that moves windows between the tiles' rows and vectors.
-import type { KernelBuilder } from '../../kernels/builder.js';
-import type { Scalar, Vector } from '../../kernels/program.js';
+import type { KernelBuilder } from '../../kernels/ir/builder.js';
+import type { Scalar, Vector } from '../../kernels/ir/program.js';
 import { CORNER, FAR_CORNER, LEFT_COLUMNS, PARTS, PLANE_WORDS, REACH, RIGHT_COLUMNS, SIDE } from './layout.js';
 import { type Bands, bandsFromRows, rowsFromBands } from './window.js';
 

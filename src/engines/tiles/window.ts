@@ -2,8 +2,8 @@
 // A window is eight "bands" a plane. Lane l of band b is row 8l + b, so the rows above and below a band are other
 // bands, and only the first and the last band need their lanes turned.
 import type { Circuit, Logic } from '../../circuit/circuit.js';
-import type { Vector } from '../../kernels/program.js';
-import type { VectorOps } from '../../kernels/vector-ops.js';
+import type { Vector } from '../../kernels/ir/program.js';
+import type { VectorOps } from '../../kernels/ir/vector-ops.js';
 
 const BANDS = 8;
 export const BAND_PAIRS = BANDS / 2;

@@ -8,9 +8,9 @@ import { type Grid, gridBox } from '../../topology/grid.js';
 import type { Origin } from './cells.js';
 import type { Field } from './field.js';
 import { HEADER_WORDS, PLANE_WORDS, rowsOf, SIDE, startOf, tileAt } from './layout.js';
-import { FARTHEST_TILE } from './ledger.js';
 import { BLOCK, BLOCK_ROOM } from './paste.js';
 import { type TileStore, tooWide } from './store.js';
+import { FARTHEST_TILE } from './store-header.js';
 
 /** How far from the origin cells may be put. It leaves them as far again to grow. */
 const FARTHEST_CELL = BigInt((FARTHEST_TILE * SIDE) / 2);

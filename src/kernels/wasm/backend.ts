@@ -1,7 +1,7 @@
-import type { Arena } from '../arena.js';
-import { MAX_ARENA_BYTES } from '../arena-size.js';
-import type { Backend, Kernel, KernelFunction } from '../backend.js';
-import type { Program, Target } from '../program.js';
+import type { Program, Target } from '../ir/program.js';
+import type { Arena } from '../runtime/arena.js';
+import { MAX_ARENA_BYTES } from '../runtime/arena-size.js';
+import type { Backend, Kernel, KernelFunction } from '../runtime/backend.js';
 import { emitWasm } from './emit.js';
 import { instantiateKernel } from './instantiate.js';
 import { wasmModule } from './module.js';

@@ -1,4 +1,4 @@
-import type { Address, Instruction, Program, Statement, Target, Vector } from '../program.js';
+import type { Address, Instruction, Program, Statement, Target, Vector } from '../ir/program.js';
 import type { WasmFunction } from './module.js';
 import { LOAD, OP, SCALAR, SHIFT, STORE, VECTOR } from './opcodes.js';
 import { WasmWriter } from './writer.js';

@@ -1,5 +1,5 @@
 // The binary format: https://webassembly.github.io/spec/core/binary/
-import { PARAMETER_COUNT } from '../program.js';
+import { PARAMETER_COUNT } from '../ir/program.js';
 
 const I32 = 0x7f;
 const V128 = 0x7b;

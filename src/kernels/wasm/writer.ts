@@ -6,7 +6,7 @@ import {
   type Program,
   type Value,
   type Vector,
-} from '../program.js';
+} from '../ir/program.js';
 import { pushSigned, pushUnsigned, type WasmFunction } from './module.js';
 import { COMPARE, OP, SCALAR, VECTOR } from './opcodes.js';
 

@@ -1,8 +1,8 @@
 // A kernel is a System V function: (arena, a, b, c, d, e) in RDI, RSI, RDX, RCX, R8, R9, and its result in EAX.
-import type { Program, Target } from '../program.js';
+import type { Program, Target } from '../ir/program.js';
+import { type FlatStatement, flatten } from '../regalloc/flatten.js';
+import { findLifetimes, type Lifetime, pinScalars } from '../regalloc/lifetimes.js';
 import { Assembler, RAX, RSP } from './assembler.js';
-import { flatten, type Step } from './flatten.js';
-import { findLifetimes, type Lifetime, pinScalars } from './lifetimes.js';
 import { compare, lowerScalar } from './lower-scalar.js';
 import { lowerVector } from './lower-vector.js';
 import { Machine } from './machine.js';
@@ -59,7 +59,7 @@ function unpinned(pinned: readonly Lifetime[], start: number, end: number): numb
   return [...NEVER_PINNED, ...PINNABLE.filter((register) => !taken.includes(register))];
 }
 
-function lower(m: Machine, step: Step, exit: number): void {
+function lower(m: Machine, step: FlatStatement, exit: number): void {
   if (step.op === 'label') {
     m.asm.place(step.label);
   } else if (step.op === 'jump') {

@@ -1,4 +1,4 @@
-import type { Instruction, Value, Vector } from '../program.js';
+import type { Instruction, Value, Vector } from '../ir/program.js';
 import type { Opcode } from './assembler.js';
 import { arithmeticWithConstant } from './lower-scalar.js';
 import type { Machine } from './machine.js';

@@ -1,8 +1,8 @@
-import type { Address, Int } from '../program.js';
+import type { Address, Int } from '../ir/program.js';
+import type { Lifetime } from '../regalloc/lifetimes.js';
+import { RegisterFile } from '../regalloc/register-file.js';
 import { type Assembler, type Memory, type Opcode, type Operand, RDI, RSP } from './assembler.js';
-import type { Lifetime } from './lifetimes.js';
 import { GENERAL, VECTOR } from './opcodes.js';
-import { RegisterFile } from './register-file.js';
 
 /** The state that the lowering of every instruction shares: registers, the stack frame and the constant pool. */
 export class Machine {

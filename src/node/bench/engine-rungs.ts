@@ -2,17 +2,17 @@ import { LifeError } from '../../base/errors.js';
 import { nextTask } from '../../base/next-task.js';
 import { type EngineOptions, settingsFrom } from '../../engines/settings.js';
 import { randomPattern } from '../../formats/random.js';
-import { host } from '../../kernels/host.js';
+import { host } from '../../kernels/runtime/host.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import { Universe } from '../../universe/universe.js';
-import { WaitingEngine } from '../gpu-engine.js';
-import type { Rung, Runner } from './rung.js';
+import { WaitingEngine } from '../gpu/engine.js';
+import type { Implementation, Rung } from './rung.js';
 
 function engineRung(name: string, options: EngineOptions): Rung {
   return {
     name,
     bitsPerCell: 2,
-    start(soup: Pattern): Runner {
+    start(soup: Pattern): Implementation {
       const life = Universe.from(soup, options);
       return {
         async time(generations: number): Promise<number> {

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LifeError } from '../../base/errors.js';
 import type { Pattern } from '../../pattern/pattern.js';
-import { loadPattern, savePattern } from '../files.js';
-import { type Rung, type Runner, secondsFor } from './rung.js';
+import { loadPattern, savePattern } from '../files/patterns.js';
+import { type Implementation, type Rung, secondsFor } from './rung.js';
 
 function runGolly(file: string, generations: number, ...flags: string[]): void {
   const count = String(generations);
@@ -16,7 +16,7 @@ function runGolly(file: string, generations: number, ...flags: string[]): void {
 }
 
 /** Each trial is a process of its own, less the time that one takes to load the soup. */
-function start(soup: Pattern): Runner {
+function start(soup: Pattern): Implementation {
   const folder = mkdtempSync(join(tmpdir(), 'lifekit-bench-'));
   const [input, output] = ['soup.rle', 'result.rle'].map((name) => join(folder, name));
   savePattern(input, soup);

@@ -1,7 +1,7 @@
 import type { Pattern } from '../../pattern/pattern.js';
 
 /** One implementation, loaded with the soup. */
-export interface Runner {
+export interface Implementation {
   /** Runs some generations, and gives the seconds that they took. */
   time(generations: number): Promise<number> | number;
   /** The cells after the first call of `time`. */
@@ -15,7 +15,7 @@ export interface Rung {
   /** What its arrays hold for each cell; `null` where that depends on the pattern. */
   readonly bitsPerCell: number | null;
   /** The soup is in Conway's Life, on a grid with dead edges. */
-  start(soup: Pattern, width: number, height: number): Promise<Runner> | Runner;
+  start(soup: Pattern, width: number, height: number): Promise<Implementation> | Implementation;
 }
 
 export function secondsFor(work: () => void): number {

@@ -2,7 +2,7 @@
 import { Game } from '../../classic/game.js';
 import { Pattern } from '../../pattern/pattern.js';
 import { gridBox } from '../../topology/grid.js';
-import { type Rung, type Runner, secondsFor } from './rung.js';
+import { type Implementation, type Rung, secondsFor } from './rung.js';
 
 interface Board {
   get(row: number, col: number): number;
@@ -46,7 +46,7 @@ function boardRung(name: string, bitsPerCell: number, makeBoard: (width: number,
   return {
     name,
     bitsPerCell,
-    start(soup: Pattern, width: number, height: number): Runner {
+    start(soup: Pattern, width: number, height: number): Implementation {
       const board = makeBoard(width + 2, height + 2);
       const corner = gridBox(soup.data.space.grid);
       for (const { x, y } of soup.cells()) board.set(Number(y - corner.y) + 1, Number(x - corner.x) + 1);

@@ -7,9 +7,9 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
 import { LifeError } from '../../base/errors.js';
-import type { ReadRaster } from '../../formats/pbm-cells.js';
-import { printable } from '../../formats/text.js';
-import { checkWritable, descriptorNamed, readInto, removeDrafts, withFileErrors } from '../files-io.js';
+import type { ReadRaster } from '../../formats/pbm/cells.js';
+import { printable } from '../../formats/stream/bytes.js';
+import { checkWritable, descriptorNamed, readInto, removeDrafts, withFileErrors } from '../files/io.js';
 import { type Team, type WriteAt, writeTogether } from './team.js';
 
 const VERSION = 1;

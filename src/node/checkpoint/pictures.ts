@@ -2,8 +2,8 @@
 import { wordsFor } from '../../base/bits.js';
 import type { Box } from '../../base/box.js';
 import { planesFor } from '../../base/planes.js';
-import { formatPbmHeader, pbmRowBytes } from '../../formats/pbm.js';
-import { PbmCells, type ReadRaster } from '../../formats/pbm-cells.js';
+import { PbmCells, type ReadRaster } from '../../formats/pbm/cells.js';
+import { formatPbmHeader, pbmRowBytes } from '../../formats/pbm/header.js';
 import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
 import type { Space } from '../../pattern/space.js';
 import { treeFromRows } from '../../pattern/tree-cells.js';

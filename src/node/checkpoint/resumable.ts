@@ -1,4 +1,4 @@
-import type { CycleMemory } from '../../analysis/cycle.js';
+import type { CycleMemory } from '../../analysis/cycles/finder.js';
 import { isAbort } from '../../base/errors.js';
 import type { Cells } from '../../pattern/cells.js';
 import { shapeHash } from '../../pattern/compare.js';
@@ -15,7 +15,7 @@ import { ownWindow, type Team } from './team.js';
 import { readTrees, treesBody } from './trees.js';
 
 /** A universe, in one process or on several. */
-export interface Runner {
+export interface Resumable {
   readonly generation: bigint;
   readonly engine: string;
   /** Its cells need be right only in this process's own rows. */
@@ -49,7 +49,7 @@ function startingDigest({ space: { grid }, cells }: PatternData, team: Team): st
 }
 
 /** A run that starts from its checkpoint if there is one, and keeps that up to date. */
-export class ResumableRun<R extends Runner> {
+export class ResumableRun<R extends Resumable> {
   readonly runner: R;
   /** The generation at which the job ends. */
   readonly target: bigint;

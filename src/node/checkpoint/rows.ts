@@ -1,7 +1,7 @@
 // Rows of cells that each process reads, sums or writes for itself.
 import { wordsFor } from '../../base/bits.js';
-import { packPbmRow, pbmRowBytes } from '../../formats/pbm.js';
-import { rowsOf } from '../../formats/runs.js';
+import { rowsOf } from '../../formats/cells/runs.js';
+import { packPbmRow, pbmRowBytes } from '../../formats/pbm/header.js';
 import type { Cells, Window } from '../../pattern/cells.js';
 import { absorb, mix } from '../../pattern/mixing.js';
 import type { Team, WriteAt } from './team.js';

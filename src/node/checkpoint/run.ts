@@ -3,7 +3,7 @@ import type { EngineOptions } from '../../engines/settings.js';
 import { toCount } from '../../pattern/arguments.js';
 import { Pattern } from '../../pattern/pattern.js';
 import { type RunOptions, type Stability, Universe } from '../../universe/universe.js';
-import { ResumableRun, type Runner } from './resumable.js';
+import { type Resumable, ResumableRun } from './resumable.js';
 import type { CheckpointOptions } from './schedule.js';
 import { ALONE, type Team } from './team.js';
 
@@ -22,7 +22,7 @@ export function requirePattern(pattern: Pattern): void {
 }
 
 /** @internal */
-export async function finishRun<R extends Runner & { dispose(): void }>(
+export async function finishRun<R extends Resumable & { dispose(): void }>(
   pattern: Pattern,
   generations: number | bigint,
   options: CheckpointedRunOptions,

@@ -1,10 +1,10 @@
-import '../search-threads.js';
-import { searchBatches } from '../../analysis/search/driver.js';
-import type { SearchJob } from '../../analysis/search/job.js';
-import { Ledger } from '../../analysis/search/ledger.js';
-import { resultOf, type SearchResult } from '../../analysis/search/result.js';
-import { planSearch, type SearchOptions } from '../../analysis/search/search.js';
-import type { Tally } from '../../analysis/search/tally.js';
+import '../threads/search-threads.js';
+import { Batches } from '../../search/batches.js';
+import { searchBatches } from '../../search/driver.js';
+import type { SearchJob } from '../../search/job.js';
+import { resultOf, type SearchResult } from '../../search/result.js';
+import { planSearch, type SearchOptions } from '../../search/search.js';
+import type { Tally } from '../../search/tally.js';
 import { CheckpointFile, digestOf } from './file.js';
 import { type CheckpointOptions, checkCheckpointOptions, Schedule } from './schedule.js';
 import { ALONE } from './team.js';
@@ -14,16 +14,16 @@ export interface CheckpointedSearchOptions extends CheckpointOptions, SearchOpti
   readonly onResume?: (progress: { readonly soups: number }) => void;
 }
 
-/** @internal A ledger that starts from the checkpoint, if the options name one, and the function that closes it. */
-export function openLedger(
+/** @internal A batches that starts from the checkpoint, if the options name one, and the function that closes it. */
+export function openBatches(
   { seed, rule }: SearchJob,
   soups: number,
   workers: number,
   options: Partial<CheckpointedSearchOptions>,
-): { ledger: Ledger; save(): void } {
+): { batches: Batches; save(): void } {
   const report = (tally: Tally): void => options.onProgress?.({ soups: tally.soups });
   const { checkpoint, checkpointEvery } = options;
-  if (checkpoint === undefined) return { ledger: new Ledger(soups, workers, report), save(): void {} };
+  if (checkpoint === undefined) return { batches: new Batches(soups, workers, report), save(): void {} };
 
   const schedule = new Schedule({ checkpoint, checkpointEvery });
   const file = new CheckpointFile(checkpoint, { command: 'search', rule, seed, soups: String(soups) }, ALONE);
@@ -36,16 +36,16 @@ export function openLedger(
 
   const writeBody = (): { bytes: number; digest: string } => ({ bytes: 0, digest: digestOf('') });
   const save = (): void => {
-    if (ledger.tally.soups === savedSoups) return;
-    schedule.timed(() => file.save({ kind: 'none', generations: [], notes: ledger.tally, writeBody }));
-    savedSoups = ledger.tally.soups;
+    if (batches.tally.soups === savedSoups) return;
+    schedule.timed(() => file.save({ kind: 'none', generations: [], notes: batches.tally, writeBody }));
+    savedSoups = batches.tally.soups;
   };
   const onAdvance = (grown: Tally): void => {
     if (schedule.isDue) save();
     report(grown);
   };
-  const ledger = new Ledger(soups, workers, onAdvance, tally);
-  return { ledger, save };
+  const batches = new Batches(soups, workers, onAdvance, tally);
+  return { batches, save };
 }
 
 /**
@@ -55,8 +55,8 @@ export function openLedger(
 export async function searchWithCheckpoint(options: CheckpointedSearchOptions): Promise<SearchResult> {
   checkCheckpointOptions(options);
   const { job, soups, threads } = planSearch(options);
-  const { ledger, save } = openLedger(job, soups, threads, options);
-  await searchBatches(job, threads, ledger, options.signal);
+  const { batches, save } = openBatches(job, soups, threads, options);
+  await searchBatches(job, threads, batches, options.signal);
   save();
-  return resultOf(job, ledger.tally);
+  return resultOf(job, batches.tally);
 }

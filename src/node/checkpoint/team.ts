@@ -1,10 +1,10 @@
 import { closeSync, fsyncSync, openSync, writeSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { LifeError } from '../../base/errors.js';
-import { printable } from '../../formats/text.js';
+import { printable } from '../../formats/stream/bytes.js';
 import type { Window } from '../../pattern/cells.js';
 import { type Grid, gridBox } from '../../topology/grid.js';
-import { codeOf, withFileErrors, writeAtomically } from '../files-io.js';
+import { codeOf, withFileErrors, writeAtomically } from '../files/io.js';
 
 /** The processes that share a job. All of them make the same calls, in the same order. */
 export interface Team {

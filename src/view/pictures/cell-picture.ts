@@ -2,7 +2,7 @@ import { blend, formatColour, type Rgb } from '../colour.js';
 import type { Raster } from '../draw.js';
 import { type Colours, shadeColours, stateColours } from '../palette.js';
 import type { Bitmap } from './bitmap.js';
-import type { Layout } from './layout.js';
+import type { PictureLayout } from './layout.js';
 import { type Caption, svgDocument } from './svg.js';
 
 const GRID_STRENGTH = 0.09;
@@ -23,7 +23,7 @@ export function coloursFor({ zoom, values }: Raster, states: number, colours: Co
   return shadeColours(colours, fullest);
 }
 
-export function cellBitmap({ width, height, values }: Raster, { scale, grid }: Layout, colours: Rgb[]): Bitmap {
+export function cellBitmap({ width, height, values }: Raster, { scale, grid }: PictureLayout, colours: Rgb[]): Bitmap {
   if (scale === 1) return { width, height, pixels: values, colours };
   // With 256 states no colour is left for the lines, and they are gaps.
   const line = colours.length & 255;
@@ -59,7 +59,7 @@ function runsByValue({ width, height, values }: Raster): Map<number, string[]> {
   return paths;
 }
 
-export function cellSvg(raster: Raster, { scale, grid }: Layout, colours: Rgb[], caption: Caption): string {
+export function cellSvg(raster: Raster, { scale, grid }: PictureLayout, colours: Rgb[], caption: Caption): string {
   const [width, height] = [raster.width * scale, raster.height * scale];
   const paths = Array.from(
     runsByValue(raster),

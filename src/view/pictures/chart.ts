@@ -1,7 +1,7 @@
 import { maxBig } from '../../base/box.js';
 import { shortCount } from '../../base/counts.js';
 
-export interface Reading {
+export interface ChartValue {
   readonly generation: bigint;
   readonly population: bigint;
 }
@@ -42,10 +42,10 @@ const multiples = (step: bigint, last: bigint): bigint[] =>
 const share = (part: bigint, whole: bigint): number => Number((part << 24n) / whole) / 2 ** 24;
 
 /** Population against generation, for one reading or more in order. */
-export function chartOf(readings: readonly Reading[]): Chart {
+export function chartOf(readings: readonly ChartValue[]): Chart {
   const start = readings[0].generation;
   const span = maxBig(readings[readings.length - 1].generation - start, 1n);
-  const peak = readings.reduce((most: bigint, { population }: Reading): bigint => maxBig(most, population), 1n);
+  const peak = readings.reduce((most: bigint, { population }: ChartValue): bigint => maxBig(most, population), 1n);
   const rise = tickStep(peak);
   const ceiling = ((peak + rise - 1n) / rise) * rise;
   const xOf = (elapsed: bigint): number => LEFT + (RIGHT - LEFT) * share(elapsed, span);
@@ -74,7 +74,7 @@ export function chartOf(readings: readonly Reading[]): Chart {
     labels.push({ text: shortCount(population, LABEL_DIGITS), at: [LEFT - 12, y], anchor: 'end' });
   }
   const curve = readings.map(
-    ({ generation, population }: Reading): Point => [xOf(generation - start), yOf(population)],
+    ({ generation, population }: ChartValue): Point => [xOf(generation - start), yOf(population)],
   );
   return { width: WIDTH, height: HEIGHT, rules, labels, curve };
 }

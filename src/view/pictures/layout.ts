@@ -4,7 +4,7 @@ import { LifeError } from '../../base/errors.js';
 import { LONGEST_SIDE, MOST_SAMPLES, type Viewport } from '../viewport.js';
 
 /** Which samples a picture shows, and how. */
-export interface Layout {
+export interface PictureLayout {
   readonly viewport: Viewport;
   /** The side of a sample in pixels. A grid line takes the last row and column of those. */
   readonly scale: number;
@@ -50,7 +50,7 @@ function checkSize(width: bigint, height: bigint): void {
 }
 
 /** Lays out a picture of a box, or for `null` of the empty cells around the origin. */
-export function layOut(subject: Box | null, wishes: LayoutWishes): Layout {
+export function layOutPicture(subject: Box | null, wishes: LayoutWishes): PictureLayout {
   const box = subject ?? { x: -3n, y: -3n, width: 6n, height: 6n };
   const zoom = zoomFor(box, wishes);
   const shift = BigInt(zoom);

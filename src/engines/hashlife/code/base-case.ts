@@ -1,8 +1,8 @@
 // The base case takes a square of 32×32 cells through up to 8 generations, and keeps its middle 16×16.
 // Each lane has a square of its own and each vector one row of them all, so no cell ever moves between lanes.
 import type { Circuit } from '../../../circuit/circuit.js';
-import { is } from '../../../kernels/builder.js';
-import type { Int, Scalar, Vector } from '../../../kernels/program.js';
+import { is } from '../../../kernels/ir/builder.js';
+import type { Int, Scalar, Vector } from '../../../kernels/ir/program.js';
 import { RECORD } from '../layout.js';
 import { type Place, sequence, type Writer } from './writer.js';
 

@@ -1,6 +1,6 @@
 import { lowBits } from '../../../base/bits.js';
-import { is } from '../../../kernels/builder.js';
-import type { Int, Scalar, Vector } from '../../../kernels/program.js';
+import { is } from '../../../kernels/ir/builder.js';
+import type { Int, Scalar, Vector } from '../../../kernels/ir/program.js';
 import { BUCKET, Control, IN_USE, RECORD_SHIFT, Table } from '../layout.js';
 import type { Writer } from './writer.js';
 

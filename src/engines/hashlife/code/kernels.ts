@@ -1,9 +1,9 @@
 import { compileRule } from '../../../circuit/compile.js';
-import { type Backend, cachedKernel, type Kernel } from '../../../kernels/backend.js';
-import { defineKernel } from '../../../kernels/builder.js';
-import type { Int, Scalar } from '../../../kernels/program.js';
+import { defineKernel } from '../../../kernels/ir/builder.js';
+import type { Int, Scalar } from '../../../kernels/ir/program.js';
+import { type Backend, cachedKernel, type Kernel } from '../../../kernels/runtime/backend.js';
 import type { Rule } from '../../../rule/rule.js';
-import type { Layout } from '../layout.js';
+import type { HeapLayout } from '../layout.js';
 import type { NodeKind } from './hashing.js';
 import { internKeys } from './lookup.js';
 import { enterNodes } from './reindex.js';
@@ -12,7 +12,7 @@ import { Writer } from './writer.js';
 
 function kernelOf(
   backend: Backend,
-  layout: Layout,
+  layout: HeapLayout,
   name: string,
   write: (w: Writer, parameters: readonly Scalar[]) => Int,
 ): Kernel {
@@ -22,17 +22,18 @@ function kernelOf(
 }
 
 /** Takes a count of keys in scratch, and lists their nodes at `found`. */
-export const internKernel = (backend: Backend, layout: Layout, kind: NodeKind): Kernel =>
+export const internKernel = (backend: Backend, layout: HeapLayout, kind: NodeKind): Kernel =>
   kernelOf(backend, layout, kind, (w, [count]) => {
     internKeys(w, kind, count, w.k.int.constant(layout.found));
     return 0;
   });
 
 /** See `enterNodes`. */
-export const enterKernel = (backend: Backend, layout: Layout): Kernel => kernelOf(backend, layout, 'enter', enterNodes);
+export const enterKernel = (backend: Backend, layout: HeapLayout): Kernel =>
+  kernelOf(backend, layout, 'enter', enterNodes);
 
 /** See `runFrames`. */
-export const stepKernel = (backend: Backend, layout: Layout, rule: Rule): Kernel =>
+export const stepKernel = (backend: Backend, layout: HeapLayout, rule: Rule): Kernel =>
   kernelOf(backend, layout, `step ${rule.name}`, (w, [budget]) =>
     runFrames(w, compileRule(rule, backend.basis), budget),
   );

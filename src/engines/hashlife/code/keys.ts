@@ -3,7 +3,7 @@
 //   0 1 2     0, 2, 6 and 8 are its children; the other five have to be looked up
 //   3 4 5
 //   6 7 8     A split lists the children of each branch of the batch, and after all those, the five others of each.
-import type { Scalar } from '../../../kernels/program.js';
+import type { Scalar } from '../../../kernels/ir/program.js';
 import { sequence, type Writer } from './writer.js';
 
 const CORNERS = [0, 2, 6, 8];

@@ -1,7 +1,7 @@
 // Nodes are looked up a list at a time, with a key in each lane, in three passes: hash, guess and check.
 // Each pass asks for the cache lines that the next one reads, so that the misses of a whole list overlap.
-import { is } from '../../../kernels/builder.js';
-import type { Int, Scalar, Vector } from '../../../kernels/program.js';
+import { is } from '../../../kernels/ir/builder.js';
+import type { Int, Scalar, Vector } from '../../../kernels/ir/program.js';
 import { Branch, BUCKET, Control, RECORD, RECORD_SHIFT, UNKNOWN } from '../layout.js';
 import { enterNode, hashKeys, keyWords, type NodeKind, probe } from './hashing.js';
 import { sequence, type Writer } from './writer.js';

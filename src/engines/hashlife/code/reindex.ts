@@ -1,5 +1,5 @@
-import { is } from '../../../kernels/builder.js';
-import type { Scalar } from '../../../kernels/program.js';
+import { is } from '../../../kernels/ir/builder.js';
+import type { Scalar } from '../../../kernels/ir/program.js';
 import { Control, RECORD, RECORD_SHIFT } from '../layout.js';
 import { enterNode, hashKeys, keyWords, type NodeKind, probe } from './hashing.js';
 import type { Writer } from './writer.js';

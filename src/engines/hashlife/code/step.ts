@@ -7,9 +7,9 @@
 // Working on many branches at once lets their cache misses overlap, and fills the base case's lanes.
 // Between stages all state is in the frames, so the loop can return there, and go on later.
 import type { Circuit } from '../../../circuit/circuit.js';
-import { is } from '../../../kernels/builder.js';
-import type { Condition, Scalar } from '../../../kernels/program.js';
-import { Branch, Control, Frame, PENDING, Plan, Stage, UNKNOWN } from '../layout.js';
+import { is } from '../../../kernels/ir/builder.js';
+import type { Condition, Scalar } from '../../../kernels/ir/program.js';
+import { Branch, Control, Frame, PENDING, Stage, StagePlan, UNKNOWN } from '../layout.js';
 import { advanceSquares } from './base-case.js';
 import {
   type Batch,
@@ -129,7 +129,7 @@ class StageCode {
   }
 
   private get plan(): Scalar {
-    return this.w.k.int.select(this.isFull, Plan.fullThenPartial, this.w.load(this.frame, Frame.plan));
+    return this.w.k.int.select(this.isFull, StagePlan.fullThenPartial, this.w.load(this.frame, Frame.plan));
   }
 
   private baseCase = (): void => {
@@ -141,7 +141,7 @@ class StageCode {
   private split = (): void => {
     const { w, batch, wanted } = this;
     const { k } = w;
-    k.assign(wanted, k.int.select(is(this.plan, 'eq', Plan.partialOnly), 0, UNKNOWN));
+    k.assign(wanted, k.int.select(is(this.plan, 'eq', StagePlan.partialOnly), 0, UNKNOWN));
     splitKeys(w, batch, (child) =>
       k.if(is(w.load(child, Branch.full), 'anyOf', wanted), () => this.queue(child, Branch.full)),
     );
@@ -158,7 +158,7 @@ class StageCode {
     k.assign(this.count, k.int.shl(batch.size, 2));
     k.assign(this.wanted, k.int.select(this.isFull, UNKNOWN, 0));
     w.store(frame, Frame.stage, Stage.join);
-    k.if(is(this.plan, 'ne', Plan.fullThenPartial), () => {
+    k.if(is(this.plan, 'ne', StagePlan.fullThenPartial), () => {
       w.store(frame, Frame.stage, Stage.joinMiddles);
       k.if(
         is(this.below, 'eq', w.load(Control.baseFrame)),

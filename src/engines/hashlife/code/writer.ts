@@ -1,6 +1,6 @@
-import { is, type KernelBuilder } from '../../../kernels/builder.js';
-import type { Address, Int, Scalar, Vector } from '../../../kernels/program.js';
-import type { Layout } from '../layout.js';
+import { is, type KernelBuilder } from '../../../kernels/ir/builder.js';
+import type { Address, Int, Scalar, Vector } from '../../../kernels/ir/program.js';
+import type { HeapLayout } from '../layout.js';
 
 /** An address in words: a base, and a constant to add. */
 export type Place = readonly [base: Int, offset: number];
@@ -12,7 +12,7 @@ export const sequence = <T>(length: number, make: (index: number) => T): T[] =>
 export class Writer {
   constructor(
     readonly k: KernelBuilder,
-    readonly layout: Layout,
+    readonly layout: HeapLayout,
   ) {}
 
   load = (base: Int, offset = 0): Scalar => this.k.int.load(base, 4 * offset);

@@ -1,0 +1,73 @@
+import type { Cells } from '../../pattern/cells.js';
+import type { Engine, EngineKind, Job } from '../engine.js';
+
+interface Reloadable extends Engine {
+  /** Replaces the pattern, and keeps what the engine has learnt. */
+  reload?(cells: Cells, generation: bigint): void;
+}
+
+/** One engine in a race, with what has been measured of it. Times are in milliseconds. */
+export class Contender {
+  readonly kind: EngineKind;
+  /** HashLife speeds up as its memo fills, so a short sample says little. The others are steady. */
+  readonly learns: boolean;
+  engine: Reloadable | undefined;
+  /** The memory that `engine` was given. */
+  memory = 0;
+  /** The most memory that has proved too little. */
+  failedWith = 0;
+  /** Recent generations a millisecond, once it has been measured. */
+  rate: number | undefined;
+  /** How long the last load and first turn took, or a guess at the next. */
+  loadTime = 0;
+  /** Time spent advancing since the last load. */
+  runTime = 0;
+  turnsSinceLoad = 0;
+  /** All the time that it has been given while another engine led. */
+  trialTime = 0;
+  /** When it last lost the lead or a trial, on the race's clock. */
+  lostAt = 0;
+  /** How many trials it has lost in a row. */
+  losses = 0;
+  private recentGain = 0;
+  private recentTime = 0;
+
+  constructor(kind: EngineKind) {
+    this.kind = kind;
+    this.learns = kind.name === 'hashlife';
+  }
+
+  /** `cells` may be its own engine. */
+  load(job: Job, cells: Cells, generation: bigint): void {
+    if (this.engine?.reload && job.memory === this.memory) this.engine.reload(cells, generation);
+    else {
+      const engine = this.kind.load(job, cells, generation);
+      this.unload();
+      this.engine = engine;
+      this.memory = job.memory;
+    }
+    this.runTime = 0;
+    this.turnsSinceLoad = 0;
+  }
+
+  unload(): void {
+    this.engine?.dispose();
+    this.engine = undefined;
+  }
+
+  recordTurn(gain: number, time: number): void {
+    // The first turn compiles kernels and touches fresh memory, so it is part of the cost of loading.
+    if (this.turnsSinceLoad++ === 0) {
+      this.loadTime += time;
+      return;
+    }
+    // HashLife gains its generations in lumps, so earlier turns still count for something. A steady engine gets the
+    // better of its last two, as one may have been held up by the compiler or the garbage collector.
+    const [lastRate, kept] = [this.recentGain / this.recentTime, this.learns ? 0.5 : 0];
+    this.recentGain = Math.min(this.recentGain * kept + gain, Number.MAX_VALUE);
+    this.recentTime = this.recentTime * kept + time;
+    this.rate = this.recentGain / this.recentTime;
+    if (!this.learns && this.turnsSinceLoad > 2) this.rate = Math.max(this.rate, lastRate);
+    this.runTime += time;
+  }
+}

@@ -1,0 +1,25 @@
+// What `TileStore` and the kernels that make and free tiles share.
+
+/** No tile lies farther from the origin than this. */
+export const FARTHEST_TILE = 2 ** 30 - 1;
+
+/** The words of a store's header. Addresses are in bytes. */
+export const STORE_HEADER = {
+  count: 0,
+  capacity: 1,
+  edgeCount: 2,
+  /** The first free record, or 0. */
+  free: 3,
+  /** Where the records that have never been used start. */
+  end: 4,
+  recordBytes: 5,
+  buckets: 6,
+  hashShift: 7,
+  /** Four words: the first and last x, then y, of the tiles that are not on the rim. */
+  inner: 8,
+  words: 16,
+} as const;
+
+/** Each 4×4 square of tiles has its buckets side by side, since neighbours are looked up together. These hash the square. */
+export const HASH_X = 0xc13fa9a9 | 0;
+export const HASH_Y = 0x91e10da5 | 0;

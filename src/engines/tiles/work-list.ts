@@ -1,0 +1,247 @@
+// The store's tail, where n is a little more than the store's capacity:
+//
+//   tasks: n | orphans: n | one list: n or 4n | the other list: n or 4n
+//
+// Each step reads one list and writes the other. Threads do not lock stamps, so two of them may both list a tile. That
+// does no harm: both visits write the same rows, and the first to write a row has seen its change.
+import { lowestBit, roundUp } from '../../base/bits.js';
+import type { KernelFunction } from '../../kernels/runtime/backend.js';
+import type { Crew } from '../../kernels/runtime/crew.js';
+import { AT_EDGE, FLAGS, firstLink, PARTS, rowsOf, STAMP } from './layout.js';
+import { TAIL_SLACK, type TileStore } from './store.js';
+import { LIST_PADDING, TASK } from './task.js';
+
+/** Less work than this is not worth handing to another thread. */
+const TASK_TILES = 128;
+/** A shorter list is not shared out. */
+const SHARED_TILES = 512;
+const TASKS_PER_THREAD = 16;
+/** Threads visit this many tiles for each in the store, and then their list is put in order. */
+const VISITS_PER_SORT = 16;
+const LAST_STAMP = 2 ** 30;
+
+/** A step's kernel, and the threads that may share in it. */
+export interface StepKernel {
+  readonly call: KernelFunction;
+  readonly crew: Crew | undefined;
+  readonly threads: number;
+}
+
+/** How far the kernel may go by itself, after the step that it was called for. */
+export interface Leeway {
+  steps: number;
+  /** In visits. The steps that it takes are counted off. */
+  work: number;
+  /** It stops when the store has this many tiles. */
+  tiles: number;
+}
+
+export const tailWordsFor = (threads: number): number => (threads > 1 ? 2 + 2 * PARTS : 4);
+
+/** The list of tiles that the next step has to visit. */
+export class WorkList {
+  /** Where the list starts. It holds byte addresses. */
+  list = 0;
+  count = 0;
+  /** Whether threads made the list, so that it may hold a tile twice. */
+  mayRepeat = false;
+  /** What the listed tiles are marked with. */
+  stamp = 1;
+  /** How many tiles have changes that reach absent neighbours. Each is noted with those corners in its low bits. */
+  private orphanCount = 0;
+  private visitsSinceSort = 0;
+  private readonly store: TileStore;
+  private otherList = 0;
+  private tasks = 0;
+  private orphanList = 0;
+
+  constructor(store: TileStore) {
+    this.store = store;
+    this.place();
+    store.saveTail = (old: Int32Array): (() => void) => {
+      const listed = old.slice(this.list, this.list + this.count);
+      const orphans = old.slice(this.orphanList, this.orphanList + this.orphanCount);
+      return (): void => {
+        this.place();
+        store.words.set(listed, this.list);
+        store.words.set(orphans, this.orphanList);
+      };
+    };
+  }
+
+  listed(index: number): number {
+    return this.store.words[this.list + index] >>> 2;
+  }
+
+  /** Empties the list. */
+  restart(): void {
+    this.count = 0;
+    this.orphanCount = 0;
+    this.mayRepeat = false;
+    if (++this.stamp < LAST_STAMP) return;
+    const { words, recordWords, end } = this.store;
+    for (let tile = 0; tile < end; tile += recordWords) words[tile + STAMP] = 0;
+    this.stamp = 1;
+  }
+
+  private add(tile: number): void {
+    const { words } = this.store;
+    if (words[tile + STAMP] === this.stamp) return;
+    words[tile + STAMP] = this.stamp;
+    words[this.list + this.count++] = tile << 2;
+  }
+
+  addAll(): void {
+    this.count = (this.store.run('listAll', this.stamp, this.list << 2) >>> 2) - this.list;
+    this.mayRepeat = false;
+  }
+
+  /** Lists the tiles that read some corners of a layer of this parity, and makes those that are absent. */
+  addReaders(tile: number, parity: number, corners: number): void {
+    for (let rest = corners; rest !== 0; rest &= rest - 1)
+      this.add(this.store.follow(tile, firstLink(1 - parity) + lowestBit(rest)));
+  }
+
+  /** Lists the tiles that read any cells of a layer, and makes those that are absent. */
+  addAllReaders(layer: number): void {
+    const { store, orphanList } = this;
+    this.orphanCount = (store.run('listLive', this.offsetOf(layer), orphanList << 2) >>> 2) - orphanList;
+    this.adoptOrphans(layer & 1);
+  }
+
+  /** Takes the tiles on the rim off the list. */
+  takeEdgeTiles(): number[] {
+    const { words } = this.store;
+    const rim: number[] = [];
+    let kept = 0;
+    for (let index = 0; index < this.count; index++) {
+      const tile = this.listed(index);
+      if (words[tile + FLAGS] & AT_EDGE) rim.push(tile);
+      else words[this.list + kept++] = tile << 2;
+    }
+    this.count = kept;
+    return rim;
+  }
+
+  /** Visits some tiles that are not on the list, and wakes none. */
+  visitAside(tiles: readonly number[], { call }: StepKernel, layer: number): void {
+    const { words } = this.store;
+    const first = this.list + this.count;
+    if (tiles.length === 0) return;
+    for (let index = 0; index < tiles.length; index++) words[first + index] = tiles[index] << 2;
+    this.pad(first + tiles.length);
+    this.stamp++;
+    this.writeTask(0, first, first + tiles.length, this.otherList, this.orphanList, layer);
+    call(0, this.tasks << 2, 0, 0, 0);
+  }
+
+  /**
+   * Visits the listed tiles in a step from this layer, and lists those that they wake. `adoptOrphans` has to follow.
+   * Returns how many steps it took.
+   */
+  visit({ call, crew, threads }: StepKernel, layer: number, leeway: Leeway): number {
+    const { list, otherList, count, store } = this;
+    this.restart();
+    this.list = otherList;
+    this.otherList = list;
+    if (count === 0) return 1;
+    this.pad(list + count);
+    // Only repeats can make the list longer than the store's capacity. The tasks would not fit then.
+    if (crew !== undefined && count >= SHARED_TILES && count <= store.capacity) {
+      this.visitTogether(crew, threads, count, layer);
+      return 1;
+    }
+
+    const { words } = store;
+    const task = this.writeTask(0, list, list + count, otherList, this.orphanList, layer);
+    words[task + TASK.moreSteps] = leeway.steps;
+    words[task + TASK.lastLayer] = this.offsetOf(store.shape.layers - 1);
+    words[task + TASK.work] = leeway.work;
+    words[task + TASK.tileLimit] = leeway.tiles;
+    words[task + TASK.listLimit] = crew === undefined ? -1 : 4 * SHARED_TILES;
+    call(0, task << 2, store.header << 2, 0, 0);
+    leeway.work = words[task + TASK.work];
+    const moreSteps = words[task + TASK.stamp] - this.stamp;
+    this.stamp += moreSteps;
+    this.list = words[task + TASK.firstWoken] >>> 2;
+    this.otherList = words[task + TASK.first] >>> 2;
+    this.collect();
+    return 1 + moreSteps;
+  }
+
+  /** Makes and lists the absent tiles that the last visit woke, by writing to a layer of this parity. */
+  adoptOrphans(parity: number): void {
+    const { store } = this;
+    while (this.orphanCount > 0) {
+      const { words } = store;
+      const { tasks, list, orphanList } = this;
+      words[tasks + TASK.firstLink] = firstLink(1 - parity);
+      words[tasks + TASK.stamp] = this.stamp;
+      words[tasks + TASK.woken] = (list + this.count) << 2;
+      const isDone = store.run('adopt', tasks << 2, orphanList << 2, (orphanList + this.orphanCount) << 2);
+      this.count = (words[tasks + TASK.woken] >>> 2) - list;
+      if (isDone) this.orphanCount = 0;
+      else store.makeRoom();
+    }
+  }
+
+  private visitTogether(crew: Crew, threads: number, count: number, layer: number): void {
+    const { otherList: visited, list, orphanList, store } = this;
+    const share = roundUp(Math.max(TASK_TILES, count / (TASKS_PER_THREAD * threads)), 16);
+    const taskCount = Math.ceil(count / share);
+    for (let number = 0, done = 0; done < count; number++, done += share) {
+      const end = visited + Math.min(done + share, count);
+      this.writeTask(number, visited + done, end, list + PARTS * done, orphanList + done, layer);
+    }
+    crew.run(0, taskCount, this.tasks << 2, 0, 0, 0);
+    store.run('join', this.tasks << 2, (this.tasks + taskCount * TASK.words) << 2);
+    this.collect();
+
+    // A list gets shuffled as it is handed down, and then threads keep taking cache lines from each other.
+    this.visitsSinceSort += count;
+    this.mayRepeat = this.visitsSinceSort < VISITS_PER_SORT * store.count && this.count <= 2 * store.capacity;
+    if (this.mayRepeat) return;
+    this.count = (store.run('relist', this.stamp, list << 2) >>> 2) - list;
+    this.visitsSinceSort = 0;
+  }
+
+  /** Takes the woken tiles and the orphans of the first task. */
+  private collect(): void {
+    const { words } = this.store;
+    this.count = (words[this.tasks + TASK.woken] >>> 2) - this.list;
+    this.orphanCount = (words[this.tasks + TASK.orphans] >>> 2) - this.orphanList;
+  }
+
+  private offsetOf(layer: number): number {
+    const { layers, planes } = this.store.shape;
+    return 4 * rowsOf(layer % layers, planes);
+  }
+
+  private pad(end: number): void {
+    for (let index = 0; index < LIST_PADDING; index++) this.store.words[end + index] = 0;
+  }
+
+  private writeTask(number: number, first: number, end: number, woken: number, orphans: number, layer: number): number {
+    const { words } = this.store;
+    const task = this.tasks + number * TASK.words;
+    words[task + TASK.first] = first << 2;
+    words[task + TASK.end] = end << 2;
+    words[task + TASK.woken] = words[task + TASK.firstWoken] = woken << 2;
+    words[task + TASK.orphans] = words[task + TASK.firstOrphan] = orphans << 2;
+    words[task + TASK.firstLink] = firstLink(layer & 1);
+    words[task + TASK.from] = this.offsetOf(layer);
+    words[task + TASK.to] = this.offsetOf(layer + 1);
+    words[task + TASK.moreSteps] = 0;
+    words[task + TASK.stamp] = words[STAMP] = this.stamp;
+    return task;
+  }
+
+  private place(): void {
+    const { tail, capacity, shape } = this.store;
+    const unit = capacity + TAIL_SLACK;
+    this.tasks = tail;
+    this.orphanList = tail + unit;
+    this.list = tail + 2 * unit;
+    this.otherList = this.list + (unit * (shape.tailWords - 2)) / 2;
+  }
+}

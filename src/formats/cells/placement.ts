@@ -1,0 +1,91 @@
+import { type Box, intersectBoxes } from '../../base/box.js';
+import { countOf } from '../../base/counts.js';
+import type { Cells, Quadtree } from '../../pattern/cells.js';
+import { Pattern } from '../../pattern/pattern.js';
+import { cropTree, movedTree } from '../../pattern/transform.js';
+import { emptyCells, TreeCells } from '../../pattern/tree-cells.js';
+import type { Grid } from '../../topology/grid.js';
+import { formatGrid } from '../../topology/parse.js';
+import { chooseGrid, type Size } from '../options.js';
+import type { Reading } from '../reading.js';
+
+export interface Point {
+  readonly x: bigint;
+  readonly y: bigint;
+}
+
+export const ORIGIN: Point = { x: 0n, y: 0n };
+
+/** The cells that a reader found, not yet placed on a grid. */
+export interface Body {
+  /** The cells, with the point that the file counts from moved to `position`. */
+  cellsAt(position: Point): Cells;
+  /** Where the file puts that point, if it says. */
+  readonly position?: Point;
+  /** The size that the file declares. */
+  readonly size?: Size;
+  /** The size of the rectangle, from that point, outside which no cell can be. */
+  readonly extent?: Size;
+}
+
+export function treeBody(tree: Quadtree, rest: Omit<Body, 'cellsAt'>): Body {
+  const cellsAt = ({ x, y }: Point): Cells => new TreeCells(x || y ? movedTree(tree, x, y) : tree);
+  return { cellsAt, ...rest };
+}
+
+const centred = ({ width, height }: Size): Point => ({
+  x: -BigInt(Math.floor(width / 2)),
+  y: -BigInt(Math.floor(height / 2)),
+});
+
+/** Golly's choice: the origin on the plane; on a grid the middle, or the corner if the declared size does not fit. */
+export function defaultPosition(grid: Grid, size: Size | undefined): Point {
+  if (grid.kind === 'infinite') return ORIGIN;
+  const fits = size && size.width <= (grid.width || Infinity) && size.height <= (grid.height || Infinity);
+  return centred(fits ? size : grid);
+}
+
+function partInside(box: Box, grid: Grid): Box | null {
+  const corner = centred(grid);
+  return intersectBoxes(box, {
+    x: grid.width ? corner.x : box.x,
+    y: grid.height ? corner.y : box.y,
+    width: grid.width ? BigInt(grid.width) : box.width,
+    height: grid.height ? BigInt(grid.height) : box.height,
+  });
+}
+
+function liesInside(box: Box, grid: Grid): boolean {
+  const part = partInside(box, grid);
+  return part?.width === box.width && part.height === box.height;
+}
+
+function keepInside(grid: Grid, body: Body, position: Point, reading: Reading): Cells {
+  const cells = body.cellsAt(position);
+  if (grid.kind === 'infinite') return cells;
+  const { extent } = body;
+  const box = extent ? { ...position, width: BigInt(extent.width), height: BigInt(extent.height) } : cells.bounds();
+  if (!box || liesInside(box, grid)) return cells;
+  const part = partInside(box, grid);
+  const kept = part ? new TreeCells(cropTree(cells.tree(part), part)) : emptyCells(cells.planes);
+  const dropped = cells.population() - kept.population();
+  if (dropped) reading.warn(`dropped ${countOf(dropped, 'cell')} outside the grid ${formatGrid(grid)}`);
+  return kept;
+}
+
+/** Puts what was read on its grid. */
+export function assemble(body: Body, reading: Reading): Pattern {
+  const { options, own, space, generation, name, author, comments } = reading;
+  const reshaped = Boolean(options.boundary || options.size);
+  const before = reshaped && space.grid.kind === 'infinite' ? own.grid : space.grid;
+  const declared = body.size ?? body.extent;
+  const grid = chooseGrid(before, declared, options);
+  if (grid.kind === 'infinite' && own.grid.kind !== 'infinite') {
+    reading.warn(`the new rule leaves the file's grid behind; end it with ${formatGrid(own.grid)} to keep that`);
+  }
+  // A grid cut to the pattern's own size holds it only if the pattern is moved onto it.
+  const madeToMeasure = reshaped && !options.size && before.kind === 'infinite';
+  const position = (madeToMeasure ? undefined : body.position) ?? defaultPosition(grid, body.size);
+  const cells = keepInside(grid, body, position, reading);
+  return new Pattern({ space: { rule: space.rule, grid }, generation, cells, name, author, comments });
+}

@@ -1,0 +1,178 @@
+import { LifeError } from '../../base/errors.js';
+import { codeOfState } from '../../base/planes.js';
+import { quote } from '../../base/quote.js';
+import { type Body, ORIGIN, treeBody } from '../cells/placement.js';
+import { LIMITS } from '../limits.js';
+import { parseWhole, type Reading } from '../reading.js';
+import {
+  DOLLAR,
+  DOT,
+  describeByte,
+  HASH,
+  isBlank,
+  isDigit,
+  joinBytes,
+  LINE_FEED,
+  SPACE,
+  STAR,
+  TAB,
+  ZERO,
+} from '../stream/bytes.js';
+import type { Input } from '../stream/input.js';
+import { skipClosingProse } from '../text/prose.js';
+import { MacrocellNodes } from './tree.js';
+
+/** Files average some twenty bytes a node. */
+const BYTES_PER_NODE = 16;
+const MOST_NODES_AT_FIRST = 2 ** 20;
+const startsNode = (byte: number): boolean => isDigit(byte) || byte === DOT || byte === STAR || byte === DOLLAR;
+
+class MacrocellReader {
+  private readonly nodes: MacrocellNodes;
+  private readonly numbers = new Int32Array(5);
+  private hasTimeline = false;
+  private lastNodeLine = 0;
+
+  constructor(
+    private readonly input: Input,
+    private readonly reading: Reading,
+  ) {
+    const capacity = Math.min(Math.ceil(input.bytes.length / BYTES_PER_NODE) + 1, MOST_NODES_AT_FIRST);
+    this.nodes = new MacrocellNodes(capacity);
+  }
+
+  read(): Body {
+    const { input, reading, nodes } = this;
+    input.takeLine((text) => {
+      if (/#R|[*$]/.test(text)) throw input.error('the macrocell file has lost its line ends');
+    });
+    for (let byte = input.nextVisible(); byte >= 0; byte = input.nextVisible()) {
+      if (byte === HASH) input.takeLine((text) => this.readComment(text));
+      else if (startsNode(byte)) this.readNodes();
+      else skipClosingProse(input, reading, /^(?:\d+(?:\s+\d+){4}|[.*$]+)$/, 'a macrocell node');
+    }
+    const unreached = nodes.isChild.indexOf(0, 1);
+    if (unreached > 0 && unreached < nodes.last && !this.hasTimeline) {
+      throw new LifeError(
+        'format',
+        `the last node is not a root, as it never reaches node ${unreached}; the file may be cut off`,
+        { line: this.lastNodeLine },
+      );
+    }
+    return treeBody(nodes.tree(reading.planes), { position: ORIGIN });
+  }
+
+  private readComment(text: string): void {
+    const { input, reading } = this;
+    const [, tag, value] = /^#([RG])(?:\s+|(?=\d)|$)(.*)/i.exec(text) ?? [];
+    if (/^#FRAME/i.test(text)) {
+      this.hasTimeline = true;
+      reading.warn('the file holds a timeline; read its last tree');
+    } else if (!tag) {
+      reading.addHashLine(text);
+    } else if (tag.toUpperCase() === 'G') {
+      reading.generation = parseWhole(value, 'generation', input.line);
+    } else if (this.nodes.last > 0) {
+      throw input.error('the rule has to come before the nodes');
+    } else {
+      reading.setRule(value, input.line);
+    }
+  }
+
+  /** Reads nodes for as long as whole lines of them are at hand. */
+  private readNodes(): void {
+    const { input } = this;
+    // With a line feed after every line, the loops below need not look out for the end.
+    if (input.lineEnd() === input.bytes.length) {
+      input.bytes = joinBytes([input.bytes.subarray(input.at), Uint8Array.of(LINE_FEED)]);
+      input.at = 0;
+    }
+    const { bytes } = input;
+    const end = bytes.lastIndexOf(LINE_FEED);
+    let { at } = input;
+    while (at < end && startsNode(bytes[at])) {
+      at = (isDigit(bytes[at]) ? this.readNumbers(bytes, at) : this.readBitmap(bytes, at)) + 1;
+      input.spend(1);
+      this.lastNodeLine = input.line++;
+    }
+    input.at = at;
+  }
+
+  /** Gives the index of the line's end. */
+  private readBitmap(bytes: Uint8Array, start: number): number {
+    let upper = 0;
+    let lower = 0;
+    let x = 0;
+    let y = 0;
+    let at = start;
+    for (; ; at++) {
+      const byte = bytes[at];
+      if (byte === DOT) {
+        x++;
+      } else if (byte === STAR) {
+        if ((x | y) > 7) throw this.input.error('a live cell lies outside its 8×8 leaf');
+        if (y < 4) upper |= 1 << (y * 8 + x++);
+        else lower |= 1 << (y * 8 + x++);
+      } else if (byte === DOLLAR) {
+        x = 0;
+        y++;
+      } else if (byte === LINE_FEED) {
+        break;
+      } else if (!isBlank(byte)) {
+        throw this.input.error(`${describeByte(byte)} cannot be part of a macrocell leaf`);
+      }
+    }
+    this.nodes.addBitmap(upper, lower);
+    return at;
+  }
+
+  /** Gives the index of the line's end. */
+  private readNumbers(bytes: Uint8Array, start: number): number {
+    const { numbers } = this;
+    let at = start;
+    let byte = bytes[at];
+    for (let index = 0; index < 5; index++) {
+      const first = at;
+      let value = 0;
+      for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) value = (Math.imul(value, 10) + byte - ZERO) | 0;
+      if (at === first || at - first > 9) throw this.badNode(start);
+      numbers[index] = value;
+      while (byte === SPACE || byte === TAB) byte = bytes[++at];
+    }
+    if (byte !== LINE_FEED) throw this.badNode(start);
+    if (numbers[0] === 1) this.addCells();
+    else this.addInner();
+    return at;
+  }
+
+  private badNode(start: number): LifeError {
+    const { input } = this;
+    input.at = start;
+    return input.error(`${quote(input.peekLine())} should be five numbers: a level and its four quarters`);
+  }
+
+  private addCells(): void {
+    const code = (index: number): number => codeOfState(this.reading.stateFor(this.numbers[index], this.input.line));
+    this.nodes.addCells(code(1), code(2), code(3), code(4));
+  }
+
+  private addInner(): void {
+    const { numbers, nodes, input } = this;
+    const level = numbers[0];
+    if (level === 0) throw input.error('a node cannot have level 0');
+    if (level > LIMITS.treeDepth) {
+      throw input.error(`the tree has ${level} levels, and the limit is ${LIMITS.treeDepth}`, 'limit');
+    }
+    for (let index = 1; index < 5; index++) {
+      const child = numbers[index];
+      if (child > nodes.last) throw input.error(`node ${nodes.last + 1} refers forward, to node ${child}`);
+      if (child > 0 && nodes.levels[child] !== level - 1) {
+        throw input.error(`a node of level ${level} cannot hold node ${child}, whose level is ${nodes.levels[child]}`);
+      }
+    }
+    nodes.addInner(level, numbers[1], numbers[2], numbers[3], numbers[4]);
+  }
+}
+
+/** Reads Golly's macrocell format, from its `[M2]` line on. The tree is never expanded. */
+export const readMacrocell = (input: Input, reading: Reading): Body => new MacrocellReader(input, reading).read();

@@ -1,0 +1,173 @@
+import { maxBig } from '../../base/box.js';
+import { LifeError } from '../../base/errors.js';
+import { stateOfCode } from '../../base/planes.js';
+import { LEAF_LEVEL, LEAF_SIDE, type Quadtree } from '../../pattern/cells.js';
+import type { PatternData } from '../../pattern/pattern.js';
+import { formatSpace } from '../../pattern/space.js';
+import { realign } from '../../pattern/transform.js';
+import { LIMITS } from '../limits.js';
+import { hashNotes } from '../notes.js';
+import { DOLLAR, DOT, LINE_FEED, SPACE, STAR } from '../stream/bytes.js';
+import type { Output } from '../stream/output.js';
+import type { WriteJob } from '../write-job.js';
+import { BITMAP_LEVEL } from './tree.js';
+
+const KEY_WORDS = 5;
+
+/** Numbers each distinct node from 1, by its level and its four parts. */
+class NodeNumbers {
+  count = 0;
+  private keys = new Int32Array(KEY_WORDS * 512);
+  private table = new Int32Array(1024);
+
+  /** The node's number, which is `count` if it is new. */
+  numberOf(level: number, a: number, b: number, c: number, d: number): number {
+    const slot = this.slotOf(level, a, b, c, d);
+    if (this.table[slot]) return this.table[slot];
+    const { keys } = this;
+    const at = this.count * KEY_WORDS;
+    keys[at] = level;
+    keys[at + 1] = a;
+    keys[at + 2] = b;
+    keys[at + 3] = c;
+    keys[at + 4] = d;
+    this.table[slot] = ++this.count;
+    if (this.count * KEY_WORDS === keys.length) this.grow();
+    return this.count;
+  }
+
+  private slotOf(level: number, a: number, b: number, c: number, d: number): number {
+    const { keys, table } = this;
+    const mask = table.length - 1;
+    for (let slot = mix(mix(mix(mix(level, a), b), c), d) & mask; ; slot = (slot + 1) & mask) {
+      const at = (table[slot] - 1) * KEY_WORDS;
+      if (at < 0) return slot;
+      if (keys[at] === level && keys[at + 1] === a && keys[at + 2] === b && keys[at + 3] === c && keys[at + 4] === d)
+        return slot;
+    }
+  }
+
+  private grow(): void {
+    const { keys } = this;
+    this.keys = new Int32Array(keys.length * 2);
+    this.keys.set(keys);
+    this.table = new Int32Array(this.table.length * 2);
+    for (let at = 0; at < keys.length; at += KEY_WORDS) {
+      this.table[this.slotOf(keys[at], keys[at + 1], keys[at + 2], keys[at + 3], keys[at + 4])] = at / KEY_WORDS + 1;
+    }
+  }
+}
+
+function mix(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+/** Writes each distinct node once, children first. Every method gives its node's number in the file. */
+class TreeWriter {
+  private readonly numbers = new NodeNumbers();
+  private readonly written: Map<number, number>[] = [];
+  private readonly words: Int32Array;
+
+  constructor(
+    private readonly tree: Quadtree,
+    private readonly output: Output,
+  ) {
+    this.words = new Int32Array(tree.planes * LEAF_SIDE);
+  }
+
+  write(node: number, level: number): number {
+    if (node === 0) return 0;
+    this.written[level] ??= new Map();
+    let number = this.written[level].get(node);
+    if (number !== undefined) return number;
+    if (level === LEAF_LEVEL) {
+      this.tree.readLeaf(node, this.words);
+      number = this.writeSquare(level, 0, 0);
+    } else {
+      const nw = this.write(this.tree.child(node, level, 0), level - 1);
+      const ne = this.write(this.tree.child(node, level, 1), level - 1);
+      const sw = this.write(this.tree.child(node, level, 2), level - 1);
+      number = this.writeInner(level, nw, ne, sw, this.write(this.tree.child(node, level, 3), level - 1));
+    }
+    this.written[level].set(node, number);
+    return number;
+  }
+
+  /** A square of the current leaf. At level 0 it is one cell, whose number is its state. */
+  private writeSquare(level: number, x: number, y: number): number {
+    const { planes } = this.tree;
+    if (level === BITMAP_LEVEL && planes === 1) return this.writeBitmap(x, y);
+    if (level === 0) {
+      let code = 0;
+      for (let plane = 0; plane < planes; plane++) code |= ((this.words[plane * LEAF_SIDE + y] >>> x) & 1) << plane;
+      return stateOfCode(code);
+    }
+    const half = 1 << (level - 1);
+    const nw = this.writeSquare(level - 1, x, y);
+    const ne = this.writeSquare(level - 1, x + half, y);
+    const sw = this.writeSquare(level - 1, x, y + half);
+    return this.writeInner(level, nw, ne, sw, this.writeSquare(level - 1, x + half, y + half));
+  }
+
+  private writeBitmap(x: number, y: number): number {
+    const { words, numbers, output } = this;
+    let upper = 0;
+    let lower = 0;
+    let rows = 0;
+    for (let row = 0; row < 8; row++) {
+      const cells = (words[y + row] >>> x) & 255;
+      if (row < 4) upper |= cells << (row * 8);
+      else lower |= cells << (row * 8);
+      if (cells) rows = row + 1;
+    }
+    if (rows === 0) return 0;
+    const known = numbers.count;
+    const number = numbers.numberOf(BITMAP_LEVEL, upper, lower, 0, 0);
+    if (number <= known) return number;
+    for (let row = 0; row < rows; row++) {
+      for (let cells = (words[y + row] >>> x) & 255; cells; cells >>= 1) output.byte(cells & 1 ? STAR : DOT);
+      output.byte(DOLLAR);
+    }
+    output.byte(LINE_FEED);
+    return number;
+  }
+
+  private writeInner(level: number, nw: number, ne: number, sw: number, se: number): number {
+    const { numbers, output } = this;
+    if ((nw | ne | sw | se) === 0) return 0;
+    const known = numbers.count;
+    const number = numbers.numberOf(level, nw, ne, sw, se);
+    if (number <= known) return number;
+    output.number(level);
+    for (const part of [nw, ne, sw, se]) {
+      output.byte(SPACE);
+      output.number(part);
+    }
+    output.byte(LINE_FEED);
+    return number;
+  }
+}
+
+/** The cells in the smallest root that holds them. The format fixes where a root of each size lies. */
+function centredTree({ cells }: PatternData): Quadtree | null {
+  const box = cells.bounds();
+  if (!box) return null;
+  const reach = [-box.x, box.x + box.width, 1n - box.y, box.y + box.height - 1n].reduce(maxBig);
+  const level = Math.max(LEAF_LEVEL, (reach - 1n).toString(2).length + 1);
+  if (level > LIMITS.treeDepth) {
+    throw new LifeError(
+      'limit',
+      `the pattern needs a tree of ${level} levels, and the limit for macrocell is ${LIMITS.treeDepth}; if it is small, save it as RLE (.rle)`,
+    );
+  }
+  const half = 1n << BigInt(level - 1);
+  return realign(cells.tree(), -half, 1n - half, level);
+}
+
+export function writeMacrocell(data: PatternData, { output }: WriteJob): void {
+  const tree = centredTree(data);
+  const generation = data.generation ? `#G ${data.generation}\n` : '';
+  output.text(`[M2] (lifekit)\n#R ${formatSpace(data.space)}\n${generation}${hashNotes(data)}`);
+  if (tree) new TreeWriter(tree, output).write(tree.root, tree.level);
+}

@@ -1,0 +1,90 @@
+import { LifeError } from '../../base/errors.js';
+import { quote } from '../../base/quote.js';
+import { treeBounds } from '../../pattern/tree-cells.js';
+import { type Body, treeBody } from '../cells/placement.js';
+import type { Reading } from '../reading.js';
+import { encodeText, HASH } from '../stream/bytes.js';
+import { Input } from '../stream/input.js';
+import { skipClosingProse } from '../text/prose.js';
+import { RunDecoder } from './runs.js';
+
+/** The families whose rules are spelt as ours are. */
+const KNOWN_GAMES = /^(?:life|generations)$/i;
+
+interface Field {
+  readonly value: string;
+  readonly line: number;
+}
+
+function chooseRule(fields: ReadonlyMap<string, Field>, reading: Reading): void {
+  const [game, board, golly] = ['GAME', 'BOARD', 'GOLLY'].map((tag) => fields.get(tag));
+  const rule = golly ?? fields.get('RULE') ?? { value: 'B3/S23', line: board?.line ?? 1 };
+  if (!golly && game && !KNOWN_GAMES.test(game.value) && reading.options.rule === undefined) {
+    const message = `MCell's ${quote(game.value)} family of rules is not supported`;
+    throw new LifeError('unsupported', message, { line: game.line });
+  }
+  let suffix = '';
+  if (board && !rule.value.includes(':')) {
+    const size = /^(\d+)\s*x\s*(\d+)$/i.exec(board.value);
+    if (!size) throw new LifeError('format', `the board ${quote(board.value)} should be like 80x60`, board);
+    suffix = `:${fields.get('WRAP')?.value === '1' ? 'T' : 'P'}${size[1]},${size[2]}`;
+  }
+  reading.setRule(rule.value + suffix, rule.line);
+}
+
+/** Where the left or top edge of the live cells goes on a board. */
+const centredEdge = (side: number, cells: bigint): bigint =>
+  side ? ((BigInt(side) + 1n - cells) >> 1n) - BigInt(Math.floor(side / 2)) : 0n;
+
+/** Reads Mirek's Cellebration files. */
+export function readMcell(input: Input, reading: Reading): Body {
+  const fields = new Map<string, Field>();
+  // The #L lines alone, each on its own line number.
+  const data: string[] = [];
+  let dataLine = 1;
+  for (let byte = input.nextVisible(); byte >= 0; byte = input.nextVisible()) {
+    if (byte !== HASH) {
+      skipClosingProse(
+        input,
+        reading,
+        /^#L|^[\d.A-X]*\$[\d.$A-X]*$/i,
+        'a line of an MCell file, which all begin with "#"',
+      );
+      break;
+    }
+    input.takeLine((text) => {
+      const [, name, value] = /^#([a-z]*)[ \t]?(.*)/is.exec(text) ?? [];
+      const tag = name.toUpperCase();
+      if (tag === 'L') {
+        if (value.includes('#')) throw input.error('"#" cannot be part of MCell data');
+        data.push('\n'.repeat(input.line - dataLine) + value);
+        dataLine = input.line;
+      } else if (tag === 'D' || tag === 'N' || tag === 'C') {
+        reading.addHashLine(text);
+      } else if (tag === 'MCELL' && data.length > 0) {
+        throw input.error('a second MCell pattern follows the first; a file can hold only one');
+      } else if (tag.startsWith('L')) {
+        throw input.error('a blank has to follow "#L"');
+      } else {
+        fields.set(tag, { value: value.trim(), line: input.line });
+      }
+    });
+  }
+  chooseRule(fields, reading);
+
+  // MCell colours live cells by age in states that the rule does not have.
+  const { states } = reading.own.rule;
+  const decoder = new RunDecoder(new Input(data.map(encodeText), input), reading.planes, {
+    mcell: true,
+    hasTwoStates: false,
+    stateFor: (state, line) => reading.stateFor(state < states ? state : 1, line),
+  });
+  decoder.decode();
+  const tree = decoder.finish();
+  const box = treeBounds(tree);
+  const { width, height, kind } = reading.own.grid;
+  if (!box || kind === 'infinite') return treeBody(tree, { size: decoder.extent, extent: decoder.extent });
+  return treeBody(tree, {
+    position: { x: centredEdge(width, box.width) - box.x, y: centredEdge(height, box.height) - box.y },
+  });
+}

@@ -1,0 +1,11 @@
+// `lifekit/node`: what needs files, sockets or other processes.
+import './install.js';
+
+export { type BenchmarkOptions, type BenchmarkRow, benchmark } from '../bench/ladder.js';
+export { type CheckpointedRunOptions, type FinishedRun, runWithCheckpoint } from '../checkpoint/run.js';
+export type { CheckpointOptions } from '../checkpoint/schedule.js';
+export { type CheckpointedSearchOptions, searchWithCheckpoint } from '../checkpoint/search.js';
+export { loadPattern, type SaveOptions, savePattern } from '../files/patterns.js';
+export type { PictureFormat, PictureOptions } from '../render/options.js';
+export { renderPicture, savePicture } from '../render/render.js';
+export { type ServeOptions, serveViewer, type ViewerServer } from '../serve/server.js';

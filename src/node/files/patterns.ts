@@ -1,0 +1,145 @@
+import { closeSync, existsSync, fstatSync, openSync, statSync } from 'node:fs';
+import { LifeError } from '../../base/errors.js';
+import { quote } from '../../base/quote.js';
+import { isApgcode } from '../../formats/apgcode.js';
+import { builtInRle, namesLike } from '../../formats/builtins.js';
+import { assemble } from '../../formats/cells/placement.js';
+import { LIMITS } from '../../formats/limits.js';
+import { checkOptions } from '../../formats/options.js';
+import type { ReadRaster } from '../../formats/pbm/cells.js';
+import { isBinaryPbm, readPbmHeader } from '../../formats/pbm/header.js';
+import { rasterBody } from '../../formats/pbm/reader.js';
+import { type ReadOptions, readChunks, readPattern } from '../../formats/read.js';
+import { Reading } from '../../formats/reading.js';
+import { printable } from '../../formats/stream/bytes.js';
+import { fileTooLarge } from '../../formats/stream/input.js';
+import type { Sink } from '../../formats/stream/output.js';
+import { type PatternFormat, streamPattern, type WriteOptions } from '../../formats/write.js';
+import { checkOptionsObject } from '../../pattern/arguments.js';
+import type { Pattern } from '../../pattern/pattern.js';
+import type { PatternSource } from '../../pattern/source.js';
+import { writeGzipped } from './gzip.js';
+import { checkWritable, chunksOf, descriptorNamed, readInto, withFileErrors, writeAtomically } from './io.js';
+
+export interface SaveOptions extends WriteOptions {
+  /** Overrides the format that the file's extension names. */
+  readonly format?: PatternFormat;
+}
+
+/** A binary PBM of this size or more stays on disk. */
+const IN_PLACE_BYTES = 2 ** 22;
+
+const FORMATS: Record<string, PatternFormat> = {
+  rle: 'rle',
+  mc: 'macrocell',
+  lif: 'life106',
+  life: 'life106',
+  cells: 'plaintext',
+  txt: 'plaintext',
+  pbm: 'pbm',
+};
+
+let openFiles: FinalizationRegistry<number> | undefined;
+
+/** The cells keep a descriptor of their own, so they outlive a save that replaces the file. */
+function openPbmInPlace(path: string, head: Uint8Array, options: ReadOptions): Pattern {
+  const reading = new Reading(options);
+  const header = readPbmHeader(head, reading);
+  const descriptor = openSync(path, 'r');
+  const { size, mtimeMs } = fstatSync(descriptor);
+  const read: ReadRaster = (offset, into) =>
+    withFileErrors('read', path, () => {
+      const count = readInto(descriptor, into, header.length + offset);
+      if (count === into.length && fstatSync(descriptor).mtimeMs === mtimeMs) return;
+      throw new LifeError('file', `cannot read ${printable(path)}: it has changed since it was opened`);
+    });
+  openFiles ??= new FinalizationRegistry(closeSync);
+  openFiles.register(read, descriptor);
+  return assemble(rasterBody(header, size - header.length, read, reading), reading);
+}
+
+function readFile(path: string, options: ReadOptions): Pattern {
+  const descriptor = openSync(path, 'r');
+  try {
+    const stats = fstatSync(descriptor);
+    if (stats.isFile() && stats.size >= IN_PLACE_BYTES) {
+      const head = new Uint8Array(LIMITS.headBytes);
+      readInto(descriptor, head, 0);
+      if (isBinaryPbm(head)) return openPbmInPlace(path, head, options);
+      if (stats.size > LIMITS.fileBytes) throw fileTooLarge();
+    }
+    return readChunks(chunksOf(descriptor), options);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Puts the file's name before what is wrong with its content. */
+function naming(name: string, read: () => Pattern): Pattern {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof LifeError && error.code !== 'file') {
+      error.message = `${printable(name)}${error.line === undefined ? ':' : ''} ${error.message}`;
+    }
+    throw error;
+  }
+}
+
+/**
+ * Reads a file, standard input (`'-'`), a built-in name or an apgcode. A file wins over a name.
+ * A large binary PBM stays on disk, and its rows are read as they are needed.
+ */
+export function loadPattern(source: string, options: ReadOptions = {}): Pattern {
+  if (typeof source !== 'string') throw new LifeError('argument', 'a pattern is loaded from a path or a name');
+  checkOptions(options);
+  if (source === '-' || source === '/dev/stdin') {
+    return withFileErrors('read', 'stdin', () => naming('stdin', () => readChunks(chunksOf(0), options)));
+  }
+  const isName = builtInRle(source) !== undefined || isApgcode(source);
+  const exists = existsSync(source);
+  if (isName && (!exists || statSync(source).isDirectory())) return readPattern(source, options);
+  if (!exists && /^[\dbo$]+!$/.test(source)) {
+    throw new LifeError('file', `${quote(source)} is not a file; to read it as a pattern, pipe it to "-"`);
+  }
+  if (!exists && /^[\w -]*$/.test(source)) {
+    throw new LifeError('file', `${source}: no such file, and no such built-in pattern (${namesLike(source)})`);
+  }
+  return withFileErrors('read', source, () => naming(source, () => readFile(source, options)));
+}
+
+/** @internal */
+export function formatFor(path: string): PatternFormat {
+  const extension = /\.([^./\\]+)$/.exec(path.replace(/\.gz$/i, ''))?.[1].toLowerCase() ?? '';
+  if (Object.hasOwn(FORMATS, extension)) return FORMATS[extension];
+  const isStream = descriptorNamed(path) !== undefined || (existsSync(path) && !statSync(path).isFile());
+  if (isStream) return 'rle';
+  const known = Object.keys(FORMATS)
+    .map((name) => `.${name}`)
+    .join(', ');
+  throw new LifeError(
+    'argument',
+    `cannot tell a format from the name ${printable(path)}; end it in one of ${known}, and perhaps .gz`,
+  );
+}
+
+/**
+ * Fails as `savePattern` would for this path, so that a long job can find out first.
+ * @internal
+ */
+export function checkSavePath(path: string): void {
+  formatFor(path);
+  checkWritable(path);
+}
+
+/**
+ * Saves in the format that the extension names (`.rle`, `.mc`, `.lif`, `.cells`, `.pbm`), gzipped if `.gz` follows.
+ * `'-'` writes RLE to standard output. The earlier file stays whole if the save fails.
+ */
+export function savePattern(path: string, source: PatternSource, options: SaveOptions = {}): void {
+  if (typeof path !== 'string') throw new LifeError('argument', 'a pattern is saved to a path');
+  checkOptionsObject(options);
+  const format = options.format ?? formatFor(path);
+  const write = (sink: Sink): void => streamPattern(source, format, sink, options);
+  writeAtomically(path, /\.gz$/i.test(path) ? (sink: Sink): void => writeGzipped(sink, write) : write);
+}

@@ -1,5 +1,0 @@
-// What `import 'lifekit'` gives in Node.
-import './install.js';
-import './search-threads.js';
-
-export * from '../index.js';

@@ -1,0 +1,69 @@
+import { type Box, maxBig, uniteBoxes } from '../../base/box.js';
+import { shortCount } from '../../base/counts.js';
+import { LifeError } from '../../base/errors.js';
+import type { Pattern } from '../../pattern/pattern.js';
+import type { Universe } from '../../universe/universe.js';
+import { drawCells } from '../../view/draw.js';
+import { shadeColours, stateColours } from '../../view/palette.js';
+import type { Bitmap } from '../../view/pictures/bitmap.js';
+import { cellBitmap } from '../../view/pictures/cell-picture.js';
+import { encodeGif } from '../../view/pictures/encode.js';
+import { layOutPicture, type PictureLayout } from '../../view/pictures/layout.js';
+import { wholeGrid } from '../../view/scene.js';
+import type { Request } from './options.js';
+import { activeSpan, findLoop, type Loop, runThrough } from './timeline.js';
+
+const SIDE = 560;
+const USUAL_SPAN = 300n;
+const USUAL_FRAMES = 300n;
+const MOST_FRAMES = 10_000n;
+const MOST_PIXELS = 2 ** 31;
+
+/** A short loop plays slowly enough to follow. */
+const usualFps = (frames: bigint): number => (frames <= 4n ? 4 : frames <= 16n ? 10 : 20);
+
+/** How far the camera has moved with a spaceship. */
+function drift(loop: Loop | undefined, elapsed: bigint): [dx: bigint, dy: bigint] {
+  return loop ? [(loop.dx * elapsed) / loop.period, (loop.dy * elapsed) / loop.period] : [0n, 0n];
+}
+
+function checkLength(frames: bigint, layout?: PictureLayout): void {
+  const pixels = layout ? layout.viewport.width * layout.viewport.height * layout.scale ** 2 : 0;
+  if (frames <= MOST_FRAMES && Number(frames) * pixels <= MOST_PIXELS) return;
+  const limit = 'the most is 10,000 frames, and 2 gigapixels in all';
+  throw new LifeError(
+    'limit',
+    `a GIF of ${shortCount(frames, 9)} frames is too large (${limit}); show fewer generations`,
+  );
+}
+
+export async function renderAnimation(start: Pattern, request: Request): Promise<Uint8Array> {
+  const fixedBox = request.region ?? wholeGrid(start);
+  const { generations, cellSize, grid } = request;
+  const loop = generations === undefined || !fixedBox ? await findLoop(start, !fixedBox, request) : undefined;
+  const span = maxBig(generations ?? loop?.period ?? (await activeSpan(start, USUAL_SPAN, request)), 1n);
+  const stride = request.every ?? (span === loop?.period ? 1n : (span + USUAL_FRAMES - 1n) / USUAL_FRAMES);
+  const frames = (span + stride - 1n) / stride;
+  checkLength(frames);
+
+  const moments = (): AsyncGenerator<Universe> => runThrough(start, (frames - 1n) * stride, stride, request);
+  const cameraAt = (universe: Universe): [bigint, bigint] => drift(loop, universe.generation - start.generation);
+  let box: Box | null = fixedBox ?? null;
+  for await (const universe of fixedBox ? [] : moments()) {
+    const [{ bounds }, [dx, dy]] = [universe, cameraAt(universe)];
+    box = uniteBoxes(box, bounds && { ...bounds, x: bounds.x - dx, y: bounds.y - dy });
+  }
+  const layout = layOutPicture(box, { cellSize, grid, margin: !fixedBox, side: SIDE });
+  checkLength(frames, layout);
+
+  async function* bitmaps(): AsyncGenerator<Bitmap> {
+    const { viewport } = layout;
+    const colours = viewport.zoom === 0 ? stateColours(start.states, request) : shadeColours(request);
+    for await (const universe of moments()) {
+      const [dx, dy] = cameraAt(universe);
+      const raster = drawCells(universe, { ...viewport, x: viewport.x + dx, y: viewport.y + dy });
+      yield cellBitmap(raster, layout, colours);
+    }
+  }
+  return encodeGif(bitmaps(), request.fps ?? usualFps(frames));
+}

@@ -1,9 +1,0 @@
-// A thread that answers each batch of soups with its tally.
-import './install.js';
-import { parentPort, workerData } from 'node:worker_threads';
-import type { Batch } from '../analysis/search/job.js';
-import { openSearcher } from '../analysis/search/searcher.js';
-
-const searcher = openSearcher(workerData);
-parentPort?.on('message', ({ first, end }: Batch) => parentPort?.postMessage(searcher.search(first, end)));
-parentPort?.postMessage('ready');

@@ -1,0 +1,45 @@
+// Importing this module lets searches use worker threads.
+import { createRequire } from 'node:module';
+import type { Worker } from 'node:worker_threads';
+import { LifeError } from '../../base/errors.js';
+import type { Batch, SearchJob } from '../../search/job.js';
+import type { Tally } from '../../search/tally.js';
+import { type SearchThread, searchThreads } from '../../search/threads.js';
+
+/** Undefined where no thread can be had, as in a bundle without the worker's file. */
+function startWorker(job: SearchJob): Worker | undefined {
+  try {
+    const require = createRequire(import.meta.url);
+    const threads: typeof import('node:worker_threads') = require('node:worker_threads');
+    return new threads.Worker(require.resolve('#dist/search-worker.js'), { workerData: job, execArgv: [] });
+  } catch {
+    return undefined;
+  }
+}
+
+function startThread(job: SearchJob): SearchThread | undefined {
+  const worker = startWorker(job);
+  if (!worker) return undefined;
+  // The worker sends one message when it is ready, then one for each batch.
+  const awaited: { resolve(message: unknown): void; reject(error: Error): void }[] = [];
+  let failure: Error | undefined;
+  const nextMessage = <T>(): Promise<T> =>
+    new Promise<unknown>((resolve, reject) =>
+      failure ? reject(failure) : awaited.push({ resolve, reject }),
+    ) as Promise<T>;
+  worker.on('message', (message: unknown) => awaited.shift()?.resolve(message));
+  worker.on('error', (cause: Error) => {
+    failure = new LifeError('device', `a search thread stopped: ${cause.message}`, { cause });
+    for (const { reject } of awaited.splice(0)) reject(failure);
+  });
+  return {
+    ready: nextMessage<void>(),
+    search(batch: Batch): Promise<Tally> {
+      worker.postMessage(batch);
+      return nextMessage<Tally>();
+    },
+    stop: (): void => void worker.terminate(),
+  };
+}
+
+searchThreads.start = startThread;

@@ -1,0 +1,33 @@
+// MAP notation: a whole transition table in base64, each character's high bit first.
+import { CELLS_OF, type Neighbourhood, tabulate } from './neighbourhood.js';
+import { type CircuitSpec, type Refuse, readStates } from './notation.js';
+
+const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+const NEIGHBOURHOOD_BY_LENGTH: Partial<Record<number, Neighbourhood>> = {
+  86: 'moore',
+  22: 'hexagonal',
+  6: 'vonNeumann',
+};
+
+/** Every length leaves four bits of the last character unused. */
+const LAST_CHARACTER_BITS = 0b110000;
+
+/** `text` is what follows "MAP". */
+export function readMap(text: string, refuse: Refuse): CircuitSpec {
+  // A slash is a base64 digit too, so only the length tells where the table ends and the states begin.
+  const parts = /^(.{86}|.{22}|.{6})(?:==)?(?:\/[cg]?(\d{1,9}))?$/i.exec(text);
+  const neighbourhood = parts && NEIGHBOURHOOD_BY_LENGTH[parts[1].length];
+  if (!neighbourhood) return refuse(`MAP takes 86, 22 or 6 characters, not ${text.replace(/==$/, '').length}`);
+  const digits = [...parts[1]].map((character) =>
+    BASE64.includes(character) ? BASE64.indexOf(character) : refuse('MAP takes only letters, digits, + and /'),
+  );
+  digits[digits.length - 1] &= LAST_CHARACTER_BITS;
+
+  const table = tabulate((cells) => {
+    const index = CELLS_OF[neighbourhood].reduce((high, cell) => 2 * high + (cells & cell ? 1 : 0), 0);
+    return (digits[Math.floor(index / 6)] & (32 >> (index % 6))) !== 0;
+  });
+  const states = readStates(parts[2], refuse);
+  const name = `MAP${digits.map((digit) => BASE64[digit]).join('')}${parts[2] ? `/${states}` : ''}`;
+  return { name, states, neighbourhood, table };
+}

@@ -1,0 +1,23 @@
+import type { LifeErrorCode } from '../../base/errors.js';
+import type { TransitionTable } from '../rule.js';
+import type { Neighbourhood } from './neighbourhood.js';
+
+/** What one notation makes of a rule text. The table is the real rule, before any B0 emulation. */
+export interface CircuitSpec {
+  readonly name: string;
+  readonly states: number;
+  readonly neighbourhood: Neighbourhood;
+  readonly table: TransitionTable;
+  /** Set when the notation itself guarantees it, which saves examining the table. */
+  readonly isotropic?: boolean;
+}
+
+/** Throws an error that quotes the rule as typed. */
+export type Refuse = (fault: string, code?: LifeErrorCode) => never;
+
+const MAX_STATES = 256;
+
+export function readStates(digits: string | undefined, refuse: Refuse): number {
+  const states = Number(digits ?? 2);
+  return states >= 2 && states <= MAX_STATES ? states : refuse(`a Generations rule has 2 to ${MAX_STATES} states`);
+}

@@ -1,0 +1,106 @@
+// Kernel code that builds the next step's queue. Changed tiles append themselves, and the neighbours that their
+// changes reach, to the woken list. From there each tile enters the queue once. None of it branches on the data.
+import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
+import type { Scalar, Vector } from '../../kernels/ir/program.js';
+import { AT, COLUMNS, INNER_COLUMNS, NEIGHBOURS, ROWS, SPARE_TILE, STEP } from './layout.js';
+
+/** A little under how many tiles one tile wakes. */
+const WOKEN_PER_TILE = 2;
+
+/** Fills the tables that the kernel reads. */
+export function writeQueueTables(words: Int32Array): void {
+  for (let set = 0; set < 1 << NEIGHBOURS.length; set++) {
+    const packed = NEIGHBOURS.filter((_, bit) => (set >> bit) & 1);
+    words.set(packed, AT.spread + 8 * set);
+  }
+  words.fill(SPARE_TILE, AT.idle, AT.stamp);
+}
+
+/** 1 in the lanes where `cells` has any of the columns, else 0. */
+export const anyOf = ({ vec }: KernelBuilder, cells: Vector, columns: number): Vector =>
+  vec.min(vec.and(cells, vec.constant(columns)), vec.constant(1));
+
+/** One step's nextQueue. */
+export class NextQueue {
+  private readonly stamp: Scalar;
+  /** Byte addresses: the woken list's first entry that was not looked at, its end, and the queue's end. */
+  private readonly unread: Scalar;
+  private readonly woken: Scalar;
+  private readonly queued: Scalar;
+
+  constructor(
+    private readonly k: KernelBuilder,
+    queue: Scalar,
+  ) {
+    const { int } = k;
+    this.stamp = int.add(int.and(int.load(0, 4 * AT.stamp), 0xfffffff), 1);
+    int.store(0, 4 * AT.stamp, this.stamp);
+    int.store(0, 4 * (AT.stamps + SPARE_TILE), this.stamp);
+    this.unread = k.variable(4 * AT.woken);
+    this.woken = k.variable(4 * AT.woken);
+    this.queued = k.variable(queue);
+  }
+
+  /** `quads` are the changes in each four rows of the tiles at `entry`. */
+  wake(entry: Scalar, quads: readonly Vector[]): void {
+    const { k } = this;
+    const { int, vec } = k;
+    vec.store(0, 4 * AT.reached, this.reachedNeighbours(quads));
+    let end = this.woken;
+    for (let lane = 0; lane < vec.lanes; lane++) {
+      const set = int.load(0, 4 * (AT.reached + lane));
+      const tile = vec.splat(int.load(entry, 4 * lane));
+      for (let offset = 0; offset < 32; offset += k.target.vectorBytes)
+        vec.store(end, offset, vec.add(tile, vec.load(int.shl(set, 5), 4 * AT.spread + offset)));
+      end = int.add(end, int.shl(int.bitCount(set), 2));
+    }
+    k.assign(this.woken, end);
+  }
+
+  /**
+   * A vector's share of the queueing, as pieces to lay out among the rule's gates, where scalar work is nearly free.
+   * While the woken list has less than a share, they work on spare tiles. It saves a tenth of the time.
+   */
+  share(): (() => void)[] {
+    const { k, unread } = this;
+    const count = WOKEN_PER_TILE * k.vec.lanes;
+    const after = k.int.add(unread, 4 * count);
+    const enough = is(after, 'le', this.woken);
+    const first = k.int.select(enough, unread, 4 * AT.idle);
+    k.assign(unread, k.int.select(enough, after, unread));
+    return Array.from({ length: count }, (_, index) => () => this.queue(k.int.load(first, 4 * index)));
+  }
+
+  /** Queues the rest, and returns the queue's end. */
+  finish(): Scalar {
+    this.k.range(this.unread, this.woken, 4, (at) => this.queue(this.k.int.load(at)));
+    return this.queued;
+  }
+
+  private queue(tile: Scalar): void {
+    const { k, stamp, queued } = this;
+    const { int } = k;
+    const last = int.load(int.shl(tile, 2), 4 * AT.stamps);
+    int.store(int.shl(tile, 2), 4 * AT.stamps, stamp);
+    int.store(queued, 0, tile);
+    k.assign(queued, int.select(is(last, 'eq', stamp), queued, int.add(queued, 4)));
+  }
+
+  /** For each lane, bit i tells whether a change lies within a margin of `NEIGHBOURS[i]`. */
+  private reachedNeighbours(quads: readonly Vector[]): Vector {
+    const { k } = this;
+    const { vec } = k;
+    const upper = quads.slice(0, ROWS / 8 + 1).reduce(vec.or);
+    const lower = quads.slice(ROWS / 8 - 1).reduce(vec.or);
+    const [west, east] = [((1 << STEP) - 1) << STEP, ((1 << STEP) - 1) << COLUMNS];
+    return [
+      anyOf(k, vec.or(upper, lower), INNER_COLUMNS),
+      anyOf(k, quads[0], INNER_COLUMNS),
+      anyOf(k, quads[quads.length - 1], INNER_COLUMNS),
+      anyOf(k, upper, west),
+      anyOf(k, lower, west),
+      anyOf(k, upper, east),
+      anyOf(k, lower, east),
+    ].reduceRight((higher, bit) => vec.or(vec.add(higher, higher), bit));
+  }
+}

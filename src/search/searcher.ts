@@ -1,0 +1,84 @@
+import { Classifier } from '../analysis/objects/classifier.js';
+import { highestBit, lowestBit } from '../base/bits.js';
+import type { Backend } from '../kernels/runtime/backend.js';
+import { host } from '../kernels/runtime/host.js';
+import { absorb } from '../pattern/mixing.js';
+import { parseRule } from '../rule/parse.js';
+import type { Rule } from '../rule/rule.js';
+import type { SearchJob } from './job.js';
+import { AT, COLUMNS, FIELD_SIDE, FIELD_STRIPS, FIELDS, INTERVAL, ROWS, STEP, STRIP_WORDS } from './plane/layout.js';
+import { Plane } from './plane/plane.js';
+import { AshReader } from './soup/ash.js';
+import { ShipFinder } from './soup/ships.js';
+import { SoupRun } from './soup/soup-run.js';
+import { Soups } from './soup/soups.js';
+import { addLifespan, addSoup, emptyTally, mayBeLongLived, type Tally } from './tally.js';
+
+/** Runs soups on the calling thread. The rule is isotropic and has two states. */
+export class Searcher {
+  private readonly plane: Plane;
+  private readonly fields: SoupRun[];
+
+  /** `soups` gives each soup's 16 rows. */
+  constructor(
+    private readonly soups: Pick<Soups, 'rowsOf'>,
+    rule: Rule,
+    backend: Backend,
+  ) {
+    const plane = new Plane(backend, rule);
+    const classifier = new Classifier(rule);
+    const tools = {
+      plane,
+      classifier,
+      ash: new AshReader(plane, classifier),
+      ships: new ShipFinder(plane, classifier),
+    };
+    this.plane = plane;
+    this.fields = Array.from({ length: FIELDS }, (_, index) => new SoupRun(tools, index * FIELD_SIDE));
+  }
+
+  /** Runs the soups from `first` up to `end`. A field gets its next soup as soon as the last has finished. */
+  search(first: number, end: number): Tally {
+    const tally = emptyTally();
+    for (let next = first; tally.soups < end - first; ) {
+      for (const field of this.fields) {
+        field.activity.reset();
+        if (field.soup < 0 && next < end) field.start(next, this.soups.rowsOf(next++));
+      }
+      this.plane.advance();
+      this.reportChanges();
+      for (const field of this.fields) {
+        if (field.soup < 0 || !field.inspect()) continue;
+        addSoup(tally, field.soup, field.objects);
+        if (field.objects && mayBeLongLived(tally, field.generation + INTERVAL))
+          addLifespan(tally, field.soup, field.lifespan());
+        field.soup = -1;
+      }
+    }
+    return tally;
+  }
+
+  dispose(): void {
+    this.plane.dispose();
+  }
+
+  private reportChanges(): void {
+    const { words, surveyed } = this.plane;
+    for (let index = 0, length = words[AT.surveyedLength]; index < length; index++) {
+      const rows = words[AT.surveyedRows + index];
+      if (rows === 0) continue;
+      const columns = words[AT.surveyedColumns + index];
+      const word = words[surveyed + index] * ROWS;
+      const strip = (word / STRIP_WORDS) | 0;
+      const x = strip * COLUMNS - STEP;
+      const y = word - strip * STRIP_WORDS;
+      const { activity } = this.fields[(strip / FIELD_STRIPS) | 0];
+      activity.add(x + lowestBit(columns), y + lowestBit(rows), x + highestBit(columns), y + highestBit(rows));
+      activity.tiles++;
+      activity.signature = (activity.signature + absorb(absorb(y, columns), rows)) | 0;
+    }
+  }
+}
+
+export const openSearcher = ({ seed, rule, backend }: SearchJob): Searcher =>
+  new Searcher(new Soups(seed), parseRule(rule), host.backend(backend));

@@ -1,0 +1,85 @@
+import { objectsOf, settledOrbits } from '../../analysis/objects/census.js';
+import type { AshObject, Classifier } from '../../analysis/objects/classifier.js';
+import { type Motion, moves } from '../../analysis/objects/orbit.js';
+import { type Cell, cellsOf } from '../../analysis/objects/shape.js';
+import { type Track, trackOf } from '../../analysis/objects/track.js';
+import { highestBit, lowestBit } from '../../base/bits.js';
+import { STEP } from '../plane/layout.js';
+import type { Plane } from '../plane/plane.js';
+import type { Area } from './area.js';
+import { cellsOfRows, RowCache } from './row-cache.js';
+
+/** One ship, or several that fly close together. Places count from the corner of the area where it was found. */
+export interface Ship {
+  readonly motion: Motion;
+  /** The cells of each generation of its period. */
+  readonly phases: readonly (readonly Cell[])[];
+  readonly track: Track;
+  readonly objects: readonly AshObject[];
+}
+
+/** All that is in an area, or undefined if that is not ships alone, of which no two will ever meet. */
+type Ships = readonly Ship[] | undefined;
+
+/** The longest side of an area that the quick test looks at. */
+export const SMALL_SIDE = 12;
+/** The slow test gives up on what grows beyond a box of this many cells. */
+const LARGEST_SHIP = 40 * 40;
+
+/** Tells whether the cells in an area, on their own, are ships. */
+export class ShipFinder {
+  private readonly cache = new RowCache((rows, height) => this.shipsAmong(cellsOfRows(rows, height), STEP));
+  private readonly now = new Int32Array(SMALL_SIDE);
+  private readonly before = new Int32Array(SMALL_SIDE);
+
+  constructor(
+    private readonly plane: Plane,
+    private readonly classifier: Classifier,
+  ) {}
+
+  /** Finds the small ships whose period divides a step: the plane's two copies show them in two places. */
+  quickly({ left, top, right, bottom }: Area): Ships {
+    const { now, before, plane } = this;
+    const height = bottom - top + 1;
+    const columns = (2 << (right - left)) - 1;
+    plane.readRows(plane.now, left, top, height, now);
+    plane.readRows(plane.before, left, top, height, before);
+    let columnsNow = 0;
+    let columnsBefore = 0;
+    let rowsNow = 0;
+    let rowsBefore = 0;
+    for (let row = 0; row < height; row++) {
+      now[row] &= columns;
+      before[row] &= columns;
+      columnsNow |= now[row];
+      columnsBefore |= before[row];
+      rowsNow |= (-now[row] >>> 31) << row;
+      rowsBefore |= (-before[row] >>> 31) << row;
+    }
+    if (rowsNow === 0 || rowsBefore === 0) return undefined;
+    const topNow = lowestBit(rowsNow);
+    const topBefore = lowestBit(rowsBefore);
+    if (rowsNow >> topNow !== rowsBefore >> topBefore) return undefined;
+    for (let row = highestBit(rowsNow) - topNow; row >= 0; row--)
+      if (now[topNow + row] >> lowestBit(columnsNow) !== before[topBefore + row] >> lowestBit(columnsBefore))
+        return undefined;
+    return this.cache.get(now, height);
+  }
+
+  slowly(area: Area, maxPeriod: number): Ships {
+    const cells = this.plane.cellsIn(area).map(({ x, y, state }) => ({ x: x - area.left, y: y - area.top, state }));
+    return this.shipsAmong(cells, maxPeriod);
+  }
+
+  private shipsAmong(cells: readonly Cell[], maxPeriod: number): Ships {
+    const orbits = settledOrbits(cells, this.classifier.rule, maxPeriod, LARGEST_SHIP);
+    if (!orbits?.length || !orbits.every(({ shapes, motion }) => motion?.period === shapes.length && moves(motion)))
+      return undefined;
+    return orbits.map((orbit) => ({
+      motion: orbit.motion as Motion,
+      phases: orbit.shapes.map(cellsOf),
+      track: trackOf(orbit.shapes, orbit.motion as Motion),
+      objects: objectsOf(orbit, this.classifier),
+    }));
+  }
+}
