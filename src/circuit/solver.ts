@@ -32,7 +32,7 @@ const KEYS_TO_COMPLETE = 16;
 const RELATIVE_NOISE = 0.03;
 
 export class Solver {
-  /** SolverStep i makes signal `given.length + i`. */
+  /** Step i makes signal `given.length + i`. */
   readonly steps: SolverStep[] = [];
   /** A measure of the time spent, the same on every machine. */
   work = 0;

@@ -128,12 +128,12 @@ export async function searchTogether(ranks: Ranks, options: Partial<Checkpointed
   const { job, soups, threads } = planSearch(ranks.withResources(options));
   const own = JSON.stringify([job.rule, job.seed]);
   if (ranks.share(own) !== own) throw new LifeError('argument', 'the ranks were given different rules or seeds');
-  const books = ranks.rank === 0 ? openBatches(job, soups, ranks.size, options) : undefined;
+  const progress = ranks.rank === 0 ? openBatches(job, soups, ranks.size, options) : undefined;
   ranks.meet();
 
-  const office = books && {
-    lessor: new Lessor(books.batches),
-    isDone: (): boolean => books.batches.tally.soups === soups,
+  const office = progress && {
+    lessor: new Lessor(progress.batches),
+    isDone: (): boolean => progress.batches.tally.soups === soups,
   };
   const searcher = new Searcher(ranks, threads, office);
   const quit = (): void => searcher.quit();
@@ -144,6 +144,6 @@ export async function searchTogether(ranks: Ranks, options: Partial<Checkpointed
     options.signal?.removeEventListener('abort', quit);
     await searcher.close();
   }
-  books?.save();
-  return resultOf(job, ranks.share(books?.batches.tally) as Tally);
+  progress?.save();
+  return resultOf(job, ranks.share(progress?.batches.tally) as Tally);
 }

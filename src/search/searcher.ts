@@ -6,7 +6,7 @@ import { absorb } from '../pattern/mixing.js';
 import { parseRule } from '../rule/parse.js';
 import type { Rule } from '../rule/rule.js';
 import type { SearchJob } from './job.js';
-import { AT, COLUMNS, FIELD_SIDE, FIELD_STRIPS, FIELDS, INTERVAL, ROWS, STEP, STRIP_WORDS } from './plane/layout.js';
+import { AT, COLUMNS, INTERVAL, REGION_SIDE, REGION_STRIPS, REGIONS, ROWS, STEP, STRIP_WORDS } from './plane/layout.js';
 import { Plane } from './plane/plane.js';
 import { AshReader } from './soup/ash.js';
 import { ShipFinder } from './soup/ships.js';
@@ -17,7 +17,7 @@ import { addLifespan, addSoup, emptyTally, mayBeLongLived, type Tally } from './
 /** Runs soups on the calling thread. The rule is isotropic and has two states. */
 export class Searcher {
   private readonly plane: Plane;
-  private readonly fields: SoupRun[];
+  private readonly runs: SoupRun[];
 
   /** `soups` gives each soup's 16 rows. */
   constructor(
@@ -34,25 +34,25 @@ export class Searcher {
       ships: new ShipFinder(plane, classifier),
     };
     this.plane = plane;
-    this.fields = Array.from({ length: FIELDS }, (_, index) => new SoupRun(tools, index * FIELD_SIDE));
+    this.runs = Array.from({ length: REGIONS }, (_, index) => new SoupRun(tools, index * REGION_SIDE));
   }
 
-  /** Runs the soups from `first` up to `end`. A field gets its next soup as soon as the last has finished. */
+  /** Runs the soups from `first` up to `end`. A region gets its next soup as soon as the last has finished. */
   search(first: number, end: number): Tally {
     const tally = emptyTally();
     for (let next = first; tally.soups < end - first; ) {
-      for (const field of this.fields) {
-        field.activity.reset();
-        if (field.soup < 0 && next < end) field.start(next, this.soups.rowsOf(next++));
+      for (const run of this.runs) {
+        run.activity.reset();
+        if (run.soup < 0 && next < end) run.start(next, this.soups.rowsOf(next++));
       }
       this.plane.advance();
       this.reportChanges();
-      for (const field of this.fields) {
-        if (field.soup < 0 || !field.inspect()) continue;
-        addSoup(tally, field.soup, field.objects);
-        if (field.objects && mayBeLongLived(tally, field.generation + INTERVAL))
-          addLifespan(tally, field.soup, field.lifespan());
-        field.soup = -1;
+      for (const run of this.runs) {
+        if (run.soup < 0 || !run.inspect()) continue;
+        addSoup(tally, run.soup, run.objects);
+        if (run.objects && mayBeLongLived(tally, run.generation + INTERVAL))
+          addLifespan(tally, run.soup, run.lifespan());
+        run.soup = -1;
       }
     }
     return tally;
@@ -72,7 +72,7 @@ export class Searcher {
       const strip = (word / STRIP_WORDS) | 0;
       const x = strip * COLUMNS - STEP;
       const y = word - strip * STRIP_WORDS;
-      const { activity } = this.fields[(strip / FIELD_STRIPS) | 0];
+      const { activity } = this.runs[(strip / REGION_STRIPS) | 0];
       activity.add(x + lowestBit(columns), y + lowestBit(rows), x + highestBit(columns), y + highestBit(rows));
       activity.tiles++;
       activity.signature = (activity.signature + absorb(absorb(y, columns), rows)) | 0;

@@ -125,7 +125,7 @@ describe('tiles', () => {
   it('gives up a long ring when memory runs short', () => {
     const engine = load('B3/S23', cellsOf(gun), { memory: 2 ** 21 });
     const rings = new Set();
-    for (let lap = 0; lap < 10; lap++) {
+    for (let round = 0; round < 10; round++) {
       advanceFully(engine, 6000);
       rings.add(engine.field.layers);
     }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { deviceOf } from '../../src/engines/gpu/device.js';
 import { layoutFor, wholeGrid } from '../../src/engines/gpu/layout.js';
-import { Stepper } from '../../src/engines/gpu/stepper.js';
+import { GpuStepper } from '../../src/engines/gpu/stepper.js';
 import { Store } from '../../src/engines/gpu/store.js';
 import { DEPTHS, SHAPES, Tuner } from '../../src/engines/gpu/tuning.js';
 import { keptRows, keptWords } from '../../src/engines/gpu/wgsl/tile.js';
@@ -39,7 +39,7 @@ describe.skipIf(!swiftShader)('on a device', () => {
     };
     const store = await Store.create(await deviceOf(await wrappedGpu(), '', false), wholeGrid(job));
     await store.write(0, rowsOf(cells));
-    await new Stepper(store).run({ basis, shape }, 2, depth, 0);
+    await new GpuStepper(store).run({ basis, shape }, 2, depth, 0);
     const expected = rowsOf(denseAfter(job, cells, 2 * depth));
     expect((await store.read(0, height)).findIndex((word, at) => word !== expected[at])).toBe(-1);
   });

@@ -91,7 +91,7 @@ describe('the tally', () => {
     expect(merged).toEqual(whole());
   });
 
-  test('of a batches covers only the soups up to the first that is missing', () => {
+  test('of the batches covers only the soups up to the first that is missing', () => {
     const searcher = searcherFor('tally');
     const heard = [];
     const batches = new Batches(300, 1, ({ soups }) => heard.push(soups));
@@ -116,7 +116,7 @@ describe('rare soups', () => {
     expect(census).toEqual(slowCensus(soupPattern(soup, { seed: 'k_reference' })));
   });
 
-  test('with a switch engine are cut off, and leave their field clean', () => {
+  test('with a switch engine are cut off, and leave their region clean', () => {
     const searcher = searcherFor('k_reference');
     expect(searcher.search(31876, 31877)).toEqual({
       ...emptyTally(),

@@ -1,6 +1,6 @@
 import { type Adapter, type Device, USAGE } from './device.js';
 import type { Assignment } from './layout.js';
-import { dispatch, Stepper } from './stepper.js';
+import { dispatch, GpuStepper } from './stepper.js';
 import { Store } from './store.js';
 import { surveyShader, TOTALS } from './wgsl/housekeeping.js';
 
@@ -26,7 +26,7 @@ export const toRun = (generations: bigint, from: bigint): [generations: number, 
 
 /** Rows of a grid that live on a device. Arguments and results are plain data. Make one call at a time. */
 export class ResidentGrid {
-  private readonly stepper: Stepper;
+  private readonly stepper: GpuStepper;
   private readonly copies: GPUBuffer[][] = [];
   /** What left the cells half changed. */
   private failure: unknown;
@@ -35,7 +35,7 @@ export class ResidentGrid {
     private readonly store: Store,
     private readonly totals: GPUBuffer,
   ) {
-    this.stepper = new Stepper(store);
+    this.stepper = new GpuStepper(store);
   }
 
   /** The cells start empty. */

@@ -3,7 +3,7 @@ import type { Device } from './device.js';
 import type { Store } from './store.js';
 import { DEPTHS, SHAPES, type ShaderPlan, type Times, Tuner } from './tuning.js';
 import type { Wall } from './wgsl/generation.js';
-import { sealShader, UPKEEP_LANES } from './wgsl/housekeeping.js';
+import { HOUSEKEEPING_LANES, sealShader } from './wgsl/housekeeping.js';
 import { stepShader } from './wgsl/step.js';
 import { keptRows, keptWords } from './wgsl/tile.js';
 
@@ -41,7 +41,7 @@ export function dispatch(
 }
 
 /** Advances the cells of a store. */
-export class Stepper {
+export class GpuStepper {
   readonly tuner: Tuner;
   private msPerGeneration: number;
 
@@ -87,7 +87,7 @@ export class Stepper {
           const tiles = [layout.span / keptWords(shape), rows / keptRows(shape, depth)].map(Math.ceil);
           return (encoder: GPUCommandEncoder): void => {
             const pass = encoder.beginComputePass();
-            if (seal && sealed) dispatch(pass, seal, sealed, Math.ceil((rows + 2 * layout.halo) / UPKEEP_LANES));
+            if (seal && sealed) dispatch(pass, seal, sealed, Math.ceil((rows + 2 * layout.halo) / HOUSEKEEPING_LANES));
             dispatch(pass, step, stepped, tiles[0], tiles[1]);
             pass.end();
           };

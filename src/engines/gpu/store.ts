@@ -7,7 +7,7 @@ const COPIES = USAGE.copyFrom | USAGE.copyTo;
 /** Rows come back from the device in pieces of about this size. */
 const READ_BYTES = 2 ** 22;
 
-export interface Slab {
+export interface GpuSlab {
   readonly top: number;
   readonly rows: number;
   readonly uniform: GPUBuffer;
@@ -18,7 +18,7 @@ export interface Slab {
 /** A grid's buffers on the device, and the ways in and out of them. Rows count from the grid's top. */
 export class Store {
   readonly layout: SlabLayout;
-  slabs: readonly Slab[] = [];
+  slabs: readonly GpuSlab[] = [];
   /** Which buffer of each slab holds the cells. */
   side = 0;
   private readonly owned: GPUBuffer[] = [];
@@ -145,7 +145,7 @@ export class Store {
     const lastCells = -1 >>> (32 * span - this.assignment.grid.width);
     const packed = new Int32Array(rows * planes * span);
     for (let row = top, at = 0; row < top + rows; ) {
-      const slab = this.slabOf(row) as Slab;
+      const slab = this.slabOf(row) as GpuSlab;
       const count = Math.min(top + rows - row, slab.top + slab.rows - row, this.rowsAtOnce);
       const [buffer, from] = this.placeOf(slab, row);
       await this.fetch(copy?.[this.slabs.indexOf(slab)] ?? buffer, from, count * rowBytes, (spaced) => {
@@ -180,18 +180,18 @@ export class Store {
     [this.transit] = await this.allocate([halo * rowBytes], COPIES);
     [this.staging] = await this.allocate([Math.max(64, this.rowsAtOnce * rowBytes)], USAGE.mapRead | USAGE.copyTo);
     let end = this.assignment.top;
-    this.slabs = heights.map((rows, index): Slab => {
+    this.slabs = heights.map((rows, index): GpuSlab => {
       end += rows;
       return { top: end - rows, rows, uniform: uniforms[index], buffers: cells.slice(2 * index, 2 * index + 2) };
     });
     await this.device.checked(() => this.describe(0, 0));
   }
 
-  private slabOf(row: number): Slab | undefined {
+  private slabOf(row: number): GpuSlab | undefined {
     return this.slabs.find(({ top, rows }) => row >= top && row < top + rows);
   }
 
-  private placeOf(slab: Slab, row: number): [buffer: GPUBuffer, byte: number] {
+  private placeOf(slab: GpuSlab, row: number): [buffer: GPUBuffer, byte: number] {
     return [slab.buffers[this.side], (row - slab.top + this.layout.halo) * this.layout.rowBytes];
   }
 }

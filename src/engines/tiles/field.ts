@@ -30,13 +30,13 @@ export class Field {
   stride = 1;
   /** The cost of its steps so far, in visits. */
   work = 0;
-  private readonly rim: GridEdges;
+  private readonly edges: GridEdges;
   private readonly counter: PopulationCounter;
   private readonly leeway: Leeway = { steps: 0, work: 0, tiles: 0 };
   private readonly firstPhase: number;
   /** Those that the last step visited. */
   private edgeTiles: number[] = [];
-  private runner: StepKernel | undefined;
+  private stepKernel: StepKernel | undefined;
   /** Whether the list and the older layers are of no use, as after any change that no step made. */
   private isStale = true;
   /** Steps until the ring comes back to the layer at which history last began. */
@@ -61,7 +61,7 @@ export class Field {
       inner: innerTiles(grid),
     });
     this.workList = new WorkList(this.store);
-    this.rim = new GridEdges(grid, this.store, this.workList);
+    this.edges = new GridEdges(grid, this.store, this.workList);
     this.counter = new PopulationCounter(job.backend, this.store);
   }
 
@@ -98,7 +98,7 @@ export class Field {
     return this.counter.total(this.layer);
   }
 
-  /** Whether every lap from now on is the same. */
+  /** Whether every turn of the ring from now on is the same. */
   get isSettled(): boolean {
     return !this.isStale && this.firstRingSteps === 0 && this.workList.count === 0;
   }
@@ -108,7 +108,7 @@ export class Field {
     return this.isStale ? this.store.count : this.workList.count;
   }
 
-  /** Call this after changing cells. Every tile is then visited for a lap. */
+  /** Call this after changing cells. Every tile is then visited for a turn of the ring. */
   forgetHistory(): void {
     this.isStale = true;
     this.counter.forget();
@@ -117,11 +117,11 @@ export class Field {
   setStride(stride: number): void {
     if (stride === this.stride) return;
     this.stride = stride;
-    this.dismissRunner();
+    this.releaseKernel();
     this.forgetHistory();
   }
 
-  /** Completes the list for the next step. That may make tiles on the rim, after which the stride has to be 1. */
+  /** Completes the list for the next step. That may make tiles at the edge, after which the stride has to be 1. */
   prepare(): void {
     if (this.isStale) this.beginHistory();
     else this.sweepIfDue();
@@ -135,7 +135,7 @@ export class Field {
    */
   step(mostSteps: number, pause: number): number {
     const { workList, layer, counter, leeway } = this;
-    const runner = this.runner ?? this.hireRunner();
+    const stepKernel = this.stepKernel ?? this.bindKernel();
     const next = (layer + 1) % this.layers;
     const hasEdges = this.store.edgeCount > 0;
     this.work += workList.count + STEP_COST;
@@ -143,8 +143,8 @@ export class Field {
     counter.beforeStep(workList, next);
     if (hasEdges) {
       this.edgeTiles = workList.takeEdgeTiles();
-      this.rim.remember(this.edgeTiles, next);
-      workList.visitAside(this.edgeTiles, runner, layer);
+      this.edges.remember(this.edgeTiles, next);
+      workList.visitAside(this.edgeTiles, stepKernel, layer);
     } else if (this.edgeTiles.length > 0) this.edgeTiles = [];
 
     const work = Math.max(0, Math.min(pause - this.work, MOST_LEEWAY)) | 0;
@@ -152,7 +152,7 @@ export class Field {
     leeway.steps = isWatched ? 0 : Math.min(mostSteps - 1, MOST_LEEWAY);
     leeway.work = work;
     leeway.tiles = this.nextSweep;
-    const steps = workList.visit(runner, layer, leeway);
+    const steps = workList.visit(stepKernel, layer, leeway);
     this.work += work - leeway.work;
     counter.afterStep(next);
     if (this.firstRingSteps > 0) this.firstRingSteps--;
@@ -165,13 +165,13 @@ export class Field {
   finishStep(): void {
     const { isStale, layer } = this;
     this.isStale = true;
-    if (this.edgeTiles.length > 0) this.rim.mend(this.edgeTiles, layer);
+    if (this.edgeTiles.length > 0) this.edges.mend(this.edgeTiles, layer);
     this.workList.adoptOrphans(layer & 1);
     this.isStale = isStale;
   }
 
   dispose(): void {
-    this.dismissRunner();
+    this.releaseKernel();
     this.store.arena.release();
   }
 
@@ -187,7 +187,7 @@ export class Field {
     this.nextSweep = Math.min(Math.max(2 * count, FIRST_SWEEP), (count + mostTiles) >> 1);
   }
 
-  /** Makes it as if the plane had been empty for a lap, so that every live cell is a change. */
+  /** Makes it as if the plane had been empty for a turn of the ring, so that every live cell is a change. */
   private beginHistory(): void {
     const { store, workList, layer, planes } = this;
     this.counter.forget();
@@ -208,10 +208,10 @@ export class Field {
     store.forEachTile((tile) => {
       if (store.words[tile + FLAGS] & AT_EDGE) edgeTiles.push(tile);
     });
-    this.rim.refresh(edgeTiles, this.layer);
+    this.edges.refresh(edgeTiles, this.layer);
   }
 
-  private hireRunner(): StepKernel {
+  private bindKernel(): StepKernel {
     const { rule, backend, threads } = this.job;
     const { stride, firstPhase } = this;
     const kernel = cachedKernel(backend, `tiles ${rule.name} ${firstPhase} ${stride}`, () => {
@@ -220,16 +220,16 @@ export class Field {
       return defineStep(backend, phases, stride);
     });
     const { arena } = this.store;
-    this.runner = {
+    this.stepKernel = {
       call: kernel.bind(arena),
       crew: threads > 1 ? host.crew(kernel, arena, threads) : undefined,
       threads,
     };
-    return this.runner;
+    return this.stepKernel;
   }
 
-  private dismissRunner(): void {
-    this.runner?.crew?.dispose();
-    this.runner = undefined;
+  private releaseKernel(): void {
+    this.stepKernel?.crew?.dispose();
+    this.stepKernel = undefined;
   }
 }

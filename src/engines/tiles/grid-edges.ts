@@ -4,14 +4,14 @@
 import { lowBits, lowestBit } from '../../base/bits.js';
 import { cellSeenAt } from '../../topology/edges.js';
 import type { Grid } from '../../topology/grid.js';
-import { ALL_COLUMNS, cornersOf, PLANE_WORDS, REACH, rowsOf, SIDE, startOf, TILE_X, TILE_Y, tileAt } from './layout.js';
+import { ALL_COLUMNS, cornersOf, DEPTH, PLANE_WORDS, rowsOf, SIDE, startOf, TILE_X, TILE_Y, tileAt } from './layout.js';
 import type { TileStore } from './store.js';
 import { FARTHEST_TILE } from './store-header.js';
 import type { WorkList } from './work-list.js';
 
 /** The first and last tile along a side whose windows do not reach its first or last cell. */
 const innerRange = (side: number): number[] =>
-  side > 0 ? [1, tileAt(side - REACH - 1, 1) - 1] : [-FARTHEST_TILE, FARTHEST_TILE];
+  side > 0 ? [1, tileAt(side - DEPTH - 1, 1) - 1] : [-FARTHEST_TILE, FARTHEST_TILE];
 
 export const innerTiles = (grid: Grid): number[] => [...innerRange(grid.width), ...innerRange(grid.height)];
 
@@ -89,7 +89,7 @@ export class GridEdges {
     for (const [index, tile] of tiles.entries()) this.copyBorder(tile, layer, before, index * planes * SIDE);
   }
 
-  /** Makes all of a layer's ghosts anew. `tiles` are all those on the rim. */
+  /** Makes all of a layer's ghosts anew. `tiles` are all those at the edge. */
   refresh(tiles: readonly number[], layer: number): void {
     const { grid, planes, store } = this;
     const { words } = store;

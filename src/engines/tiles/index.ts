@@ -4,7 +4,7 @@ import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
 import { FieldCells, type Origin } from './cells.js';
 import { Field } from './field.js';
-import { REACH } from './layout.js';
+import { DEPTH } from './layout.js';
 import { PeriodSampler, ringMemory } from './period-sampler.js';
 import { STEP_COST } from './task.js';
 import { fillField, originFor, writeCell } from './writing.js';
@@ -13,11 +13,11 @@ import { fillField, originFor, writeCell } from './writing.js';
 const COMPILE_COST = 100_000;
 /** For each tile and layer, when the stride changes. */
 const RESTART_COST = 4;
-/** The least work between two surveys. */
+/** The least work between two samplings. */
 const BETWEEN_SAMPLINGS = 100_000;
 const BETWEEN_CLOCK_READINGS = 20_000;
 
-/** How many short steps are taken before long ones are considered again. A multiple of `REACH`. */
+/** How many short steps are taken before long ones are considered again. A multiple of `DEPTH`. */
 const SHORT_STEPS = 48;
 
 /** Generations are counted as doubles, this many at a time. A multiple of every stride. */
@@ -55,7 +55,7 @@ class TilesEngine implements Engine {
       if (isSettled) this.generation = end - ((end - this.generation) % BigInt(layers * stride));
       const left = end - this.generation;
       try {
-        this.takeSteps(Number(left > BATCH ? BATCH + (left % BigInt(REACH)) : left));
+        this.takeSteps(Number(left > BATCH ? BATCH + (left % BigInt(DEPTH)) : left));
       } catch (error) {
         this.shortenRingOrThrow(error);
       }
@@ -74,7 +74,7 @@ class TilesEngine implements Engine {
         this.setStride(this.strideFor(left));
         field.prepare();
         if (store.edgeCount > 0 && field.stride > 1) continue;
-        const steps = field.stride > 1 ? Math.floor(left / REACH) : left % REACH || Math.min(left, SHORT_STEPS);
+        const steps = field.stride > 1 ? Math.floor(left / DEPTH) : left % DEPTH || Math.min(left, SHORT_STEPS);
         left -= field.stride * field.step(steps, Math.min(pause, this.nextSampling));
         field.finishStep();
         if (field.work >= this.nextSampling) this.samplePeriods();
@@ -100,7 +100,7 @@ class TilesEngine implements Engine {
     this.planSampling();
   }
 
-  /** Surveys get rarer as the run goes on, so that they and the changes that they bring cost a small share. */
+  /** Samplings get rarer as the run goes on, so that they and the changes that they bring cost a small share. */
   private planSampling(): void {
     const { layers, store } = this.field;
     this.sampler = undefined;
@@ -125,11 +125,11 @@ class TilesEngine implements Engine {
   /** Long steps cost half as much a generation, but changing the stride costs visits to every tile. */
   private strideFor(left: number): number {
     const { stride, store, layers, activity } = this.field;
-    if (left < REACH || store.edgeCount > 0) return 1;
-    if (stride === REACH) return REACH;
-    if (left % REACH !== 0) return 1;
+    if (left < DEPTH || store.edgeCount > 0) return 1;
+    if (stride === DEPTH) return DEPTH;
+    if (left % DEPTH !== 0) return 1;
     const saving = (left * (activity + STEP_COST)) / 2;
-    return saving > RESTART_COST * layers * store.count && this.field.work + saving > COMPILE_COST ? REACH : 1;
+    return saving > RESTART_COST * layers * store.count && this.field.work + saving > COMPILE_COST ? DEPTH : 1;
   }
 
   setCell(x: bigint, y: bigint, state: number): boolean {

@@ -5,7 +5,7 @@ import type { Circuit } from '../../circuit/circuit.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Int, Program, Scalar, Target, Vector } from '../../kernels/ir/program.js';
 import { AllocatorWriter } from './allocator.js';
-import { FLAGS, HEADER_WORDS, PARTS, PLANE_WORDS, REACH, SELF, SIDE, STAMP } from './layout.js';
+import { DEPTH, FLAGS, HEADER_WORDS, PARTS, PLANE_WORDS, SELF, SIDE, STAMP } from './layout.js';
 import { STORE_HEADER } from './store-header.js';
 import { LIST_PADDING, STEP_COST, TASK } from './task.js';
 import { gather, prefetchRows, scatter } from './transfer.js';
@@ -74,14 +74,14 @@ class StepWriter {
 
     // The batch before wakes its readers in between the gates, which leave the integer units idle. That gains a tenth.
     const wakesPerPair = Math.ceil((PARTS * vec.blocks) / (BAND_PAIRS * circuits.length));
-    const waking = this.wake();
+    const listing = this.wake();
     const betweenBands = (bands: readonly Vector[]): void => {
       this.keepOrder(bands);
-      for (let wakes = 0; wakes < wakesPerPair; wakes++) waking.next();
+      for (let wakes = 0; wakes < wakesPerPair; wakes++) listing.next();
     };
     for (const circuit of circuits) planes = advanceWindow(vec, circuit, planes, betweenBands);
-    finish(waking);
-    planes = planes.map((bands) => bands.map((band) => vec.shl(band, REACH - circuits.length)));
+    finish(listing);
+    planes = planes.map((bands) => bands.map((band) => vec.shl(band, DEPTH - circuits.length)));
 
     const tiles = this.tiles(0);
     const targets = tiles.map((tile) => int.add(tile, this.to));
@@ -202,7 +202,7 @@ function writeNextTask(k: KernelBuilder, task: Scalar, allocator: AllocatorWrite
 
 /**
  * The kernel for steps of `stride` generations, which is odd. The rule's first phase starts a step from an even layer.
- * The arguments are a task's number, and the addresses of task 0 and of the header.
+ * The arguments are a task's number, and the addresses of task 0 and of the store's header.
  */
 export const defineStep = (target: Target, phases: readonly Circuit[], stride: number): Program =>
   defineKernel(target, (k, [number, tasks, header]) => {

@@ -9,13 +9,13 @@
 //   |   +----+----+   |     The four corners of the new layer are read by the same four tiles, in the same order.
 //   +--------+--------+
 //
-// A tile whose window is what it was one lap ago already holds its result, and is skipped.
+// A tile whose window is what it was one turn of the ring ago already holds its result, and is skipped.
 import { lowBits, roundUp } from '../../base/bits.js';
 
 /** The most generations in one step. */
-export const REACH = 3;
+export const DEPTH = 3;
 export const CORNER = 16;
-export const SIDE = 2 * (CORNER - REACH);
+export const SIDE = 2 * (CORNER - DEPTH);
 /** The first column of the right corners, and the first row of the lower ones. */
 export const FAR_CORNER = SIDE - CORNER;
 export const PARTS = 4;

@@ -20,7 +20,7 @@ import {
 import { writePaste } from './paste.js';
 import { TASK } from './task.js';
 
-/** Each gets the header's address, then its own parameters. */
+/** Each gets the address of the store's header, then its own parameters. */
 type RoutineWriter = (
   k: KernelBuilder,
   allocator: AllocatorWriter,
@@ -86,7 +86,7 @@ const WRITERS = {
   sweep(k, allocator, [stamp]): void {
     const { int, vec } = k;
     forEachTile(k, allocator, (tile, size) => {
-      // The rows are whole cache lines, after the four that share one with the header.
+      // The rows are whole cache lines, after the four that share one with the record's header.
       const isListed = is(int.load(tile, 4 * STAMP), 'eq', stamp);
       const cells = k.variable(int.select(isListed, 1, union(k, tile, HEADER_WORDS, 4)));
       const line = k.variable(int.add(tile, size));

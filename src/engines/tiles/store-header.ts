@@ -15,7 +15,7 @@ export const STORE_HEADER = {
   recordBytes: 5,
   buckets: 6,
   hashShift: 7,
-  /** Four words: the first and last x, then y, of the tiles that are not on the rim. */
+  /** Four words: the first and last x, then y, of the tiles that are not at the edge. */
   inner: 8,
   words: 16,
 } as const;

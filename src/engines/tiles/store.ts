@@ -1,4 +1,4 @@
-// The arena holds tile 0, `capacity` records, the header, the hash buckets, and a tail in which `WorkList` keeps its lists.
+// The arena holds tile 0, `capacity` records, the store's header, the hash buckets, and a tail for `WorkList`.
 // Until the first step, the tail serves for blocks of rows on their way into tiles.
 import { LifeError } from '../../base/errors.js';
 import { Arena } from '../../kernels/runtime/arena.js';
@@ -78,7 +78,7 @@ export class TileStore {
     return this.words[this.header + STORE_HEADER.end] >>> 2;
   }
 
-  /** Runs a kernel of routines.ts. */
+  /** Runs a kernel of maintenance.ts. */
   run(routine: Routine, a = 0, b = 0, c = 0): number {
     this.routines[routine] ??= bindRoutine(routine, this.shape.backend, this.shape.planes, this.arena);
     return this.routines[routine](this.header << 2, a, b, c, 0);

@@ -1,7 +1,7 @@
 // Generated code that moves windows between the tiles' rows and vectors.
 import type { KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Scalar, Vector } from '../../kernels/ir/program.js';
-import { CORNER, FAR_CORNER, LEFT_COLUMNS, PARTS, PLANE_WORDS, REACH, RIGHT_COLUMNS, SIDE } from './layout.js';
+import { CORNER, DEPTH, FAR_CORNER, LEFT_COLUMNS, PARTS, PLANE_WORDS, RIGHT_COLUMNS, SIDE } from './layout.js';
 import { type Bands, bandsFromRows, rowsFromBands } from './window.js';
 
 const LANES = [0, 1, 2, 3];
@@ -26,7 +26,7 @@ export function gather(k: KernelBuilder, links: readonly Scalar[], from: Scalar,
   return bandsFromRows(vec, [...half(0, FAR_CORNER), ...half(2, 0)]);
 }
 
-/** Stores the middle of each window, which has moved `REACH` bits up, and returns which corners have changed: four bits for each block. */
+/** Stores the middle of each window, which has moved `DEPTH` bits up, and returns which corners have changed: four bits for each block. */
 export function scatter(k: KernelBuilder, planes: readonly Bands[], targets: readonly Scalar[]): Scalar {
   const { vec } = k;
   let upper: Vector | undefined;
@@ -39,7 +39,7 @@ export function scatter(k: KernelBuilder, planes: readonly Bands[], targets: rea
   for (const [plane, bands] of planes.entries()) {
     const results = GROUPS.map((first) => {
       const word = plane * PLANE_WORDS + first;
-      const rows = vec.shr(rowsFromBands(vec, bands, first + REACH), 2 * REACH);
+      const rows = vec.shr(rowsFromBands(vec, bands, first + DEPTH), 2 * DEPTH);
       const change = vec.xor(rows, loadRows(k, targets, word));
       const isUpper = LANES.map((lane) => first + lane < CORNER);
       const isLower = LANES.map((lane) => first + lane >= FAR_CORNER);

@@ -109,18 +109,18 @@ export class WorkList {
     this.adoptOrphans(layer & 1);
   }
 
-  /** Takes the tiles on the rim off the list. */
+  /** Takes the tiles at the edge off the list. */
   takeEdgeTiles(): number[] {
     const { words } = this.store;
-    const rim: number[] = [];
+    const edgeTiles: number[] = [];
     let kept = 0;
     for (let index = 0; index < this.count; index++) {
       const tile = this.listed(index);
-      if (words[tile + FLAGS] & AT_EDGE) rim.push(tile);
+      if (words[tile + FLAGS] & AT_EDGE) edgeTiles.push(tile);
       else words[this.list + kept++] = tile << 2;
     }
     this.count = kept;
-    return rim;
+    return edgeTiles;
   }
 
   /** Visits some tiles that are not on the list, and wakes none. */

@@ -23,7 +23,7 @@ export type BodyKind = keyof typeof FIRST_LINES;
 /** All that decides a job's result, under names that users can read. */
 export type JobIdentity = Readonly<Record<string, string | boolean>>;
 
-export interface Statement {
+export interface CheckpointHead {
   readonly job: JobIdentity;
   /** The generation of each set of cells in the body. */
   readonly generations: readonly string[];
@@ -94,7 +94,7 @@ export class CheckpointFile {
     const notesText = Buffer.from(this.team.rank === 0 ? (JSON.stringify(notes, encodeBigint) ?? '') : '');
     const headFor = (body: string): Buffer => {
       const rest = { generations: generations.map(String), notes: digestOf(notesText), notesBytes: notesText.length };
-      const json = asciiJson({ job: this.job, body, ...rest } satisfies Statement);
+      const json = asciiJson({ job: this.job, body, ...rest } satisfies CheckpointHead);
       return Buffer.from(`${FIRST_LINES[kind]}# lifekit checkpoint ${VERSION} ${digestOf(json)} ${json}\n# `);
     };
     const headBytes = this.team.share(headFor(digestOf('')).length);
@@ -131,7 +131,7 @@ export class CheckpointFile {
     if (version !== String(VERSION))
       throw this.refusal(`is a checkpoint in format ${version}, and this lifekit reads format ${VERSION}`);
     if (json === undefined || check !== digestOf(json)) throw this.damaged();
-    const statement: Statement = JSON.parse(json);
+    const statement: CheckpointHead = JSON.parse(json);
     this.requireSameJob(statement.job);
 
     const bodyBytes = size - whole.length - statement.notesBytes;

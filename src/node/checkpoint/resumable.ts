@@ -10,7 +10,7 @@ import type { RunOptions, RunProgress, RunResult } from '../../universe/universe
 import { CheckpointFile, digestOf, type Saved } from './file.js';
 import { picturesBody, readPictures } from './pictures.js';
 import { CellSum } from './rows.js';
-import { type CheckpointOptions, Schedule } from './schedule.js';
+import { type CheckpointOptions, SaveSchedule } from './schedule.js';
 import { ownWindow, type Team } from './team.js';
 import { readTrees, treesBody } from './trees.js';
 
@@ -55,7 +55,7 @@ export class ResumableRun<R extends Resumable> {
   readonly target: bigint;
   readonly wasResumed: boolean;
   private readonly file: CheckpointFile;
-  private readonly schedule: Schedule;
+  private readonly schedule: SaveSchedule;
   private savedGeneration: bigint | undefined;
 
   constructor(
@@ -64,7 +64,7 @@ export class ResumableRun<R extends Resumable> {
     private readonly team: Team,
     start: (pattern: Pattern) => R,
   ) {
-    this.schedule = new Schedule(job);
+    this.schedule = new SaveSchedule(job);
     this.target = data.generation + job.generations;
     const identity = {
       command: 'run',

@@ -21,7 +21,7 @@ export function checkCheckpointOptions({ checkpoint, checkpointEvery }: Checkpoi
 }
 
 /** @internal When to save next. */
-export class Schedule {
+export class SaveSchedule {
   private readonly fixedMs: number | undefined;
   private readonly startedAt = performance.now();
   private next: number;

@@ -6,7 +6,7 @@ import { resultOf, type SearchResult } from '../../search/result.js';
 import { planSearch, type SearchOptions } from '../../search/search.js';
 import type { Tally } from '../../search/tally.js';
 import { CheckpointFile, digestOf } from './file.js';
-import { type CheckpointOptions, checkCheckpointOptions, Schedule } from './schedule.js';
+import { type CheckpointOptions, checkCheckpointOptions, SaveSchedule } from './schedule.js';
 import { ALONE } from './team.js';
 
 export interface CheckpointedSearchOptions extends CheckpointOptions, SearchOptions {
@@ -14,7 +14,7 @@ export interface CheckpointedSearchOptions extends CheckpointOptions, SearchOpti
   readonly onResume?: (progress: { readonly soups: number }) => void;
 }
 
-/** @internal A batches that starts from the checkpoint, if the options name one, and the function that closes it. */
+/** @internal Batches that start from the checkpoint, if the options name one, and the function that closes them. */
 export function openBatches(
   { seed, rule }: SearchJob,
   soups: number,
@@ -25,7 +25,7 @@ export function openBatches(
   const { checkpoint, checkpointEvery } = options;
   if (checkpoint === undefined) return { batches: new Batches(soups, workers, report), save(): void {} };
 
-  const schedule = new Schedule({ checkpoint, checkpointEvery });
+  const schedule = new SaveSchedule({ checkpoint, checkpointEvery });
   const file = new CheckpointFile(checkpoint, { command: 'search', rule, seed, soups: String(soups) }, ALONE);
   const saved = file.open();
   if (saved && (saved.kind !== 'none' || saved.bodyBytes > 0)) throw file.damaged();

@@ -1,4 +1,4 @@
-// The thread that owns the GPU. See gpu-link.ts.
+// The thread that owns the GPU. See link.ts.
 import { workerData } from 'node:worker_threads';
 import { LifeError } from '../../base/errors.js';
 import { deviceOf, firstLine } from '../../engines/gpu/device.js';

@@ -12,13 +12,13 @@ import { anyOf, NextQueue } from './next-queue.js';
  * What the kernel does instead of a number of steps. `envelope` writes the cells of all of one step's generations at
  * once, and surveys those. `clear` empties the tiles in both planes.
  */
-export const TASK = { envelope: 0, clear: -1 } as const;
+export const MODE = { envelope: 0, clear: -1 } as const;
 
-/** Works out generations 1 to `STEP`, with `chores` spread evenly among the rows. */
-function evolve({ vec, target }: KernelBuilder, rule: Rule, lanes: Lanes, chores: readonly (() => void)[]): void {
+/** Works out generations 1 to `STEP`, with `sideTasks` spread evenly among the rows. */
+function evolve({ vec, target }: KernelBuilder, rule: Rule, lanes: Lanes, sideTasks: readonly (() => void)[]): void {
   const circuits = compileRule(rule, target.basis);
   const allRows = STEP * (ROWS + STEP - 1);
-  let [rowsDone, choresDone] = [0, 0];
+  let [rowsDone, tasksDone] = [0, 0];
   for (let generation = 1; generation <= STEP; generation++) {
     const margin = STEP - generation;
     circuits[(generation - 1) % circuits.length].advance(vec, {
@@ -30,7 +30,7 @@ function evolve({ vec, target }: KernelBuilder, rule: Rule, lanes: Lanes, chores
       readAge: (): Vector[] => [],
       write(row: number, [cells]: readonly Vector[]): void {
         lanes.keep(generation, row - margin, cells);
-        for (rowsDone++; choresDone * allRows < chores.length * rowsDone; choresDone++) chores[choresDone]();
+        for (rowsDone++; tasksDone * allRows < sideTasks.length * rowsDone; tasksDone++) sideTasks[tasksDone]();
       },
     });
   }
@@ -71,7 +71,7 @@ function clearTiles(k: KernelBuilder, queue: Scalar, end: Scalar): void {
 }
 
 /**
- * The kernel takes a queue and its length, a spare queue, the plane to read, and a number of steps or a `TASK`. Queues
+ * The kernel takes a queue and its length, a spare queue, the plane to read, and a number of steps or a `MODE`. Queues
  * and planes are word addresses, and change roles after each step. The last step's changes are surveyed, and the
  * length of its queue is left at `AT.surveyedLength`. The result is the length of the next queue.
  */
@@ -82,7 +82,7 @@ export function soupKernel(backend: Backend, rule: Rule): Kernel {
       const [queue, spare, source] = [queueAt, spareAt, planeAt].map((word) => k.variable(int.shl(word, 2)));
       const end = k.variable(int.add(queue, int.shl(length, 2)));
       const steps = k.variable(task);
-      k.if(is(task, 'eq', TASK.clear), () => clearTiles(k, queue, end));
+      k.if(is(task, 'eq', MODE.clear), () => clearTiles(k, queue, end));
       k.loop(() => {
         const target = int.sub(4 * (AT.planeA + AT.planeB), source);
         const nextQueue = new NextQueue(k, spare);
@@ -97,7 +97,7 @@ export function soupKernel(backend: Backend, rule: Rule): Kernel {
           evolve(k, rule, lanes, nextQueue.share());
           nextQueue.wake(entry, writeResult(k, lanes, target));
           k.if(is(steps, 'eq', 1), () => survey(k, int.sub(entry, queue), changesAt));
-          k.if(is(steps, 'eq', TASK.envelope), () => {
+          k.if(is(steps, 'eq', MODE.envelope), () => {
             lanes.scatter(target, envelopeAt);
             survey(k, int.sub(entry, queue), envelopeAt);
           });

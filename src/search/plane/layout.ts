@@ -1,4 +1,4 @@
-// Several soups run at once, each in a square field of its own. The fields lie side by side in one plane, which is
+// Several soups run at once, each in a square region of its own. The regions lie side by side in one plane, which is
 // stored as strips 24 cells wide, one word a row:
 //
 //   bit  0..3  4 ........ 27  28..31
@@ -25,12 +25,12 @@ export const COLUMNS = 32 - 2 * STEP;
 export const ROWS = 16;
 /** The bits of a word that hold cells. */
 export const INNER_COLUMNS = ((1 << COLUMNS) - 1) << STEP;
-/** It is even, so that every field has the same brickwork. */
-export const FIELD_STRIPS = 96;
-export const FIELD_SIDE = FIELD_STRIPS * COLUMNS;
-const H = FIELD_SIDE / ROWS;
-export const STRIP_WORDS = FIELD_SIDE + ROWS / 2;
-export const FIELDS = 12;
+/** It is even, so that every region has the same brickwork. */
+export const REGION_STRIPS = 96;
+export const REGION_SIDE = REGION_STRIPS * COLUMNS;
+const H = REGION_SIDE / ROWS;
+export const STRIP_WORDS = REGION_SIDE + ROWS / 2;
+export const REGIONS = 12;
 
 /** Tile numbers to add for: itself, north, south, north-west, south-west, north-east, south-east. */
 export const NEIGHBOURS = [0, -1, 1, -H - 1, -H, H, H + 1] as const;
@@ -38,7 +38,7 @@ export const NEIGHBOURS = [0, -1, 1, -H - 1, -H, H, H + 1] as const;
 /** An empty tile, which fills spare lanes. It lies in the border that soups never enter. */
 export const SPARE_TILE = H + 1;
 
-const TILES = (FIELDS * FIELD_STRIPS * STRIP_WORDS) / ROWS;
+const TILES = (REGIONS * REGION_STRIPS * STRIP_WORDS) / ROWS;
 const MOST_LANES = 16;
 /** A queue has room for every tile, and for padding. */
 const QUEUE_WORDS = TILES + MOST_LANES;

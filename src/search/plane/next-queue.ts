@@ -20,7 +20,7 @@ export function writeQueueTables(words: Int32Array): void {
 export const anyOf = ({ vec }: KernelBuilder, cells: Vector, columns: number): Vector =>
   vec.min(vec.and(cells, vec.constant(columns)), vec.constant(1));
 
-/** One step's nextQueue. */
+/** The queue that one step builds for the next. */
 export class NextQueue {
   private readonly stamp: Scalar;
   /** Byte addresses: the woken list's first entry that was not looked at, its end, and the queue's end. */

@@ -4,7 +4,7 @@ import { Arena } from '../../kernels/runtime/arena.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
 import type { Rule } from '../../rule/rule.js';
 import { type Area, greater, grown, lesser } from '../soup/area.js';
-import { soupKernel, TASK } from './kernel.js';
+import { MODE, soupKernel } from './kernel.js';
 import { AT, COLUMNS, INTERVAL, ROWS, STEP, STRIP_WORDS } from './layout.js';
 import { writeQueueTables } from './next-queue.js';
 
@@ -17,7 +17,7 @@ export const tileAt = (strip: number, y: number): number => ((strip * STRIP_WORD
 const columnsIn = ({ left, right }: Area, strip: number): number =>
   (((2 << lesser(right - strip * COLUMNS, COLUMNS - 1)) - 1) & (-1 << greater(left - strip * COLUMNS, 0))) << STEP;
 
-/** The plane that holds the fields (see layout.ts). Its callers keep every live cell away from the fields' edges. */
+/** The plane that holds the regions (see layout.ts). Its callers keep every live cell away from the regions' edges. */
 export class Plane {
   readonly words: Int32Array;
   /** The word addresses of the plane now, and one step ago. */
@@ -37,7 +37,7 @@ export class Plane {
     this.words[AT.stamp] = 1;
   }
 
-  /** Advances every field by an interval, and surveys the last step's changes. */
+  /** Advances every region by an interval, and surveys the last step's changes. */
   advance(): void {
     const { queue, surveyed, now, before } = this;
     this.length = this.call(queue, this.length, surveyed, now, INTERVAL / STEP);
@@ -89,13 +89,13 @@ export class Plane {
   traceEnvelope(tiles: number): void {
     // The stamp has to go on standing for the queue.
     const stamp = this.words[AT.stamp];
-    this.call(AT.ash, tiles, this.surveyed, this.now, TASK.envelope);
+    this.call(AT.ash, tiles, this.surveyed, this.now, MODE.envelope);
     this.words[AT.stamp] = stamp;
   }
 
   /** Empties the tiles at `AT.ash`. */
   clearTiles(tiles: number): void {
-    this.call(AT.ash, tiles, this.surveyed, this.now, TASK.clear);
+    this.call(AT.ash, tiles, this.surveyed, this.now, MODE.clear);
   }
 
   /** Copies 24 columns, at least, from `left` on, of `height` rows, from one copy of the plane. */

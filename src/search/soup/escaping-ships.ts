@@ -5,9 +5,9 @@ import type { Area } from './area.js';
 import { EscapingShip } from './escaping-ship.js';
 import type { Ship } from './ships.js';
 
-/** The ghosts of one soup. No two of them ever meet, and none is a ghost without a lease. */
+/** The ships lifted out of one soup. No two of them ever meet, and each has a lease. */
 export class EscapingShips {
-  ghosts: EscapingShip[] = [];
+  lifted: EscapingShip[] = [];
   private nextRenewal = Infinity;
 
   /** `used` holds all of the soup's live cells. `admit` is asked before a ship goes back into the plane. */
@@ -24,48 +24,48 @@ export class EscapingShips {
   }
 
   reset(): void {
-    this.ghosts = [];
+    this.lifted = [];
     this.nextRenewal = Infinity;
   }
 
-  /** Makes ghosts of all the ships in an area, or of none. The area has a moat, and covers busy area `index`. */
+  /** Lifts out all the ships in an area, or of none. The area has a moat, and covers busy area `index`. */
   lift(ships: readonly Ship[], area: Area, index: number, generation: number): boolean {
-    const { plane, ghosts } = this;
-    const before = ghosts.length;
+    const { plane, lifted } = this;
+    const before = lifted.length;
     let lifts = true;
     plane.erase(plane.now, area);
-    for (const ship of ships) {
-      const ghost = new EscapingShip(ship, area.left, area.top, generation);
-      for (let other = 0; other < before; other++) lifts &&= !everMeet(ghost.track, ghosts[other].track, generation);
-      lifts &&= this.lease(ghost, generation, index);
-      ghosts.push(ghost);
+    for (const found of ships) {
+      const ship = new EscapingShip(found, area.left, area.top, generation);
+      for (let other = 0; other < before; other++) lifts &&= !everMeet(ship.track, lifted[other].track, generation);
+      lifts &&= this.lease(ship, generation, index);
+      lifted.push(ship);
     }
     if (lifts) {
       plane.erase(plane.before, area);
       this.activity.remove(index);
     } else {
-      for (const ghost of ghosts.splice(before)) plane.draw(ghost.cellsAt(generation));
+      for (const ship of lifted.splice(before)) plane.draw(ship.cellsAt(generation));
     }
     return lifts;
   }
 
-  /** Ghosts that get no new lease go back into the plane. False if one of them is not admitted. */
+  /** Ships that get no new lease go back into the plane. False if one of them is not admitted. */
   renewLeases(generation: number): boolean {
-    const { plane, activity, ghosts } = this;
+    const { plane, activity, lifted } = this;
     let renewAll = activity.count === 0;
     if (!renewAll && generation < this.nextRenewal) return true;
     this.nextRenewal = Infinity;
-    for (let index = 0; index < ghosts.length; index++) {
-      const ghost = ghosts[index];
-      if (!renewAll && ghost.leaseEnd > generation) {
-        this.nextRenewal = Math.min(this.nextRenewal, ghost.leaseEnd);
-      } else if (!this.lease(ghost, generation, -1)) {
-        const area = ghost.sweep(generation, generation, 0);
+    for (let index = 0; index < lifted.length; index++) {
+      const ship = lifted[index];
+      if (!renewAll && ship.leaseEnd > generation) {
+        this.nextRenewal = Math.min(this.nextRenewal, ship.leaseEnd);
+      } else if (!this.lease(ship, generation, -1)) {
+        const area = ship.sweep(generation, generation, 0);
         if (!this.admit(area)) return false;
-        plane.draw(ghost.cellsAt(generation));
+        plane.draw(ship.cellsAt(generation));
         plane.wake(area);
         activity.add(area.left, area.top, area.right, area.bottom);
-        ghosts.splice(index, 1);
+        lifted.splice(index, 1);
         // The other leases did not reckon with this ship.
         renewAll = true;
         index = -1;
@@ -74,14 +74,14 @@ export class EscapingShips {
     return true;
   }
 
-  private lease(ghost: EscapingShip, generation: number, ownArea: number): boolean {
+  private lease(ship: EscapingShip, generation: number, ownArea: number): boolean {
     const { activity } = this;
     let safe = Infinity;
     for (let index = 0; index < activity.count; index++)
-      if (index !== ownArea) safe = Math.min(safe, ghost.headStart(activity.areas[index], generation));
-    ghost.leaseEnd = generation + ghost.clearRun(this.plane, this.used, generation, safe);
-    if (ghost.leaseEnd === generation) return false;
-    this.nextRenewal = Math.min(this.nextRenewal, ghost.leaseEnd);
+      if (index !== ownArea) safe = Math.min(safe, ship.headStart(activity.areas[index], generation));
+    ship.leaseEnd = generation + ship.clearRun(this.plane, this.used, generation, safe);
+    if (ship.leaseEnd === generation) return false;
+    this.nextRenewal = Math.min(this.nextRenewal, ship.leaseEnd);
     return true;
   }
 }

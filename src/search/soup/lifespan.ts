@@ -36,13 +36,13 @@ export class ActivityLog {
     }
   }
 
-  /** The first look from which all activity was that of the ghosts, or of what oscillated after `periodicFrom`. */
-  lifespan(ghosts: readonly EscapingShip[], periodicFrom: number): number {
+  /** The first look from which all activity was that of escaping ships, or of what oscillated after `periodicFrom`. */
+  lifespan(escaping: readonly EscapingShip[], periodicFrom: number): number {
     const oscillators: Area[] = [];
     for (let at = this.length - ENTRY_WORDS; at >= 0; at -= ENTRY_WORDS) {
       const [generation, left, top, right, bottom] = this.entries.slice(at, at + ENTRY_WORDS);
       const area = { left, top, right, bottom };
-      const ships = ghosts.map((ghost) => ghost.sweep(generation - STEP, generation, 0));
+      const ships = escaping.map((ship) => ship.sweep(generation - STEP, generation, 0));
       if (generation > periodicFrom) oscillators.push(area);
       else if (!isMadeOf(area, [...ships, ...oscillators])) return generation + INTERVAL;
     }

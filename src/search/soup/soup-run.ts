@@ -1,6 +1,6 @@
 import { settledObjects } from '../../analysis/objects/census.js';
 import type { AshObject, Classifier } from '../../analysis/objects/classifier.js';
-import { COLUMNS, FIELD_SIDE, INTERVAL, STEP, STRIP_WORDS } from '../plane/layout.js';
+import { COLUMNS, INTERVAL, REGION_SIDE, STEP, STRIP_WORDS } from '../plane/layout.js';
 import { type Plane, stripOf } from '../plane/plane.js';
 import { Activity } from './activity.js';
 import { type Area, greater, grown, include, lesser, longerSide } from './area.js';
@@ -11,7 +11,7 @@ import { RepeatHint } from './repeat-hint.js';
 import { type ShipFinder, SMALL_SIDE } from './ships.js';
 import { SOUP_SIDE } from './soups.js';
 
-/** What the fields of a plane share. */
+/** What the regions of a plane share. */
 export interface SoupTools {
   readonly plane: Plane;
   readonly classifier: Classifier;
@@ -23,8 +23,8 @@ export interface SoupTools {
 const MOST_GENERATIONS = 2 ** 17;
 const MOST_TILE_STEPS = 2 ** 21;
 const MOST_ESCAPING_SHIPS = 512;
-const CENTRE = FIELD_SIDE / 2;
-/** Changes further out than this could lead the kernel, or a window on the ash, out of the field. */
+const CENTRE = REGION_SIDE / 2;
+/** Changes further out than this could lead the kernel, or a window on the ash, out of the region. */
 const LIMIT = CENTRE - 4 * COLUMNS;
 
 /** Ships that the quick test misses are looked for from this far out, where chaos is rare, and again at the border. */
@@ -54,7 +54,7 @@ export class SoupRun {
   private readonly repeatHint = new RepeatHint();
   private readonly log = new ActivityLog();
 
-  /** `left` is the field's first column in the plane. */
+  /** `left` is the region's first column in the plane. */
   constructor(
     private readonly tools: SoupTools,
     private readonly left: number,
@@ -81,7 +81,7 @@ export class SoupRun {
     this.repeatHint.reset();
   }
 
-  /** Looks at the soup after an interval, with `activity` filled in. True when it has finished and left the field. */
+  /** Looks at the soup after an interval, with `activity` filled in. True when it has finished and left the region. */
   inspect(): boolean {
     const { activity, escaping } = this;
     activity.close();
@@ -92,7 +92,7 @@ export class SoupRun {
 
     this.liftSmallShips();
     if (!this.liftFarShips()) return this.finish(undefined);
-    if (escaping.ghosts.length > MOST_ESCAPING_SHIPS || !escaping.renewLeases(this.generation))
+    if (escaping.lifted.length > MOST_ESCAPING_SHIPS || !escaping.renewLeases(this.generation))
       return this.finish(undefined);
     if (activity.count === 0 && escaping.hasEscaped) return this.finishQuietAsh();
 
@@ -108,10 +108,10 @@ export class SoupRun {
 
   /** By when the finished soup had stopped doing anything but oscillate and fly. */
   lifespan(): number {
-    return this.log.lifespan(this.escaping.ghosts, this.generation - this.period);
+    return this.log.lifespan(this.escaping.lifted, this.generation - this.period);
   }
 
-  /** Makes room for a ship that comes back, unless it is outside the field. */
+  /** Makes room for a ship that comes back, unless it is outside the region. */
   private admit(area: Area): boolean {
     if (this.distanceOut(area) > LIMIT) return false;
     this.expect(area);
@@ -167,8 +167,8 @@ export class SoupRun {
   /** The slow census, for any ash. */
   private proveSettled(period: number): AshObject[] | undefined {
     const cells = this.tools.plane.cellsIn(this.used);
-    for (const ghost of this.escaping.ghosts) cells.push(...ghost.cellsAt(this.generation));
-    const longest = this.escaping.ghosts.reduce((most, { ship }) => Math.max(most, ship.motion.period), period);
+    for (const ship of this.escaping.lifted) cells.push(...ship.cellsAt(this.generation));
+    const longest = this.escaping.lifted.reduce((most, { ship }) => Math.max(most, ship.motion.period), period);
     return settledObjects(cells, this.tools.classifier, longest);
   }
 
@@ -176,7 +176,7 @@ export class SoupRun {
     const { plane, ash, classifier } = this.tools;
     const tiles = plane.takeTouchedTiles(this.used);
     const objects = ash.read(tiles) ?? settledObjects(plane.cellsIn(this.used), classifier, STEP);
-    for (const { ship } of this.escaping.ghosts) for (const object of ship.objects) objects?.push(object);
+    for (const { ship } of this.escaping.lifted) for (const object of ship.objects) objects?.push(object);
     return this.finish(objects, tiles);
   }
 

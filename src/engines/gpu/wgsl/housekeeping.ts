@@ -1,7 +1,7 @@
 // The small shaders around the step: they join a torus's sides, count and compare.
 import { slabPrelude } from './slab.js';
 
-export const UPKEEP_LANES = 64;
+export const HOUSEKEEPING_LANES = 64;
 
 /**
  * What a survey leaves in its totals, which start as zeros. All but the population are maxima, so the near sides of
@@ -26,7 +26,7 @@ fn around(line: i32, column: i32) -> u32 {
   return word;
 }
 
-@compute @workgroup_size(${UPKEEP_LANES})
+@compute @workgroup_size(${HOUSEKEEPING_LANES})
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let row = i32(id.x) - slab.halo;
   if (row >= slab.rows + slab.halo) { return; }
@@ -46,7 +46,7 @@ export const surveyShader = (planes: number, compares: boolean): string => `${sl
 ${compares ? '@group(0) @binding(3) var<storage, read> earlier: array<u32>;' : ''}
 var<workgroup> subtotals: array<atomic<u32>, ${TOTALS.length}>;
 
-@compute @workgroup_size(${UPKEEP_LANES})
+@compute @workgroup_size(${HOUSEKEEPING_LANES})
 fn main(
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
@@ -54,7 +54,7 @@ fn main(
 ) {
   ${TOTALS.map((total) => `var ${total} = 0u;`).join(' ')}
   for (var row = i32(group.x); row < slab.rows; row += i32(groups.x)) {
-    for (var word = i32(lane); word < slab.span; word += ${UPKEEP_LANES}) {
+    for (var word = i32(lane); word < slab.span; word += ${HOUSEKEEPING_LANES}) {
       var live = 0u;
       for (var plane = 0; plane < ${planes}; plane++) {
         let at = lineAt(row, plane) + word;

@@ -10,7 +10,7 @@ const CORNERS = [0, 2, 6, 8];
 export const BETWEEN = [1, 3, 4, 5, 7];
 
 /** The branches that a frame is working on. */
-export interface Batch {
+export interface BranchBatch {
   /** The address of their list. */
   readonly branches: Scalar;
   readonly size: Scalar;
@@ -18,10 +18,12 @@ export interface Batch {
   readonly parts: Scalar;
 }
 
-export const branchAt = (w: Writer, { branches }: Batch, index: Scalar): Scalar => w.load(w.k.int.add(branches, index));
+export const branchAt = (w: Writer, { branches }: BranchBatch, index: Scalar): Scalar =>
+  w.load(w.k.int.add(branches, index));
 
 /** The address of the parts that a split looks up. */
-export const betweenParts = (w: Writer, { parts, size }: Batch): Scalar => w.k.int.add(parts, w.k.int.shl(size, 2));
+export const betweenParts = (w: Writer, { parts, size }: BranchBatch): Scalar =>
+  w.k.int.add(parts, w.k.int.shl(size, 2));
 
 /** Makes keys, from number `first` on, of the 2×2 squares at some corners of a grid, whose nodes `nodeAt` gives. */
 function storeSquares(
@@ -50,7 +52,7 @@ function fetchChild(w: Writer, branch: Scalar, quadrant: number): Scalar {
 }
 
 /** Each branch's own key, for the base case. */
-export function ownKeys(w: Writer, batch: Batch): void {
+export function ownKeys(w: Writer, batch: BranchBatch): void {
   w.each(batch.size, (index) => {
     const branch = branchAt(w, batch, index);
     storeKey(w, index, (quadrant) => fetchChild(w, branch, quadrant));
@@ -58,7 +60,7 @@ export function ownKeys(w: Writer, batch: Batch): void {
 }
 
 /** Lists each branch's children as parts and shows them to `visit`, and makes the keys of its five other parts. */
-export function splitKeys(w: Writer, batch: Batch, visit: (child: Scalar) => void): void {
+export function splitKeys(w: Writer, batch: BranchBatch, visit: (child: Scalar) => void): void {
   const { int } = w.k;
   const childrenAt = (index: Scalar): Scalar => int.add(batch.parts, int.shl(index, 2));
   w.each(batch.size, (index) => {
@@ -78,7 +80,7 @@ export function splitKeys(w: Writer, batch: Batch, visit: (child: Scalar) => voi
 }
 
 /** Four keys for each branch, from the results in the `field` of its nine parts. */
-export function regroupKeys(w: Writer, batch: Batch, field: Scalar): void {
+export function regroupKeys(w: Writer, batch: BranchBatch, field: Scalar): void {
   const { int } = w.k;
   const firstBetween = betweenParts(w, batch);
   w.each(batch.size, (index) => {
@@ -102,7 +104,7 @@ export function narrowKeys(w: Writer, count: Scalar): void {
 }
 
 /** A key for each branch, from its four parts, or from the results in their `field`. */
-export function joinKeys(w: Writer, batch: Batch, field?: Scalar): void {
+export function joinKeys(w: Writer, batch: BranchBatch, field?: Scalar): void {
   const { int } = w.k;
   w.each(batch.size, (index) =>
     storeKey(w, index, (quadrant) => {

@@ -12,8 +12,8 @@ import type { Condition, Scalar } from '../../../kernels/ir/program.js';
 import { Branch, Control, Frame, PENDING, Stage, StagePlan, UNKNOWN } from '../layout.js';
 import { advanceSquares } from './base-case.js';
 import {
-  type Batch,
   BETWEEN,
+  type BranchBatch,
   betweenParts,
   branchAt,
   joinKeys,
@@ -32,7 +32,7 @@ const NO_BASE_CASE = -1;
 
 /** The code of one stage of one batch. Its fields are the kernel's values. */
 class StageCode {
-  private readonly batch: Batch;
+  private readonly batch: BranchBatch;
   /** What the stage has to look up: how many keys, where their nodes go, and the stamp of a base case to run first. */
   private readonly count: Scalar;
   private readonly out: Scalar;
