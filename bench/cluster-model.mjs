@@ -1,4 +1,4 @@
-// The scaling model of docs/cluster.md, and the measurements that feed it.
+// The scaling model of bench/cluster.md, and the measurements that feed it.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

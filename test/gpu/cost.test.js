@@ -1,4 +1,4 @@
-// Counts the work in the generated shader, and holds the figures in docs/gpu.md to it.
+// Counts the work in the generated shader, and holds the figures in bench/gpu-kernel.md to it.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -26,7 +26,7 @@ function costOf(shape, basis, depth) {
     trades: trades / kept,
     all: (values.length + trades) / kept,
     unfused: (count(values.join(), /[&|^]|<<|>>/g) + trades) / kept,
-    // The rim is loaded but not stored.
+    // The margin is loaded but not stored.
     bytes: (4 * (count(shader, /source\[/g) + kept)) / (kept * depth),
   };
 }
@@ -43,7 +43,7 @@ test.each([
   const figures = Object.values(costOf(shape, basis, depth)).map((figure) => figure.toFixed(2));
   const tile = `${32 * shape.columns * shape.across}×${shape.rows * shape.down}`;
   const row = `| ${[`${shape.columns}×${shape.rows}`, tile, basis, depth, ...figures].join(' | ')} |`;
-  expect(readFileSync(join(projectRoot, 'docs', 'gpu.md'), 'utf8').split('\n'), row).toContain(row);
+  expect(readFileSync(join(projectRoot, 'bench', 'gpu-kernel.md'), 'utf8').split('\n'), row).toContain(row);
 });
 
 test('every lookup is spelt as one expression that computes its table', () => {

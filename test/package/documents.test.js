@@ -49,9 +49,9 @@ test.each(readdirSync(join(projectRoot, 'examples')))('examples/%s', (name) => {
 
 const pages = [
   'README.md',
-  ...readdirSync(join(projectRoot, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
+  ...['docs', 'bench']
+    .flatMap((folder) => readdirSync(join(projectRoot, folder)).map((name) => `${folder}/${name}`))
+    .filter((page) => page.endsWith('.md')),
 ];
 
 test.each(pages)('the links in %s lead somewhere', (page) => {
