@@ -7,14 +7,14 @@ import { wasInterrupted } from './interrupt.js';
 import { warn } from './output.js';
 
 /** A pattern that the command line names. */
-export interface Input {
+export interface CliInput {
   /** The argument as typed. */
   readonly file: string;
   open(): Pattern;
 }
 
 /** The patterns named, or the one that `--random` stands for. */
-export function inputsOf(files: readonly string[], flags: PatternFlags): Input[] {
+export function inputsOf(files: readonly string[], flags: PatternFlags): CliInput[] {
   const { random, density, seed, rule, boundary, size } = flags;
   const optionsFor = (file: string): Parameters<typeof loadPattern>[1] => ({
     rule,
@@ -35,9 +35,9 @@ export function inputsOf(files: readonly string[], flags: PatternFlags): Input[]
 
 /** Works on each input in turn. One that fails is reported and does not stop the rest; Ctrl-C does. */
 export async function forEachInput(
-  inputs: readonly Input[],
+  inputs: readonly CliInput[],
   json: boolean | undefined,
-  work: (input: Input) => void | Promise<void>,
+  work: (input: CliInput) => void | Promise<void>,
 ): Promise<void> {
   for (const input of inputs) {
     try {

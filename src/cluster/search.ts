@@ -39,10 +39,10 @@ class Searcher implements BatchSource {
   constructor(
     private readonly ranks: Ranks,
     private readonly threads: number,
-    private readonly office: { lessor: Lessor; isDone(): boolean } | undefined,
+    private readonly coordinator: { lessor: Lessor; isDone(): boolean } | undefined,
   ) {
     this.mailbox = new Mailbox(ranks.mpi);
-    this.present = office ? ranks.size : 0;
+    this.present = coordinator ? ranks.size : 0;
   }
 
   async take(wanted: number): Promise<Batch | undefined> {
@@ -100,11 +100,11 @@ class Searcher implements BatchSource {
       else if (letter.kind === 'bye') this.present--;
       else if (!this.isClosing) this.answer(from, letter);
     }
-    if (this.office?.isDone()) this.stopAll();
+    if (this.coordinator?.isDone()) this.stopAll();
   }
 
   private answer(from: number, letter: Letter): void {
-    const { lessor } = this.office as { lessor: Lessor };
+    const { lessor } = this.coordinator as { lessor: Lessor };
     try {
       if (letter.kind === 'quit') this.stopAll();
       if (letter.kind === 'tally') lessor.takeBack(letter.batch, letter.tally);
@@ -131,11 +131,11 @@ export async function searchTogether(ranks: Ranks, options: Partial<Checkpointed
   const progress = ranks.rank === 0 ? openBatches(job, soups, ranks.size, options) : undefined;
   ranks.meet();
 
-  const office = progress && {
+  const coordinator = progress && {
     lessor: new Lessor(progress.batches),
     isDone: (): boolean => progress.batches.tally.soups === soups,
   };
-  const searcher = new Searcher(ranks, threads, office);
+  const searcher = new Searcher(ranks, threads, coordinator);
   const quit = (): void => searcher.quit();
   options.signal?.addEventListener('abort', quit);
   try {

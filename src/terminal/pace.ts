@@ -3,7 +3,7 @@ const BRISK_FPS = 30;
 const RATE_WINDOW = 1000;
 
 /** How fast to play. Each notch doubles or halves it: first the frame rate, then the generations a frame. */
-export class Pace {
+export class FramePace {
   stride: bigint;
   fps: number;
 

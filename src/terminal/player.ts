@@ -5,7 +5,7 @@ import { type Area, Camera } from './camera.js';
 import { cellLines, counts, lineOf, plainFrame, subjectOf } from './frame.js';
 import { type ColourDepth, type Inks, inksFor } from './inks.js';
 import { type Action, HELP } from './keys.js';
-import { Pace, RateMeter } from './pace.js';
+import { FramePace, RateMeter } from './pace.js';
 import { inverse, type Screen } from './screen.js';
 
 export interface PlayerOptions {
@@ -31,7 +31,7 @@ export class Player {
   private readonly inks: Inks | undefined;
   private readonly camera = new Camera();
   private readonly meter = new RateMeter();
-  private readonly pace: Pace;
+  private readonly pace: FramePace;
   private paused: boolean;
   private stepsAsked = 0n;
   private hasQuit = false;
@@ -45,7 +45,7 @@ export class Player {
     this.screen = screen;
     this.options = options;
     this.inks = inksFor(options.colours, universe.data.space.rule.states);
-    this.pace = new Pace(options.stride, options.fps);
+    this.pace = new FramePace(options.stride, options.fps);
     this.paused = options.paused;
     this.camera.fit(subjectOf(universe), this.area);
   }

@@ -7,7 +7,7 @@ import type { Pattern } from '../../pattern/pattern.js';
 import { UsageError } from '../failure.js';
 import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positiveCountFlag } from '../flags.js';
 import { interruptibly } from '../interrupt.js';
-import { forEachInput, type Input, inputsOf } from '../open.js';
+import { type CliInput, forEachInput, inputsOf } from '../open.js';
 import { printJson, printLine, printToStderr } from '../output.js';
 import { StatusLine } from '../progress.js';
 
@@ -30,7 +30,7 @@ function printWords(file: string, found: Identification, pattern: Pattern): void
   }
 }
 
-async function identifyOne({ file, open }: Input, flags: IdentifyFlags): Promise<void> {
+async function identifyOne({ file, open }: CliInput, flags: IdentifyFlags): Promise<void> {
   const pattern = open();
   const status = new StatusLine();
   let reached = pattern.generation;

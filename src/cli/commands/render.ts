@@ -18,7 +18,7 @@ import {
   positiveCountFlag,
 } from '../flags.js';
 import { interruptibly } from '../interrupt.js';
-import { forEachInput, type Input, inputsOf } from '../open.js';
+import { type CliInput, forEachInput, inputsOf } from '../open.js';
 import { clearStatus } from '../output.js';
 import { ProgressBar } from '../progress.js';
 
@@ -62,7 +62,7 @@ function progressReporter(): (progress: RunProgress) => void {
   };
 }
 
-async function renderOne({ open }: Input, flags: RenderFlags): Promise<void> {
+async function renderOne({ open }: CliInput, flags: RenderFlags): Promise<void> {
   const pattern = open();
   await interruptibly(async (signal: AbortSignal): Promise<void> => {
     try {
@@ -83,7 +83,7 @@ function render(file: string | undefined, flags: RenderFlags): Promise<void> {
   } catch (error) {
     throw error instanceof LifeError ? new UsageError(error.message) : error;
   }
-  return forEachInput(inputs, false, (input: Input) => renderOne(input, flags));
+  return forEachInput(inputs, false, (input) => renderOne(input, flags));
 }
 
 export function define(command: Command): void {

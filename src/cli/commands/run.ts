@@ -5,7 +5,7 @@ import type { Resumable } from '../../node/checkpoint/resumable.js';
 import { UsageError } from '../failure.js';
 import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positiveCountFlag } from '../flags.js';
 import { addLongJobFlags, checkLongJobFlags, type LongJobFlags } from '../long-job-flags.js';
-import { forEachInput, type Input, inputsOf } from '../open.js';
+import { type CliInput, forEachInput, inputsOf } from '../open.js';
 import { printLine, printToStderr } from '../output.js';
 import { runToEnd } from '../run-loop.js';
 import { type Report, reportAsJson, reportAsText } from '../run-report.js';
@@ -33,7 +33,7 @@ Examples:
   life run *.rle --json                           inspect many files
   life run --random 512x512 --boundary periodic --until-stable`;
 
-async function runOne<U extends Resumable>(venue: Venue<U>, { file, open }: Input, flags: RunFlags): Promise<void> {
+async function runOne<U extends Resumable>(venue: Venue<U>, { file, open }: CliInput, flags: RunFlags): Promise<void> {
   const { engine, backend, threads, memory, every, untilStable, print, output, json, checkpoint } = flags;
   const pattern = open();
   const startedAt = performance.now();
@@ -56,7 +56,7 @@ async function runOne<U extends Resumable>(venue: Venue<U>, { file, open }: Inpu
   }
 }
 
-function checkUsage(inputs: readonly Input[], flags: RunFlags): void {
+function checkUsage(inputs: readonly CliInput[], flags: RunFlags): void {
   const { output, print, checkpoint, mpi } = flags;
   checkLongJobFlags(flags);
   if (output !== undefined && output !== '-' && inputs.length > 1)

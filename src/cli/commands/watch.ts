@@ -15,7 +15,7 @@ import {
 } from '../flags.js';
 import { playFullScreen } from '../full-screen.js';
 import { interruptibly } from '../interrupt.js';
-import { forEachInput, type Input, inputsOf } from '../open.js';
+import { type CliInput, forEachInput, inputsOf } from '../open.js';
 import { writeOut } from '../output.js';
 
 interface WatchFlags extends PatternFlags, EngineOptions {
@@ -48,7 +48,7 @@ async function printFrames(pattern: Pattern, flags: WatchFlags, signal: AbortSig
   }
 }
 
-async function watchOne({ open }: Input, flags: WatchFlags): Promise<void> {
+async function watchOne({ open }: CliInput, flags: WatchFlags): Promise<void> {
   const { engine, backend, threads, memory, generations, every = 1n, fps, paused = false } = flags;
   const pattern = open();
   if (!process.stdout.isTTY || process.env.TERM === 'dumb') {
@@ -64,7 +64,7 @@ async function watchOne({ open }: Input, flags: WatchFlags): Promise<void> {
 }
 
 const watch = (file: string | undefined, flags: WatchFlags): Promise<void> =>
-  forEachInput(inputsOf(file === undefined ? [] : [file], flags), false, (input: Input) => watchOne(input, flags));
+  forEachInput(inputsOf(file === undefined ? [] : [file], flags), false, (input) => watchOne(input, flags));
 
 export function define(command: Command): void {
   command

@@ -12,7 +12,7 @@ const LEAF_CELLS = LEAF_SIDE * LEAF_SIDE;
  * Builds a tree from runs of cells that come row by row, from (0, 0) on. The current 32 rows are kept as a row of
  * leaves, so that a run costs a few operations on one word.
  */
-export class Band {
+export class RowBuffer {
   private readonly builder: TreeBuilder;
   private readonly leafWords: number;
   private words = new Int32Array(0);

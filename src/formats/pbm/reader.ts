@@ -1,6 +1,6 @@
 import { LifeError } from '../../base/errors.js';
 import { type Body, treeBody } from '../cells/placement.js';
-import { Band } from '../cells/row-buffer.js';
+import { RowBuffer } from '../cells/row-buffer.js';
 import { LIMITS } from '../limits.js';
 import type { Reading } from '../reading.js';
 import { describeByte, HASH, joinBytes, LINE_FEED, startsWith, ZERO } from '../stream/bytes.js';
@@ -51,7 +51,7 @@ export function readPlainPbm(input: Input, reading: Reading): Body {
   const { width, height, position, length, lines } = readPbmHeader(input.peek(LIMITS.headBytes), reading);
   input.at += length;
   input.line += lines;
-  const band = new Band(reading.planes, input);
+  const band = new RowBuffer(reading.planes, input);
   for (let y = 0; y < height; y++) {
     band.moveTo(y);
     for (let x = 0; x < width; ) {

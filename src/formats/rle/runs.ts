@@ -1,5 +1,5 @@
 import type { Quadtree } from '../../pattern/cells.js';
-import { Band } from '../cells/row-buffer.js';
+import { RowBuffer } from '../cells/row-buffer.js';
 import { LIMITS } from '../limits.js';
 import type { Size } from '../options.js';
 import {
@@ -53,14 +53,14 @@ export class RunDecoder {
   private sawCapitalO = false;
   private capitalBLine = 0;
   private readonly states = new Int16Array(256).fill(NONE);
-  private readonly band: Band;
+  private readonly band: RowBuffer;
 
   constructor(
     private readonly input: Input,
     planes: number,
     private readonly dialect: Dialect,
   ) {
-    this.band = new Band(planes, input);
+    this.band = new RowBuffer(planes, input);
   }
 
   /** The rectangle that the runs have covered so far. */

@@ -4,13 +4,13 @@ import { quote } from '../../base/quote.js';
 import { movedTree } from '../../pattern/transform.js';
 import { treePopulation } from '../../pattern/tree-cells.js';
 import { type Body, type Point, treeBody } from '../cells/placement.js';
-import { Band } from '../cells/row-buffer.js';
+import { RowBuffer } from '../cells/row-buffer.js';
 import { LIMITS } from '../limits.js';
 import type { Size } from '../options.js';
 import type { Reading } from '../reading.js';
 import { decodeText, LINE_FEED, printable } from '../stream/bytes.js';
 import type { Input } from '../stream/input.js';
-import { isProse, notAPattern, Surroundings } from './prose.js';
+import { isProse, notAPattern, OuterProse } from './prose.js';
 
 const LIVE_SIGNS = 'Oo*Xx#@1█■▓●◼⬛';
 const DEAD_SIGNS = '. ,0_-·□░○◻⬜';
@@ -40,8 +40,8 @@ export const hasLiveSign = (line: string): boolean => [...LIVE_SIGNS].some((sign
 export const isPictureRow = (line: string): boolean => ROW.test(line) || BRACKETED_ROW.test(line);
 
 class PictureReader {
-  private band: Band;
-  private readonly surroundings: Surroundings;
+  private band: RowBuffer;
+  private readonly surroundings: OuterProse;
   private report: { population: bigint; box?: Point & Size } | undefined;
   private liveSign = '';
   private y = 0;
@@ -58,8 +58,8 @@ class PictureReader {
     private readonly input: Input,
     private readonly reading: Reading,
   ) {
-    this.band = new Band(reading.planes, input);
-    this.surroundings = new Surroundings(input, reading);
+    this.band = new RowBuffer(reading.planes, input);
+    this.surroundings = new OuterProse(input, reading);
     const lines = decodeText(input.peek(SAMPLE_BYTES)).split('\n');
     const rows = lines.map((line) => line.trimEnd()).filter((line) => line !== '' && ROW.test(line));
     this.isSpaced =
@@ -113,7 +113,7 @@ class PictureReader {
     reading.generation = BigInt(generation);
     const box = x ? { x: BigInt(x), y: BigInt(y), width: Number(width), height: Number(height) } : undefined;
     this.report = { population: BigInt(population), box };
-    this.band = new Band(reading.planes, input);
+    this.band = new RowBuffer(reading.planes, input);
     return true;
   }
 

@@ -38,7 +38,7 @@ export function notAPattern(): LifeError {
 const SPARE_TEXT_LINES = 8;
 
 /** The words above and below a picture or a table, which are skipped with a warning. There may be none within it. */
-export class Surroundings {
+export class OuterProse {
   private firstText: { line: number; text: string } | undefined;
   private textBelow: { line: number; text: string } | undefined;
   private rows = 0;

@@ -1,10 +1,10 @@
 import { countOf } from '../../base/counts.js';
 import { quote } from '../../base/quote.js';
 import { type Body, treeBody } from '../cells/placement.js';
-import { Band } from '../cells/row-buffer.js';
+import { RowBuffer } from '../cells/row-buffer.js';
 import type { Reading } from '../reading.js';
 import type { Input } from '../stream/input.js';
-import { Surroundings } from './prose.js';
+import { OuterProse } from './prose.js';
 
 const NUMBER = /^[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 
@@ -65,8 +65,8 @@ function isUnderHeadings(row: string, headings: string): boolean {
 }
 
 class TableReader {
-  private readonly band: Band;
-  private readonly surroundings: Surroundings;
+  private readonly band: RowBuffer;
+  private readonly surroundings: OuterProse;
   private height = 0;
   private width = 0;
   /** The first of the lines without any field that have been passed since the last row, and how many are all commas. */
@@ -84,8 +84,8 @@ class TableReader {
     private readonly input: Input,
     private readonly reading: Reading,
   ) {
-    this.band = new Band(reading.planes, input);
-    this.surroundings = new Surroundings(input, reading);
+    this.band = new RowBuffer(reading.planes, input);
+    this.surroundings = new OuterProse(input, reading);
   }
 
   read(): Body {
