@@ -1,46 +1,31 @@
 // Turns text, however it was saved or pasted, into UTF-8 whose lines end in LF.
 
 import { LIMITS } from '../limits.js';
-import { CARRIAGE_RETURN, encodeText, LINE_FEED, startsWith } from './bytes.js';
+import { byteString, CARRIAGE_RETURN, encodeText, LINE_FEED, SMALL_A, startsWith } from './bytes.js';
 import { Input } from './input.js';
 import { tidied } from './pasted.js';
 
-/** Bytes in a code unit, and their order. */
-interface WideEncoding {
-  readonly unit: 2 | 4;
-  readonly littleEndian: boolean;
+/** How wide text starts, with "a" for an ASCII byte: with its byte-order mark, or else with nothing but ASCII. */
+const WIDE_STARTS = Object.entries({
+  'utf-32le': /^(?:\xff\xfe\0\0|(?:a\0\0\0){2,}.{0,3}$)/,
+  'utf-32be': /^(?:\0\0\xfe\xff|(?:\0\0\0a){2,}.{0,3}$)/,
+  'utf-16le': /^(?:\xff\xfe|(?:a\0){2,}.?$)/,
+  'utf-16be': /^(?:\xfe\xff|(?:\0a){2,}.?$)/,
+});
+
+function* narrowed(input: Input, encoding: string): Generator<Uint8Array> {
+  const decoder = encoding.startsWith('utf-16') ? new TextDecoder(encoding) : undefined;
+  for (let piece = input.peek(16384); piece.length > 0; piece = input.peek(16384)) {
+    input.at += piece.length;
+    yield encodeText(decoder?.decode(piece, { stream: true }) ?? decodeUtf32(piece, encoding.endsWith('le')));
+  }
 }
 
-/** Goes by the byte-order mark, or else by the zeros in the first characters. */
-function wideEncodingOf(head: Uint8Array): WideEncoding | null {
-  if (!head.includes(0) && !head.includes(0xfe)) return null;
-  const view = new DataView(head.buffer, head.byteOffset, head.length);
-  for (const unit of [4, 2] as const) {
-    for (const littleEndian of [true, false]) {
-      const codes = Array.from({ length: Math.floor(head.length / unit) }, (_, index) =>
-        unit === 4 ? view.getUint32(index * 4, littleEndian) : view.getUint16(index * 2, littleEndian),
-      );
-      const allAscii = codes.length >= 2 && codes.every((code) => code > 0 && code < 128);
-      if (codes[0] === 0xfeff || allAscii) return { unit, littleEndian };
-    }
-  }
-  return null;
-}
-
-function* narrowed(input: Input, { unit, littleEndian }: WideEncoding): Generator<Uint8Array> {
-  const utf16 = new TextDecoder(littleEndian ? 'utf-16le' : 'utf-16be');
-  while (input.ensure(unit)) {
-    const piece = input.peek(16384);
-    const length = piece.length - (piece.length % unit);
-    input.at += length;
-    if (unit === 2) {
-      yield encodeText(utf16.decode(piece.subarray(0, length), { stream: true }));
-    } else {
-      const view = new DataView(piece.buffer, piece.byteOffset);
-      const codes = Array.from({ length: length / 4 }, (_, index) => view.getUint32(index * 4, littleEndian));
-      yield encodeText(String.fromCodePoint(...codes.map((code) => (code > 0x10ffff ? 0xfffd : code))));
-    }
-  }
+/** `TextDecoder` has no UTF-32. */
+function decodeUtf32(bytes: Uint8Array, littleEndian: boolean): string {
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const codes = Array.from({ length: bytes.length >> 2 }, (_, index) => view.getUint32(index * 4, littleEndian));
+  return String.fromCodePoint(...codes.map((code) => (code > 0x10ffff ? 0xfffd : code)));
 }
 
 /** CR, CRLF and the CRCRLF of a file converted twice each become one LF. */
@@ -70,7 +55,8 @@ function* withLineFeeds(chunks: Iterable<Uint8Array>): Generator<Uint8Array> {
 }
 
 export function textInput(raw: Input): Input {
-  const wide = wideEncodingOf(raw.peek(16));
+  const head = byteString(raw.peek(16).map((byte) => (byte > 0 && byte < 128 ? SMALL_A : byte)));
+  const [wide] = (/[^a]/.test(head) && WIDE_STARTS.find(([, start]) => start.test(head))) || [];
   const narrow = wide ? new Input(narrowed(raw, wide), raw) : raw;
   if (startsWith(narrow.peek(3), 0xef, 0xbb, 0xbf)) narrow.at += 3;
   const input = new Input(withLineFeeds(narrow.rest()), raw);
