@@ -1,5 +1,6 @@
 import type { Cells } from '../pattern/cells.js';
-import { combineTrees, movedTree, sameShape } from '../pattern/transform.js';
+import { boundsShift, NO_SHIFT, type Shift, sameShape } from '../pattern/compare.js';
+import { combineTrees, movedTree } from '../pattern/transform.js';
 import { copyTree, TreeCells } from '../pattern/tree-cells.js';
 import { type LiveCell, liveCells, stateAt } from '../pattern/walk.js';
 import type { Engine } from './engine.js';
@@ -7,10 +8,8 @@ import type { Engine } from './engine.js';
 const MOST_WITNESSES = 8;
 
 /** Cells that are back after `lag` generations, moved by `dx` and `dy`. */
-export interface Repeat {
+export interface Repeat extends Shift {
   readonly lag: bigint;
-  readonly dx: bigint;
-  readonly dy: bigint;
 }
 
 /** Cells at one generation. */
@@ -43,10 +42,8 @@ export class Landmark {
   repeatIn(later: Engine, population: bigint, mayMove: boolean): Repeat | undefined {
     if (population !== this.cells.population()) return undefined;
     const lag = later.generation - this.generation;
-    const [then, now] = mayMove ? [this.cells.bounds(), later.bounds()] : [];
-    if (then?.width !== now?.width || then?.height !== now?.height) return undefined;
-    const [dx, dy] = then && now ? [now.x - then.x, now.y - then.y] : [0n, 0n];
-    return this.liesIn(later, dx, dy) ? { lag, dx, dy } : undefined;
+    const shift = mayMove ? boundsShift(this.cells, later) : NO_SHIFT;
+    return shift && this.liesIn(later, shift.dx, shift.dy) ? { lag, ...shift } : undefined;
   }
 
   protected liesIn(later: Cells, dx: bigint, dy: bigint): boolean {

@@ -7,24 +7,37 @@ import { NodeStore } from './node-store.js';
 import { realign, realignInto } from './realign.js';
 import { levelFor, movedTree } from './squares.js';
 
-/** Whether the second is the first moved, and, unless it `mayMove`, by nothing. */
-function match(a: Cells, b: Cells, mayMove: boolean): boolean {
-  if (a.population() !== b.population()) return false;
-  const [boxA, boxB] = [a.bounds(), b.bounds()];
-  if (!boxA || !boxB) return true;
-  const [dx, dy] = [boxA.x - boxB.x, boxA.y - boxB.y];
-  if (boxA.width !== boxB.width || boxA.height !== boxB.height || (!mayMove && (dx | dy) !== 0n)) return false;
+export interface Shift {
+  readonly dx: bigint;
+  readonly dy: bigint;
+}
+
+export const NO_SHIFT: Shift = { dx: 0n, dy: 0n };
+
+/** How far `b`'s bounds lie from `a`'s, if they are of one size. */
+export function boundsShift(a: Cells, b: Cells): Shift | undefined {
+  const [from, to] = [a.bounds(), b.bounds()];
+  if (from?.width !== to?.width || from?.height !== to?.height) return undefined;
+  return from && to ? { dx: to.x - from.x, dy: to.y - from.y } : NO_SHIFT;
+}
+
+/** The shift that makes `b` of `a`, if there is one, and it keeps to the axes that are free. */
+export function shiftBetween(a: Cells, b: Cells, freeX: boolean, freeY = freeX): Shift | undefined {
+  const shift = a.population() === b.population() ? boundsShift(a, b) : undefined;
+  // Bounds give `NO_SHIFT` itself only when there are no cells.
+  if (!shift || shift === NO_SHIFT) return shift;
+  if ((shift.dx && !freeX) || (shift.dy && !freeY)) return undefined;
   const store = new NodeStore(Math.max(a.planes, b.planes));
   const tree = a.tree();
   const inStore = (source: Quadtree): number => realignInto(store, source, tree.x, tree.y, tree.level);
-  return inStore(tree) === inStore(movedTree(b.tree(), dx, dy));
+  return inStore(tree) === inStore(movedTree(b.tree(), -shift.dx, -shift.dy)) ? shift : undefined;
 }
 
 /** Whether every cell has the same state in both. */
-export const sameCells = (a: Cells, b: Cells): boolean => match(a, b, false);
+export const sameCells = (a: Cells, b: Cells): boolean => shiftBetween(a, b, false) !== undefined;
 
 /** Whether one is the other, moved. */
-export const sameShape = (a: Cells, b: Cells): boolean => match(a, b, true);
+export const sameShape = (a: Cells, b: Cells): boolean => shiftBetween(a, b, true) !== undefined;
 
 const LANES = 4;
 

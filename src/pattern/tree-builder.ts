@@ -4,6 +4,7 @@ import { lowBits, wordsFor } from '../base/bits.js';
 import { LifeError } from '../base/errors.js';
 import { codeOfState } from '../base/planes.js';
 import { LEAF_LEVEL, LEAF_SIDE, type Quadtree } from './cells.js';
+import { foldItems, ITEM_WORDS } from './fold.js';
 import { grown } from './growth.js';
 import { KeyTable } from './key-table.js';
 import { newLeaf, paintRow } from './leaves.js';
@@ -30,8 +31,8 @@ export class TreeBuilder {
   /** The tree spans this many leaves on each side of the origin. */
   private reach = 1;
   private table = new KeyTable();
-  /** The leaf coordinates x, y of each entry of the table. */
-  private places = new Float64Array(8);
+  /** An item for each entry of the table, with its number. */
+  private places = new Float64Array(4 * ITEM_WORDS);
   private drafts: Int32Array;
   private draftEnd = 0;
   private lastEntry = 0;
@@ -102,16 +103,19 @@ export class TreeBuilder {
     if (last !== 0) {
       // Rows are mostly written left to right, so the leaf is often the last one, or the one that was added after it.
       const { places } = this;
-      if (places[2 * last] === leafX && places[2 * last + 1] === leafY) return last;
-      if (last < this.table.size && places[2 * last + 2] === leafX && places[2 * last + 3] === leafY) {
+      const at = ITEM_WORDS * last;
+      if (places[at] === leafX && places[at + 1] === leafY) return last;
+      if (last < this.table.size && places[at + ITEM_WORDS] === leafX && places[at + ITEM_WORDS + 1] === leafY) {
         return ++this.lastEntry;
       }
     }
     this.cover(leafX, leafY);
     const entry = this.table.entry(0, leafX | 0, leafY | 0, highWord(leafX), highWord(leafY));
-    if (2 * entry === this.places.length) this.places = grown(this.places);
-    this.places[2 * entry] = leafX;
-    this.places[2 * entry + 1] = leafY;
+    const at = ITEM_WORDS * entry;
+    if (at === this.places.length) this.places = grown(this.places);
+    this.places[at] = leafX;
+    this.places[at + 1] = leafY;
+    this.places[at + 2] = entry;
     this.lastEntry = entry;
     return entry;
   }
@@ -164,35 +168,11 @@ export class TreeBuilder {
   private fold(): void {
     const { store, table, places, drafts, reach } = this;
     if (table.size === 0) return;
-    const entries = new Int32Array(table.size).map((_, index) => index + 1);
-    /** Puts the entries before `limit` on an axis first, and returns where the others start. */
-    const partition = (from: number, to: number, axis: number, limit: number): number => {
-      for (let index = from; index < to; index++) {
-        const entry = entries[index];
-        if (places[2 * entry + axis] >= limit) continue;
-        entries[index] = entries[from];
-        entries[from++] = entry;
-      }
-      return from;
-    };
-    const merge = (node: number, x: number, y: number, side: number, from: number, to: number): number => {
-      if (from === to) return node;
-      if (side === 1) {
-        const value = table.get(entries[from]);
-        return value <= DRAFT ? store.leaf(drafts, DRAFT - value) : value < 0 ? node : value;
-      }
-      const half = side / 2;
-      const south = partition(from, to, 1, y + half);
-      const northEast = partition(from, south, 0, x + half);
-      const southEast = partition(south, to, 0, x + half);
-      return store.branch(
-        merge(store.child(node, 0), x, y, half, from, northEast),
-        merge(store.child(node, 1), x + half, y, half, northEast, south),
-        merge(store.child(node, 2), x, y + half, half, south, southEast),
-        merge(store.child(node, 3), x + half, y + half, half, southEast, to),
-      );
-    };
-    this.root = merge(this.root, -reach, -reach, 2 * reach, 0, entries.length);
+    const items = places.subarray(ITEM_WORDS, ITEM_WORDS * (table.size + 1));
+    this.root = foldItems(store, this.root, reach, items, (old, item) => {
+      const value = table.get(items[item + 2] | 0);
+      return value <= DRAFT ? store.leaf(drafts, DRAFT - value) : value < 0 ? old : value;
+    });
     this.table = new KeyTable();
     this.draftEnd = 0;
     this.lastEntry = 0;

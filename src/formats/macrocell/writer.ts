@@ -2,6 +2,7 @@ import { maxBig } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
 import { stateOfCode } from '../../base/planes.js';
 import { LEAF_LEVEL, LEAF_SIDE, type Quadtree } from '../../pattern/cells.js';
+import { KeyTable } from '../../pattern/key-table.js';
 import type { PatternData } from '../../pattern/pattern.js';
 import { formatSpace } from '../../pattern/space.js';
 import { realign } from '../../pattern/transform.js';
@@ -12,60 +13,9 @@ import type { Output } from '../stream/output.js';
 import type { WriteJob } from '../write-job.js';
 import { BITMAP_LEVEL } from './tree.js';
 
-const KEY_WORDS = 5;
-
-/** Numbers each distinct node from 1, by its level and its four parts. */
-class NodeNumbers {
-  count = 0;
-  private keys = new Int32Array(KEY_WORDS * 512);
-  private table = new Int32Array(1024);
-
-  /** The node's number, which is `count` if it is new. */
-  numberOf(level: number, a: number, b: number, c: number, d: number): number {
-    const slot = this.slotOf(level, a, b, c, d);
-    if (this.table[slot]) return this.table[slot];
-    const { keys } = this;
-    const at = this.count * KEY_WORDS;
-    keys[at] = level;
-    keys[at + 1] = a;
-    keys[at + 2] = b;
-    keys[at + 3] = c;
-    keys[at + 4] = d;
-    this.table[slot] = ++this.count;
-    if (this.count * KEY_WORDS === keys.length) this.grow();
-    return this.count;
-  }
-
-  private slotOf(level: number, a: number, b: number, c: number, d: number): number {
-    const { keys, table } = this;
-    const mask = table.length - 1;
-    for (let slot = mix(mix(mix(mix(level, a), b), c), d) & mask; ; slot = (slot + 1) & mask) {
-      const at = (table[slot] - 1) * KEY_WORDS;
-      if (at < 0) return slot;
-      if (keys[at] === level && keys[at + 1] === a && keys[at + 2] === b && keys[at + 3] === c && keys[at + 4] === d)
-        return slot;
-    }
-  }
-
-  private grow(): void {
-    const { keys } = this;
-    this.keys = new Int32Array(keys.length * 2);
-    this.keys.set(keys);
-    this.table = new Int32Array(this.table.length * 2);
-    for (let at = 0; at < keys.length; at += KEY_WORDS) {
-      this.table[this.slotOf(keys[at], keys[at + 1], keys[at + 2], keys[at + 3], keys[at + 4])] = at / KEY_WORDS + 1;
-    }
-  }
-}
-
-function mix(hash: number, word: number): number {
-  const product = Math.imul(hash ^ word, 0x9e3779b1);
-  return product ^ (product >>> 15);
-}
-
 /** Writes each distinct node once, children first. Every method gives its node's number in the file. */
 class TreeWriter {
-  private readonly numbers = new NodeNumbers();
+  private readonly numbers = new KeyTable();
   private readonly written: Map<number, number>[] = [];
   private readonly words: Int32Array;
 
@@ -122,8 +72,8 @@ class TreeWriter {
       if (cells) rows = row + 1;
     }
     if (rows === 0) return 0;
-    const known = numbers.count;
-    const number = numbers.numberOf(BITMAP_LEVEL, upper, lower, 0, 0);
+    const known = numbers.size;
+    const number = numbers.entry(BITMAP_LEVEL, upper, lower);
     if (number <= known) return number;
     for (let row = 0; row < rows; row++) {
       for (let cells = (words[y + row] >>> x) & 255; cells; cells >>= 1) output.byte(cells & 1 ? STAR : DOT);
@@ -136,8 +86,8 @@ class TreeWriter {
   private writeInner(level: number, nw: number, ne: number, sw: number, se: number): number {
     const { numbers, output } = this;
     if ((nw | ne | sw | se) === 0) return 0;
-    const known = numbers.count;
-    const number = numbers.numberOf(level, nw, ne, sw, se);
+    const known = numbers.size;
+    const number = numbers.entry(level, nw, ne, sw, se);
     if (number <= known) return number;
     output.number(level);
     for (const part of [nw, ne, sw, se]) {

@@ -87,6 +87,14 @@ export class VectorOps implements Logic<Vector> {
     }));
   }
 
+  /** Transposes the 4×4 words in each block of four vectors. */
+  transpose([a, b, c, d]: readonly Vector[]): Vector[] {
+    return (['low', 'high'] as const).flatMap((half) => {
+      const [top, bottom] = [this.zip(half, 32, a, b), this.zip(half, 32, c, d)];
+      return [this.zip('low', 64, top, bottom), this.zip('high', 64, top, bottom)];
+    });
+  }
+
   /** What a load would give, `lanes` lanes into `low`, if `high` followed it in memory. Two instructions on AVX2. */
   slide(low: Vector, high: Vector, lanes: number): Vector {
     if (lanes === 0 || lanes === this.lanes) return lanes === 0 ? low : high;

@@ -2,14 +2,6 @@ import type { KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Scalar, Vector } from '../../kernels/ir/program.js';
 import { AT, COLUMNS, INNER_COLUMNS, ROWS, STEP, STRIP_WORDS } from './layout.js';
 
-/** Turns four vectors about, within each block. */
-function transposed({ vec }: KernelBuilder, [a, b, c, d]: readonly Vector[]): Vector[] {
-  return (['low', 'high'] as const).flatMap((half) => {
-    const [ab, cd] = [vec.zip(half, 32, a, b), vec.zip(half, 32, c, d)];
-    return [vec.zip('low', 64, ab, cd), vec.zip('high', 64, ab, cd)];
-  });
-}
-
 /**
  * Kernel code for one vector of tiles, a tile in each lane. A vector holds the same row of all of them, so the rows
  * above and below are just other vectors. Rows are numbered from the tiles' top; the margin has negative ones.
@@ -45,7 +37,7 @@ export class Lanes {
           );
         return vec.or(vec.or(vec.shr(strip(0), COLUMNS), strip(1)), vec.shl(strip(2), COLUMNS));
       });
-      for (const [index, cells] of transposed(this.k, quads).entries()) this.keep(0, top - STEP + index, cells);
+      for (const [index, cells] of vec.transpose(quads).entries()) this.keep(0, top - STEP + index, cells);
     }
   }
 
@@ -55,7 +47,7 @@ export class Lanes {
     const tiles = this.addresses(plane);
     for (let top = 0; top < ROWS; top += 4) {
       const rows = [0, 1, 2, 3].map((index) => rowAt(top + index));
-      for (const [lane, quad] of transposed(this.k, rows).entries()) {
+      for (const [lane, quad] of vec.transpose(rows).entries()) {
         const inner = vec.and(quad, vec.constant(INNER_COLUMNS));
         for (let block = 0; block < vec.blocks; block++) vec.storeBlock(tiles[4 * block + lane], 4 * top, inner, block);
       }

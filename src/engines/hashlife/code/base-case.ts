@@ -25,7 +25,7 @@ function loadRows(w: Writer, first: Scalar): void {
           (lane: number): Place => [w.load(key, keys + east * column + lane), plane * RECORD + row / 2];
         const pairs = sequence(4, (lane) => [w.loadBlocks(lane, rowsOf(0)), w.loadBlocks(lane, rowsOf(1))]);
         for (const [index, half] of (['low', 'high'] as const).entries()) {
-          const rows = w.transpose(pairs.map(([west, east]) => vec.zip(half, 16, west, east)));
+          const rows = vec.transpose(pairs.map(([west, east]) => vec.zip(half, 16, west, east)));
           for (const [below, cells] of rows.entries())
             w.storeVector(top, rowAt(w, plane, row + 4 * index + below), cells);
         }

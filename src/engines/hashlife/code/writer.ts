@@ -8,7 +8,7 @@ export type Place = readonly [base: Int, offset: number];
 export const sequence = <T>(length: number, make: (index: number) => T): T[] =>
   Array.from({ length }, (_, index) => make(index));
 
-/** A kernel builder with what all of HashLife's code shares: addresses in words, loops over lists, and transposing. */
+/** A kernel builder with what all of HashLife's code shares: addresses in words, and loops over lists. */
 export class Writer {
   constructor(
     readonly k: KernelBuilder,
@@ -58,7 +58,7 @@ export class Writer {
   /** Loads `count` words, a multiple of four, from an address for each lane. Vector j of the result has word j of each. */
   wordsAt(addresses: readonly Scalar[], count: number, offset = 0): Vector[] {
     return sequence(count / 4, (block) =>
-      this.transpose(
+      this.k.vec.transpose(
         sequence(4, (laneInBlock) => this.loadBlocks(laneInBlock, (lane) => [addresses[lane], offset + 4 * block])),
       ),
     ).flat();
@@ -73,14 +73,5 @@ export class Writer {
         return { base, offset: 4 * offset };
       }),
     );
-  }
-
-  /** Transposes the 4×4 words in each block of four vectors. */
-  transpose([a, b, c, d]: readonly Vector[]): Vector[] {
-    const { vec } = this.k;
-    return (['low', 'high'] as const).flatMap((half) => {
-      const [top, bottom] = [vec.zip(half, 32, a, b), vec.zip(half, 32, c, d)];
-      return [vec.zip('low', 64, top, bottom), vec.zip('high', 64, top, bottom)];
-    });
   }
 }
