@@ -1,10 +1,24 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** `npm run test:quick`: most parts, in under a minute, with no other program. */
+const QUICK = [
+  'test/{circuit,classic,pattern,topology,universe}/*.test.js',
+  'test/rule/parse.test.js',
+  'test/formats/{readers,writers}.test.js',
+  'test/engines/{reference,property}.test.js',
+  'test/cli/run.test.js',
+  'test/package/surface.test.js',
+];
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.js'],
+    include: mode === 'quick' ? QUICK : ['test/**/*.test.js'],
+    globalSetup: ['test/support/check-build.js'],
     setupFiles: ['test/support/setup.js'],
+    // The default spares a core, which on two cores is half of the machine.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

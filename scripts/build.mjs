@@ -1,10 +1,16 @@
-// Bundles src/ into dist/: the library, its worker threads, the command and the viewer.
+// Bundles src/ into dist/: the library, its worker threads, the command, the viewer and the types.
+import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { buildCommand } from './build/command.mjs';
+import { isFresh, markFresh, sourceDigest } from './build/freshness.mjs';
+
+const sources = sourceDigest();
+if (isFresh(sources)) process.exit();
 
 const entries = {
   index: 'src/index.ts',
@@ -30,6 +36,8 @@ async function commonKernels() {
 const define = { PRECOMPILED_KERNELS: JSON.stringify(await commonKernels()) };
 
 rmSync('dist', { recursive: true, force: true });
+// Checking the types is the lint's job.
+const types = promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck']);
 await build({
   entryPoints: entries,
   outdir: 'dist',
@@ -47,3 +55,5 @@ await build({
 });
 await buildCommand(define, scratch);
 await import('./build/viewer.mjs');
+await types;
+markFresh(sources);
