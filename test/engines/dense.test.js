@@ -10,6 +10,7 @@ import { stateAt } from '../../src/pattern/walk.js';
 import { gridBox } from '../../src/topology/grid.js';
 import { backends } from '../support/backends.js';
 import { advanceFully, expectMatchesReference, expectTrialsMatch, gridKinds, jobFor } from '../support/oracle.js';
+import { expectWorkersToHelp } from '../support/threads.js';
 
 const { infinite, strip, tube, ...finiteKinds } = gridKinds;
 const grids = fc.oneof(...Object.values(finiteKinds));
@@ -39,15 +40,19 @@ describe.each(backends)('$label', (backend) => {
   });
 
   test.each(['T1500,1300', 'R1301,1203'])('threads and deep passes give what single steps give on %s', (grid) => {
-    const [alone, shared] = [1, 3].map((threads) => {
+    const load = (threads) => {
       const job = jobFor(`B3/S23:${grid}`, { backend, threads });
       return denseEngine.load(job, soupOn(job), 0n);
-    });
+    };
+    const alone = load(1);
     for (let step = 0; step < 1001; step++) advanceFully(alone, 1);
-    advanceFully(shared, 1001);
-    expect(sameCells(alone, shared)).toBe(true);
-    expect(shared.population()).toBeGreaterThan(10_000n);
-    shared.dispose();
+    expectWorkersToHelp((counted) => {
+      const shared = load(3);
+      counted(() => advanceFully(shared, 1001));
+      expect(sameCells(alone, shared)).toBe(true);
+      expect(shared.population()).toBeGreaterThan(10_000n);
+      shared.dispose();
+    });
   });
 });
 

@@ -3,10 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { gpuEngine } from '../../src/engines/gpu/index.js';
 import { randomPattern, Universe } from '../../src/index.js';
 import { expectTrialsMatch, gridKinds, listCells, ruleFamilies } from '../support/oracle.js';
+import { tier } from '../support/tier.js';
 import { swiftShader } from './swiftshader.js';
 
-const runs = Number(process.env.LIFEKIT_TRIALS ?? 1);
-const firstSeed = 1000 * Number(process.env.LIFEKIT_SEED ?? 1);
+const { rulesPerFamily, firstSeed } = tier;
 
 describe.skipIf(!swiftShader).each(Object.keys(ruleFamilies))(
   'the gpu engine matches the reference on %s rules',
@@ -15,7 +15,7 @@ describe.skipIf(!swiftShader).each(Object.keys(ruleFamilies))(
 
     // Compiling is most of the cost, so a rule is drawn once and then meets many grids.
     test.each(['zero', 'torus', 'reflect'])('with %s edges', (edges) => {
-      for (const rule of fc.sample(ruleFamilies[family], { seed, numRuns: runs })) {
+      for (const rule of fc.sample(ruleFamilies[family], { seed, numRuns: rulesPerFamily })) {
         const choices = { rules: fc.constant(rule), grids: gridKinds[edges], seed: seed + edges.length };
         expectTrialsMatch(
           gpuEngine,

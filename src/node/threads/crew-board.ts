@@ -47,6 +47,11 @@ export class Board {
     return Atomics.exchange(words, FAILED, 0) === 0;
   }
 
+  /** How many tasks of the last round the workers did. */
+  get takenByWorkers(): number {
+    return this.words[TAKEN_FROM_END];
+  }
+
   /** A worker's side: helps with every round until the board is closed. */
   follow(call: KernelFunction): void {
     const { words } = this;

@@ -1,9 +1,9 @@
-import { createRequire } from 'node:module';
 import type { Worker } from 'node:worker_threads';
 import type { Arena } from '../../kernels/runtime/arena.js';
 import type { Kernel, KernelFunction } from '../../kernels/runtime/backend.js';
 import { type Crew, soloCrew } from '../../kernels/runtime/crew.js';
 import { Board, type CrewOrder } from './crew-board.js';
+import { startWorker, warnOfLostThread } from './start-worker.js';
 
 /** Threads take some 30 ms to start, so those of a finished crew wait here for the next. */
 const idleWorkers: Worker[] = [];
@@ -21,19 +21,13 @@ function dismiss({ board, workers }: Team): void {
   idleWorkers.push(...workers.splice(0));
 }
 
-/** Undefined where no thread can be had, as in a bundle without the worker's file. The leader then does its share. */
+/** Where no thread can be had, the leader does its share. */
 function hireWorker(): Worker | undefined {
-  if (idleWorkers.length > 0) return idleWorkers.pop();
-  try {
-    const require = createRequire(import.meta.url);
-    const threads: typeof import('node:worker_threads') = require('node:worker_threads');
-    const worker = new threads.Worker(require.resolve('#dist/crew-worker.js'), { execArgv: [] });
-    worker.on('error', (error: Error) => process.emitWarning(`a lifekit thread stopped: ${error.message}`));
-    worker.unref();
-    return worker;
-  } catch {
-    return undefined;
-  }
+  // A thread that has stopped has the id -1.
+  for (let idle = idleWorkers.pop(); idle; idle = idleWorkers.pop()) if (idle.threadId !== -1) return idle;
+  const worker = startWorker('crew-worker');
+  worker?.on('error', warnOfLostThread).unref();
+  return worker;
 }
 
 class ThreadedCrew implements Crew {
