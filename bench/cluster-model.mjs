@@ -13,11 +13,12 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 const internals = join(scratch, 'internals.mjs');
 buildSync({
   stdin: {
-    contents: `import './node/install.js';
+    contents: `import { installNodePlatform } from './node/platform.js';
+      installNodePlatform();
       export { cutIntoSlabs, densePart } from './cluster/dense-part.js';
       export { Ranks } from './cluster/ranks.js';
       export { planFor } from './engines/dense/plan.js';
-      export { host } from './kernels/host.js';
+      export { backendNamed } from './kernels/backends.js';
       export { parseSpace } from './pattern/space.js';`,
     resolveDir: fileURLToPath(new URL('../src', import.meta.url)),
   },
@@ -28,7 +29,7 @@ buildSync({
   packages: 'external',
   define: { PRECOMPILED_KERNELS: '{}', 'import.meta.url': JSON.stringify(import.meta.url) },
 });
-const { cutIntoSlabs, densePart, host, parseSpace, planFor } = await import(pathToFileURL(internals));
+const { backendNamed, cutIntoSlabs, densePart, parseSpace, planFor } = await import(pathToFileURL(internals));
 
 export const life = nodeRunning('../dist/life.cjs');
 const STRETCHES = 4;
@@ -49,7 +50,7 @@ export function secondsPerGeneration(output) {
 
 /** The halo's depth, and how many rows an average generation computes in the inner and the edge slabs. */
 function workOf(width, rows, threads, sides) {
-  const job = { ...parseSpace(`B3/S23:T${width},${rows}`), backend: host.backend('auto'), threads };
+  const job = { ...parseSpace(`B3/S23:T${width},${rows}`), backend: backendNamed('auto'), threads };
   const plan = planFor(job, rows);
   const depth = sides.length > 0 ? densePart.depthFor(job, rows) : plan.depth;
   const { heights, inner } = cutIntoSlabs(job, plan, { rows, depth, sides });

@@ -1,44 +1,64 @@
-// Fails when an import points upward or sideways, or when portable code imports one of Node's modules.
+// Fails when an import points upward or sideways or closes a circle, or when portable code imports one of Node's
+// modules. Imports of types count too.
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { posix, sep } from 'node:path';
 
-/** Lowest first. Parts on one line may not import each other. */
-const layers = [
-  ['base'],
-  ['rule', 'topology'],
-  ['pattern', 'circuit'],
-  ['formats', 'view', 'kernels'],
-  ['engines'],
-  ['analysis'],
-  ['universe', 'search'],
-  ['index', 'classic'],
-  ['node', 'web'],
-  ['cluster', 'terminal'],
-  ['cli'],
-];
+/** The parts of a folder, lowest first. Parts on one line may not import each other. */
+const layersOf = {
+  src: [
+    ['base'],
+    ['rule', 'topology'],
+    ['pattern', 'circuit'],
+    ['formats', 'view', 'kernels'],
+    ['engines'],
+    ['analysis'],
+    ['universe', 'search'],
+    ['index', 'classic'],
+    ['node', 'web'],
+    ['cluster', 'terminal'],
+    ['cli'],
+  ],
+  'src/kernels': [['ir'], ['regalloc', 'runtime'], ['wasm', 'x86'], ['backends']],
+};
 const mayUseNode = new Set(['node', 'cluster', 'cli']);
 
-const partOf = (path) =>
-  relative('src', path)
-    .split(sep)[0]
-    .replace(/\.[jt]s$/, '');
-const heightOf = (part) => layers.findIndex((layer) => layer.includes(part));
+const partOf = (path, folder) => path.startsWith(`${folder}/`) && path.slice(folder.length + 1).split(/[/.]/)[0];
 
-function* faultsIn(file) {
-  const part = partOf(file);
-  if (heightOf(part) < 0) yield `${part} is in no layer`;
-  for (const [, target] of readFileSync(file, 'utf8').matchAll(/\b(?:from|import)\s*\(?'([^']+)'/g)) {
-    if (target.startsWith('node:') && !mayUseNode.has(part))
-      yield `${part} has to run in browsers, but imports ${target}`;
-    if (!target.startsWith('.')) continue;
-    const other = partOf(join(dirname(file), target));
-    if (other !== part && heightOf(other) >= heightOf(part)) yield `${target} is not below ${part}`;
-  }
+function fail(file, fault) {
+  console.error(`${file}: ${fault}`);
+  process.exitCode = 1;
 }
 
+/** The files that each file imports. */
+const imports = new Map();
 for (const name of readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.ts'))) {
-  for (const fault of faultsIn(join('src', name))) {
-    console.error(`src/${name}: ${fault}`);
-    process.exitCode = 1;
+  const file = `src/${name.replaceAll(sep, '/')}`;
+  imports.set(file, []);
+  for (const [, target] of readFileSync(file, 'utf8').matchAll(/\b(?:from|import)\s*\(?\s*'([^']+)'/g)) {
+    if (target.startsWith('.')) imports.get(file).push(posix.join(file, '..', target).replace(/\.js$/, '.ts'));
+    else if (target.startsWith('node:') && !mayUseNode.has(partOf(file, 'src')))
+      fail(file, `has to run in browsers, but imports ${target}`);
   }
 }
+
+for (const [folder, layers] of Object.entries(layersOf)) {
+  const heightOf = (part) => layers.findIndex((layer) => layer.includes(part));
+  for (const [file, targets] of imports) {
+    const part = partOf(file, folder);
+    if (!part) continue;
+    if (heightOf(part) < 0) fail(file, `${part} is in no layer`);
+    for (const target of targets) {
+      const other = partOf(target, folder);
+      if (other && other !== part && heightOf(other) >= heightOf(part)) fail(file, `${target} is not below ${part}`);
+    }
+  }
+}
+
+const visited = new Set();
+function findCircles(file, path) {
+  if (path.includes(file)) fail(file, `import circle: ${[...path.slice(path.indexOf(file)), file].join(' -> ')}`);
+  if (visited.has(file)) return;
+  visited.add(file);
+  for (const target of new Set(imports.get(file))) findCircles(target, [...path, file]);
+}
+for (const file of imports.keys()) findCircles(file, []);

@@ -1,3 +1,8 @@
+import { installPlatform, platform } from './base/platform.js';
+import { portableGunzip } from './formats/stream/gzip-portable.js';
+
+installPlatform({ gunzip: platform.gunzip ?? portableGunzip });
+
 export * from './analysis/identify/public.js';
 export type { Box } from './base/box.js';
 export { LifeError, type LifeErrorCode } from './base/errors.js';

@@ -1,8 +1,8 @@
 // Runs small jobs in the default rule, and collects the machine code of every kernel that they ask for.
 
+import { installPlatform } from '../../src/base/platform.js';
 import { randomPattern } from '../../src/formats/random.js';
 import { MAX_ARENA_BYTES } from '../../src/kernels/runtime/arena-size.js';
-import { host } from '../../src/kernels/runtime/host.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
 import { AVX2_TARGET, AVX512_TARGET, emitX86 } from '../../src/kernels/x86/emit.js';
 import { parseRule } from '../../src/rule/parse.js';
@@ -29,7 +29,7 @@ function recordingBackend(name, target) {
 }
 
 for (const backend of [recordingBackend('avx2', AVX2_TARGET), recordingBackend('avx512', AVX512_TARGET)]) {
-  host.backend = () => backend;
+  installPlatform({ backend: () => backend });
   soupKernel(backend, parseRule('B3/S23'));
   for (const engine of ['tiles', 'hashlife']) {
     for (const generations of [1, 2, 3, 4, 1000, 1023, 100_000]) {

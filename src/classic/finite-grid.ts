@@ -1,12 +1,29 @@
 import { wordsFor } from '../base/bits.js';
 import { LifeError } from '../base/errors.js';
+import { platform } from '../base/platform.js';
 import { randomPattern } from '../formats/random.js';
 import { describe, toBounded, toCount } from '../pattern/arguments.js';
 import type { Pattern } from '../pattern/pattern.js';
+import type { PatternSource } from '../pattern/source.js';
 import { cellSeenAt } from '../topology/edges.js';
 import { type Grid, hasPlainEdges, MAX_GRID_SIDE } from '../topology/grid.js';
 import { Universe } from '../universe/universe.js';
-import { storage } from './storage.js';
+
+declare module '../base/platform.js' {
+  interface Platform {
+    patternFiles?: PatternFiles;
+  }
+}
+
+interface PatternFiles {
+  load(path: string): Pattern;
+  save(path: string, source: PatternSource, options: { format: 'rle' }): void;
+}
+
+function patternFiles(): PatternFiles {
+  if (platform.patternFiles) return platform.patternFiles;
+  throw new LifeError('unsupported', 'dump and load need a file system, so they work in Node only');
+}
 
 export type Boundary = 'zero' | 'reflect' | 'periodic';
 
@@ -48,7 +65,7 @@ export class FiniteGrid {
 
   /** Reads what `dump` wrote. Node only. */
   static load(path: string): FiniteGrid {
-    const pattern = storage.load(path);
+    const pattern = patternFiles().load(path);
     const { grid, rule } = pattern.data.space;
     if (!hasPlainEdges(grid) || grid.width !== grid.height || rule.states !== 2) {
       const wanted = 'two states on a square grid with zero, reflect or periodic edges';
@@ -121,7 +138,7 @@ export class FiniteGrid {
 
   /** Saves the cells, boundary and generation as RLE, whatever the extension. Node only. */
   dump(path: string): void {
-    storage.save(path, this.#universe);
+    patternFiles().save(path, this.#universe, { format: 'rle' });
   }
 
   get #grid(): Grid {

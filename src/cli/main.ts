@@ -1,8 +1,10 @@
-import '../node/entry/install.js';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { installNodePlatform } from '../node/platform.js';
 import { EXIT, reportFailure } from './failure.js';
 import { writeOut } from './output.js';
+
+installNodePlatform();
 
 interface Entry {
   readonly summary: string;

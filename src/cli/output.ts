@@ -1,8 +1,7 @@
 // Writes go straight to the descriptors. Node's streams would queue without limit behind a slow reader, report a
 // closed pipe only once the event loop turns, and take milliseconds to set up.
-import { writeSync } from 'node:fs';
 import { LifeError } from '../base/errors.js';
-import { sleep } from '../node/threads/sleep.js';
+import { sinkTo } from '../node/files/io.js';
 
 const STDOUT = 1;
 const STDERR = 2;
@@ -19,17 +18,13 @@ export function muteOutput(muted: boolean): void {
 
 function writeAll(descriptor: number, data: string | Uint8Array): void {
   if (isMuted) return;
-  const bytes = typeof data === 'string' ? Buffer.from(data) : data;
-  for (let written = 0; written < bytes.length; ) {
-    try {
-      written += writeSync(descriptor, bytes, written);
-    } catch (cause) {
-      const { code, message } = cause as NodeJS.ErrnoException;
-      if (code === 'EAGAIN') sleep(1);
-      else if (descriptor === STDERR) return;
-      else if (code === 'EPIPE' || code === 'ECONNRESET') process.exit();
-      else throw new LifeError('file', `cannot write to standard output: ${message}`, { cause });
-    }
+  try {
+    sinkTo(descriptor)(typeof data === 'string' ? Buffer.from(data) : data);
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    if (descriptor === STDERR) return;
+    if (code === 'EPIPE' || code === 'ECONNRESET') process.exit();
+    throw new LifeError('file', `cannot write to standard output: ${message}`, { cause });
   }
 }
 

@@ -1,13 +1,15 @@
 // `lifekit/cluster`: one job on the ranks that `mpiexec` or `srun` started.
-import '../node/entry/install.js';
 import type { EngineOptions } from '../engines/settings.js';
 import { type CheckpointedRunOptions, type FinishedRun, finishRun } from '../node/checkpoint/run.js';
 import type { CheckpointedSearchOptions } from '../node/checkpoint/search.js';
+import { installNodePlatform } from '../node/platform.js';
 import type { Pattern } from '../pattern/pattern.js';
 import type { SearchResult } from '../search/result.js';
 import { Ranks } from './ranks.js';
 import { searchTogether } from './search.js';
 import { ClusterUniverse } from './universe.js';
+
+installNodePlatform();
 
 export type { ClusterUniverse };
 

@@ -1,9 +1,10 @@
 // Ranks that work in step. Everything that they do together begins with a meeting, which is always the same
 // reduction. So a rank that has failed need only go to the next meeting, and there all learn of its error.
+
 import { availableParallelism, cpus, hostname } from 'node:os';
 import { LifeError, type LifeErrorCode } from '../base/errors.js';
+import { platform } from '../base/platform.js';
 import type { EngineOptions } from '../engines/settings.js';
-import { host } from '../kernels/runtime/host.js';
 import type { Team } from '../node/checkpoint/team.js';
 import { sleep } from '../node/threads/sleep.js';
 import { absorb } from '../pattern/mixing.js';
@@ -103,8 +104,10 @@ export class Ranks implements Team {
     const sharers = machines.filter((each) => each === machine).length;
     // A launcher may have bound this rank to its share of the cores already.
     const isBound = availableParallelism() < cpus().length;
-    const cores = isBound ? Math.min(host.defaultThreads(), cpus().length / sharers) : host.defaultThreads() / sharers;
-    const { threads = Math.max(1, Math.floor(cores)), memory = host.defaultMemory() / sharers } = options;
+    const cores = isBound
+      ? Math.min(platform.defaultThreads(), cpus().length / sharers)
+      : platform.defaultThreads() / sharers;
+    const { threads = Math.max(1, Math.floor(cores)), memory = platform.defaultMemory() / sharers } = options;
     return { ...options, threads, memory };
   }
 

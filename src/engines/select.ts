@@ -4,7 +4,7 @@ import { AutoEngine } from './auto/index.js';
 import { mayOffload, OffloadEngine } from './auto/offload.js';
 import { denseEngine } from './dense/index.js';
 import type { EngineKind, Job, NamedEngine } from './engine.js';
-import { gpu, gpuEngine } from './gpu/index.js';
+import { gpuEngine, gpuPlatform } from './gpu/index.js';
 import { hashlifeEngine } from './hashlife/index.js';
 import { referenceEngine } from './reference.js';
 import { tilesEngine } from './tiles/index.js';
@@ -25,7 +25,7 @@ function startAuto(
   const startProcessor = (from: Cells, at: bigint): NamedEngine => new AutoEngine({ kinds, job, now }, from, at, ahead);
   const processor = startProcessor(cells, generation);
   return mayOffload(job)
-    ? new OffloadEngine({ job, platform: gpu.platform, startProcessor, now }, processor)
+    ? new OffloadEngine({ job, platform: gpuPlatform(), startProcessor, now }, processor)
     : processor;
 }
 

@@ -1,7 +1,8 @@
 import { LifeError } from '../base/errors.js';
+import { platform } from '../base/platform.js';
 import { parseBytes } from '../base/quantities.js';
+import { backendNamed } from '../kernels/backends.js';
 import type { Backend } from '../kernels/runtime/backend.js';
-import { host } from '../kernels/runtime/host.js';
 
 export const ENGINE_NAMES = ['auto', 'dense', 'tiles', 'hashlife', 'gpu', 'reference'] as const;
 export const BACKEND_NAMES = ['auto', 'avx512', 'avx2', 'wasm'] as const;
@@ -39,7 +40,12 @@ export function oneOf<T extends string>(what: string, value: T, choices: readonl
 
 /** @internal Checks the options, and fills in the defaults. */
 export function settingsFrom(options: EngineOptions): Settings {
-  const { engine = 'auto', backend = 'auto', threads = host.defaultThreads(), memory = host.defaultMemory() } = options;
+  const {
+    engine = 'auto',
+    backend = 'auto',
+    threads = platform.defaultThreads(),
+    memory = platform.defaultMemory(),
+  } = options;
   if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS)
     throw new LifeError('argument', `threads has to be a whole number from 1 to ${MAX_THREADS}`);
   const bytes = typeof memory === 'string' ? parseBytes(memory) : memory;
@@ -47,7 +53,7 @@ export function settingsFrom(options: EngineOptions): Settings {
     throw new LifeError('argument', "memory has to be a number of bytes, or text such as '8G'");
   return {
     engine: oneOf('engine', engine, ENGINE_NAMES),
-    backend: host.backend(oneOf('back end', backend, BACKEND_NAMES)),
+    backend: backendNamed(oneOf('back end', backend, BACKEND_NAMES)),
     threads,
     memory: Math.floor(bytes),
   };

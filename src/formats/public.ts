@@ -1,5 +1,3 @@
-import './stream/gzip-portable.js';
-
 export { builtInPatterns } from './builtins.js';
 export { type RandomOptions, randomPattern } from './random.js';
 export { type ReadOptions, readPattern } from './read.js';

@@ -1,8 +1,9 @@
 import { nextTask } from '../base/next-task.js';
+import { platform } from '../base/platform.js';
 import type { Batch, SearchJob } from './job.js';
 import { openSearcher } from './searcher.js';
 import type { Tally } from './tally.js';
-import { type SearchThread, searchThreads } from './threads.js';
+import type { SearchThread } from './threads.js';
 
 /** Where batches come from, and where their tallies go. */
 export interface BatchSource {
@@ -44,7 +45,7 @@ export async function searchBatches(
 
   const others: SearchThread[] = [];
   while (others.length < threads - 1) {
-    const thread = searchThreads.start(job);
+    const thread = platform.startSearchThread?.(job);
     if (!thread) break;
     others.push(thread);
   }

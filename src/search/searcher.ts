@@ -1,7 +1,7 @@
 import { Classifier } from '../analysis/objects/classifier.js';
 import { highestBit, lowestBit } from '../base/bits.js';
+import { backendNamed } from '../kernels/backends.js';
 import type { Backend } from '../kernels/runtime/backend.js';
-import { host } from '../kernels/runtime/host.js';
 import { absorb } from '../pattern/mixing.js';
 import { parseRule } from '../rule/parse.js';
 import type { Rule } from '../rule/rule.js';
@@ -81,4 +81,4 @@ export class Searcher {
 }
 
 export const openSearcher = ({ seed, rule, backend }: SearchJob): Searcher =>
-  new Searcher(new Soups(seed), parseRule(rule), host.backend(backend));
+  new Searcher(new Soups(seed), parseRule(rule), backendNamed(backend));

@@ -8,7 +8,9 @@ export interface SearchThread {
   stop(): void;
 }
 
-/** Where no thread can be had, `start` gives undefined. The package's Node entry replaces it. */
-export const searchThreads = {
-  start: (_job: SearchJob): SearchThread | undefined => undefined,
-};
+declare module '../base/platform.js' {
+  interface Platform {
+    /** Gives undefined where no thread can be had. */
+    startSearchThread?(job: SearchJob): SearchThread | undefined;
+  }
+}

@@ -1,4 +1,5 @@
-import type { Commands, Frame, FromWorker, Notice, Sight, ToWorker } from './protocol.js';
+import type { Frame, FromWorker, Notice, Sight, ToWorker } from './protocol.js';
+import type { Commands } from './worker/main.js';
 
 /** Filled in by scripts/build/viewer.mjs. */
 declare const WORKER_FILE: string;
@@ -38,7 +39,7 @@ export class Client {
     this.post({ sight, ready });
   }
 
-  private post(message: ToWorker): void {
+  private post(message: ToWorker<Commands>): void {
     this.worker.postMessage(message);
   }
 

@@ -4,13 +4,6 @@
 //   page ── {sight, ready} ───────▶ worker ── {frame} ───────────────▶ page    one frame for each `ready`
 import type { Box, Colours, Viewport } from '../index.js';
 import type { Camera, View } from './camera.js';
-import type { EditingCommands } from './worker/commands/editing.js';
-import type { PatternCommands } from './worker/commands/patterns.js';
-import type { RunningCommands } from './worker/commands/running.js';
-
-/** All that the page can ask for. */
-export type Commands = Methods<PatternCommands> & Methods<RunningCommands> & Methods<EditingCommands>;
-type Methods<Class> = Pick<Class, keyof Class>;
 
 /** What the page wants to see. */
 export interface Sight {
@@ -63,7 +56,8 @@ export interface Notice {
   readonly error?: boolean;
 }
 
-export type ToWorker = { id: number; command: keyof Commands; args: unknown[] } | { sight: Sight; ready: boolean };
+export type ToWorker<Commands> =
+  { id: number; command: keyof Commands; args: unknown[] } | { sight: Sight; ready: boolean };
 
 export type FromWorker =
   { id: number; result: unknown } | { id: number; error: string } | { frame: Frame } | { notice: Notice };

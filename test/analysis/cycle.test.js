@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { CycleFinder } from '../../src/analysis/cycles/finder.js';
 import { startEngine } from '../../src/engines/select.js';
 import { readPattern } from '../../src/formats/read.js';
-import { host } from '../../src/kernels/runtime/host.js';
+import { backendNamed } from '../../src/kernels/backends.js';
 import { advanceFully, jobFor, listCells, soupFor } from '../support/oracle.js';
 
-const backend = host.backend('auto');
+const backend = backendNamed('auto');
 
 function watch(pattern, generations, { engine: name = 'tiles', ...options } = {}) {
   const { space, cells, generation } = pattern.data;

@@ -2,14 +2,14 @@ import { expect, test } from 'vitest';
 import { densePart } from '../../src/cluster/dense-part.js';
 import { neighboursOf } from '../../src/cluster/exchange.js';
 import { randomPattern, Universe } from '../../src/index.js';
-import { host } from '../../src/kernels/runtime/host.js';
+import { backendNamed } from '../../src/kernels/backends.js';
 import { rowsOfRank } from '../../src/node/checkpoint/team.js';
 
 const OPPOSITE = { top: 'bottom', bottom: 'top' };
 
 /** One pass as deep as the halos, by parts in this process. WebAssembly traps where native code would stray. */
 function partsAfterPass({ data }, size, depth) {
-  const job = { ...data.space, backend: host.backend('wasm'), threads: 1, memory: 2 ** 30 };
+  const job = { ...data.space, backend: backendNamed('wasm'), threads: 1, memory: 2 ** 30 };
   const neighbours = Array.from({ length: size }, (_, rank) => neighboursOf(job.grid, rank, size));
   const parts = neighbours.map((links, rank) =>
     densePart.load(job, { ...rowsOfRank(job.grid.height, rank, size), depth, sides: [...links.keys()] }, data.cells),

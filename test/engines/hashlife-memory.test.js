@@ -4,8 +4,8 @@ import { LifeError } from '../../src/base/errors.js';
 import { planesFor } from '../../src/base/planes.js';
 import { collectGarbage } from '../../src/engines/hashlife/collector.js';
 import { hashlifeEngine } from '../../src/engines/hashlife/index.js';
+import { backendNamed } from '../../src/kernels/backends.js';
 import { Arena } from '../../src/kernels/runtime/arena.js';
-import { host } from '../../src/kernels/runtime/host.js';
 import { randomCells } from '../../src/pattern/random.js';
 import { sameCells, withPlanes } from '../../src/pattern/transform.js';
 import { backends } from '../support/backends.js';
@@ -14,7 +14,7 @@ import { advanceFully, jobFor } from '../support/oracle.js';
 vi.mock('../../src/engines/hashlife/collector.js', { spy: true });
 
 const KB = 1024;
-const backend = host.backend('auto');
+const backend = backendNamed('auto');
 const square = (side) => randomCells({ x: 0n, y: 0n, width: BigInt(side), height: BigInt(side) }, 0.5, 'memory');
 const memoryError = expect.objectContaining({ code: 'memory' });
 

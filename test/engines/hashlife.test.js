@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { hashlifeEngine } from '../../src/engines/hashlife/index.js';
 import { referenceEngine } from '../../src/engines/reference.js';
 import { readPattern } from '../../src/formats/read.js';
-import { host } from '../../src/kernels/runtime/host.js';
+import { backendNamed } from '../../src/kernels/backends.js';
 import { randomCells } from '../../src/pattern/random.js';
 import { sameCells } from '../../src/pattern/transform.js';
 import { backends } from '../support/backends.js';
@@ -17,7 +17,7 @@ import {
 } from '../support/oracle.js';
 
 const grids = gridKinds.infinite;
-const backend = host.backend('auto');
+const backend = backendNamed('auto');
 const life = jobFor('B3/S23', { backend });
 
 const cellsOf = (source) => readPattern(source).data.cells;

@@ -6,7 +6,7 @@ import { Field } from '../../src/engines/tiles/field.js';
 import { tilesEngine } from '../../src/engines/tiles/index.js';
 import { fillField, originFor } from '../../src/engines/tiles/writing.js';
 import { readPattern } from '../../src/formats/read.js';
-import { host } from '../../src/kernels/runtime/host.js';
+import { backendNamed } from '../../src/kernels/backends.js';
 import { NodeStore } from '../../src/pattern/node-store.js';
 import { randomCells } from '../../src/pattern/random.js';
 import { sameCells } from '../../src/pattern/transform.js';
@@ -23,7 +23,7 @@ import {
   ruleFamilies,
 } from '../support/oracle.js';
 
-const backend = host.backend('auto');
+const backend = backendNamed('auto');
 const cellsOf = (pattern) => pattern.data.cells;
 const glider = readPattern('glider');
 const gun = readPattern('gosper-gun');

@@ -3,9 +3,9 @@ import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../src/formats/limits.js';
 import { readPattern, writePattern } from '../../src/formats/public.js';
 import { readChunks } from '../../src/formats/read.js';
-import { gunzips } from '../../src/formats/stream/gzip.js';
+import { portableGunzip } from '../../src/formats/stream/gzip-portable.js';
 import { printCells } from '../../src/formats/text/print.js';
-import '../../src/node/files/gzip.js';
+import { zlibGunzip } from '../../src/node/files/gzip.js';
 import { expectRefusal, towerOf } from './support.js';
 
 const repeatedGzip = (head, unit, members) =>
@@ -63,8 +63,10 @@ describe('writing refuses, with a way out,', () => {
   });
 });
 
-describe.each(['native', 'portable'])('the %s gunzip', (kind) => {
-  const gunzip = gunzips[kind];
+describe.each([
+  ['native', zlibGunzip],
+  ['portable', portableGunzip],
+])('the %s gunzip', (_kind, gunzip) => {
   const text = Buffer.from(Array.from({ length: 30_000 }, (_, index) => index * 7919).join());
   const packed = gzipSync(text);
 

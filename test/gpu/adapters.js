@@ -1,9 +1,9 @@
 // WebGPU in this thread, as a browser has it, with an adapter whose claims can be changed.
+
 import { onTestFinished, vi } from 'vitest';
+import { installPlatform, platform } from '../../src/base/platform.js';
 import { denseEngine } from '../../src/engines/dense/index.js';
-import { gpu } from '../../src/engines/gpu/index.js';
-import { mirroredPlatform } from '../../src/engines/gpu/mirrored.js';
-import { host } from '../../src/kernels/runtime/host.js';
+import { backendNamed } from '../../src/kernels/backends.js';
 import { advanceFully } from '../support/oracle.js';
 
 /** Dawn lives only as long as this is referred to. */
@@ -30,19 +30,19 @@ export async function wrappedGpu({ info = {}, limits = {}, patch = () => {} } = 
 
 /** Until the current test ends, the library reaches the GPU as it does in a browser. */
 export async function actAsBrowser(options) {
-  const { platform } = gpu;
+  const { gpu } = platform;
   const wrapped = await wrappedGpu(options);
   vi.stubGlobal('navigator', { gpu: wrapped });
-  gpu.platform = mirroredPlatform;
+  installPlatform({ gpu: undefined });
   onTestFinished(() => {
-    gpu.platform = platform;
+    installPlatform({ gpu });
     vi.unstubAllGlobals();
   });
   return wrapped.devices;
 }
 
 export function denseAfter(job, cells, generations) {
-  const engine = denseEngine.load({ ...job, backend: host.backend('auto') }, cells, 0n);
+  const engine = denseEngine.load({ ...job, backend: backendNamed('auto') }, cells, 0n);
   onTestFinished(() => engine.dispose());
   advanceFully(engine, generations);
   return engine;

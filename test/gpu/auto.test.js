@@ -1,10 +1,11 @@
 // The cells are computed for real, on the dense engine and on SwiftShader. Only the clock and the adapter pretend.
+
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { OffloadEngine } from '../../src/engines/auto/offload.js';
 import { Schedule } from '../../src/engines/auto/schedule.js';
-import { gpu } from '../../src/engines/gpu/index.js';
+import { gpuPlatform } from '../../src/engines/gpu/index.js';
 import { startEngine } from '../../src/engines/select.js';
-import { host } from '../../src/kernels/runtime/host.js';
+import { backendNamed } from '../../src/kernels/backends.js';
 import { randomCells } from '../../src/pattern/random.js';
 import { sameCells } from '../../src/pattern/transform.js';
 import { gridBox } from '../../src/topology/grid.js';
@@ -19,7 +20,7 @@ const PROCESSOR_COST = 50;
 
 async function offloading({ info, gpuCost }) {
   const devices = await actAsBrowser({ info });
-  const job = jobFor('B3/S23:T70,50', { backend: host.backend('auto') });
+  const job = jobFor('B3/S23:T70,50', { backend: backendNamed('auto') });
   const cells = randomCells(gridBox(job.grid), 0.4, 'auto');
   let time = 0;
   const paced = (engine, cost) => {
@@ -34,7 +35,7 @@ async function offloading({ info, gpuCost }) {
     return engine;
   };
   const startProcessor = (from, generation) => paced(startEngine('dense', job, from, generation), PROCESSOR_COST);
-  const platform = { canWait: false, load: (...load) => paced(gpu.platform.load(...load), gpuCost) };
+  const platform = { canWait: false, load: (...load) => paced(gpuPlatform().load(...load), gpuCost) };
   const engine = new OffloadEngine({ job, platform, startProcessor, now: () => time }, startProcessor(cells, 0n));
   onTestFinished(() => engine.dispose());
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { defineKernel, is } from '../../src/kernels/ir/builder.js';
 import { Arena } from '../../src/kernels/runtime/arena.js';
-import { host } from '../../src/kernels/runtime/host.js';
+import { startCrew } from '../../src/kernels/runtime/crew.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
 import { backends } from '../support/backends.js';
 import { DATA_BYTES, randomProgram, randomWords } from './random-program.js';
@@ -62,7 +62,7 @@ describe.each(backends)('$label', (backend) => {
       const at = k.int.shl(task, 2);
       k.range(0, amount, 1, () => k.int.store(at, 0, k.int.add(k.int.load(at), 1)));
     });
-    const crew = host.crew(backend.compile(addTo), arena, 3);
+    const crew = startCrew(backend.compile(addTo), arena, 3);
     for (let round = 0; round < 2000; round++) crew.run(1, 9, 5000, 0, 0, 0);
     crew.dispose();
     expect([...arena.words.subarray(0, 10)]).toEqual([0, ...Array(8).fill(1e7), 0]);

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { settledObjects, sortedCensus } from '../../src/analysis/objects/census.js';
 import { Classifier } from '../../src/analysis/objects/classifier.js';
-import { host } from '../../src/kernels/runtime/host.js';
+import { backendNamed } from '../../src/kernels/backends.js';
 import { parseRule } from '../../src/rule/parse.js';
 import { Batches } from '../../src/search/batches.js';
 import { searchSoups, soupPattern } from '../../src/search/public.js';
@@ -14,7 +14,7 @@ import { emptyTally, mergeTally } from '../../src/search/tally.js';
 import { Universe } from '../../src/universe/universe.js';
 import { backends } from '../support/backends.js';
 
-const searcherFor = (soups, rule = 'B3/S23', backend = host.backend('auto')) =>
+const searcherFor = (soups, rule = 'B3/S23', backend = backendNamed('auto')) =>
   new Searcher(typeof soups === 'string' ? new Soups(soups) : soups, parseRule(rule), backend);
 
 const censusOf = ({ objects }) => sortedCensus(Object.entries(objects).map(([code, { count }]) => [code, count]));

@@ -1,9 +1,9 @@
-import { host } from '../../src/kernels/runtime/host.js';
+import { backendNamed } from '../../src/kernels/backends.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
 
 function ifItRuns(name) {
   try {
-    return [{ ...host.backend(name), label: name }];
+    return [{ ...backendNamed(name), label: name }];
   } catch {
     return [];
   }

@@ -1,2 +1,4 @@
 // Tests import modules directly, so they install what the package's Node entry installs.
-import '../../src/node/entry/install.js';
+import { installNodePlatform } from '../../src/node/platform.js';
+
+installNodePlatform();

@@ -1,4 +1,3 @@
-import '../../node/threads/search-threads.js';
 import { type Command, Option } from 'commander';
 import { groupDigits } from '../../base/counts.js';
 import type { CheckpointedSearchOptions } from '../../node/checkpoint/search.js';

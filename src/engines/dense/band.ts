@@ -1,8 +1,7 @@
 import { LifeError } from '../../base/errors.js';
 import { megabytes } from '../../base/quantities.js';
 import type { Kernel } from '../../kernels/runtime/backend.js';
-import type { Crew } from '../../kernels/runtime/crew.js';
-import { host } from '../../kernels/runtime/host.js';
+import { type Crew, startCrew } from '../../kernels/runtime/crew.js';
 import { wrap } from '../../topology/edges.js';
 import type { Job } from '../engine.js';
 import type { Plan } from './plan.js';
@@ -120,7 +119,7 @@ export class Band {
     if (this.crew?.shelf !== shelf || this.crew.threads !== threads) {
       this.crew?.members.dispose();
       this.kernel ??= wavefrontKernel(this.job, this.plan);
-      this.crew = { shelf, threads, members: host.crew(this.kernel, shelf.arena, threads) };
+      this.crew = { shelf, threads, members: startCrew(this.kernel, shelf.arena, threads) };
     }
     return this.crew.members;
   }

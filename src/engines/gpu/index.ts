@@ -1,3 +1,4 @@
+import { platform } from '../../base/platform.js';
 import type { Cells } from '../../pattern/cells.js';
 import { hasPlainEdges, isFiniteGrid } from '../../topology/grid.js';
 import { formatGrid } from '../../topology/parse.js';
@@ -5,8 +6,13 @@ import type { Engine, EngineKind, Job } from '../engine.js';
 import { mirroredPlatform } from './mirrored.js';
 import type { GpuPlatform } from './platform.js';
 
-/** A browser's, until the package's Node entry replaces it. */
-export const gpu: { platform: GpuPlatform } = { platform: mirroredPlatform };
+declare module '../../base/platform.js' {
+  interface Platform {
+    gpu?: GpuPlatform;
+  }
+}
+
+export const gpuPlatform = (): GpuPlatform => platform.gpu ?? mirroredPlatform;
 
 export const gpuEngine: EngineKind = {
   name: 'gpu',
@@ -15,5 +21,5 @@ export const gpuEngine: EngineKind = {
     if (hasPlainEdges(grid)) return undefined;
     return `the gpu engine has zero, reflect and periodic edges, not those of ${formatGrid(grid)}; use dense`;
   },
-  load: (job: Job, cells: Cells, generation: bigint): Engine => gpu.platform.load(job, cells, generation, false),
+  load: (job: Job, cells: Cells, generation: bigint): Engine => gpuPlatform().load(job, cells, generation, false),
 };

@@ -46,7 +46,7 @@ export class NodeHeap {
   readonly layout: HeapLayout;
   readonly arena: Arena;
   readonly backend: Backend;
-  readonly tables = new Tables(this);
+  readonly tables: Tables = new Tables(this);
   /** Set while a collection has moved some nodes, and not yet all. */
   moving: Moving | undefined;
   private mostWords: number;

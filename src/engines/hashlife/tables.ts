@@ -2,11 +2,12 @@
 // the heap, which has the branches whose youngest child lies in that segment. A run mostly works with nodes that were
 // made at about the same time, so few tables are in use at once, and they stay in the cache and its TLB.
 // A table grows by itself, so that most entries never move.
-import type { KernelFunction } from '../../kernels/runtime/backend.js';
+
+import type { Arena } from '../../kernels/runtime/arena.js';
+import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
 import { enterKernel } from './code/kernels.js';
 import { Source } from './code/reindex.js';
-import type { NodeHeap } from './heap.js';
-import { Control, IN_USE, LEAF_TABLE, RECORD, Table, tableOf } from './layout.js';
+import { Control, type HeapLayout, IN_USE, LEAF_TABLE, RECORD, Table, tableOf } from './layout.js';
 
 const MOST_LOAD = 0.72;
 
@@ -14,6 +15,18 @@ const MOST_LOAD = 0.72;
 export interface Block {
   readonly start: number;
   readonly slots: number;
+}
+
+/** What the tables need of the heap that they lie in. */
+interface TableSpace {
+  readonly backend: Backend;
+  readonly layout: HeapLayout;
+  readonly arena: Arena;
+  readonly words: Int32Array;
+  readonly top: number;
+  readonly end: number;
+  at(address: number): number;
+  allocate(words: number): number | undefined;
 }
 
 export class Tables {
@@ -25,7 +38,7 @@ export class Tables {
   private growing: { readonly old: Block; next: number } | undefined;
   private enterNodes: KernelFunction | undefined;
 
-  constructor(private readonly heap: NodeHeap) {}
+  constructor(private readonly heap: TableSpace) {}
 
   /**
    * Makes new tables for a heap that holds only nodes, of which `counts` tells how many go in each.

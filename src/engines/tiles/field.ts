@@ -2,7 +2,7 @@ import { planesFor } from '../../base/planes.js';
 import { compileRule } from '../../circuit/compile.js';
 import { defineKernel } from '../../kernels/ir/builder.js';
 import { cachedKernel } from '../../kernels/runtime/backend.js';
-import { host } from '../../kernels/runtime/host.js';
+import { startCrew } from '../../kernels/runtime/crew.js';
 import type { Job } from '../engine.js';
 import { GridEdges, innerTiles } from './grid-edges.js';
 import { defineStep } from './kernel.js';
@@ -88,7 +88,7 @@ export class Field {
     const { backend, threads } = this.job;
     if (threads === 1) return;
     const idle = cachedKernel(backend, 'tiles idle', () => defineKernel(backend, () => {}));
-    const crew = host.crew(idle, this.store.arena, threads);
+    const crew = startCrew(idle, this.store.arena, threads);
     crew.run(0, threads, 0, 0, 0, 0);
     crew.dispose();
   }
@@ -222,7 +222,7 @@ export class Field {
     const { arena } = this.store;
     this.stepKernel = {
       call: kernel.bind(arena),
-      crew: threads > 1 ? host.crew(kernel, arena, threads) : undefined,
+      crew: threads > 1 ? startCrew(kernel, arena, threads) : undefined,
       threads,
     };
     return this.stepKernel;

@@ -1,6 +1,6 @@
 import { Gunzip } from 'fflate';
 import { joinBytes } from './bytes.js';
-import { gunzips, trailerWord } from './gzip.js';
+import { trailerWord } from './gzip.js';
 
 /** A piece this long expands to 16 MiB at most, so the limit is noticed in time. */
 const PIECE_BYTES = 16384;
@@ -20,7 +20,7 @@ function crc32(pieces: readonly Uint8Array[]): number {
 }
 
 /** fflate does not look at checksums, so each member's is compared here. */
-function portableGunzip(file: Uint8Array, limit: number): Uint8Array | null {
+export function portableGunzip(file: Uint8Array, limit: number): Uint8Array | null {
   if (file.length < SHORTEST_FILE) throw new Error('unexpected end of file');
   const pieces: Uint8Array[] = [];
   let length = 0;
@@ -41,5 +41,3 @@ function portableGunzip(file: Uint8Array, limit: number): Uint8Array | null {
   checkMember(file.length);
   return joinBytes(pieces);
 }
-
-gunzips.portable = portableGunzip;

@@ -1,12 +1,17 @@
 import { LifeError } from '../../base/errors.js';
+import { platform } from '../../base/platform.js';
 import { inMebibytes, LIMITS } from '../limits.js';
 import { printable, startsWith } from './bytes.js';
 
 /** Expands a whole gzip file. Gives `null` if that is more than `limit` bytes, and throws if the file is broken. */
 export type Gunzip = (file: Uint8Array, limit: number) => Uint8Array | null;
 
-/** Node brings zlib, and the library's entry a portable stand-in, so that the command never loads the stand-in. */
-export const gunzips: { native?: Gunzip; portable?: Gunzip } = {};
+declare module '../../base/platform.js' {
+  interface Platform {
+    /** Node brings zlib, and the library's entry a portable stand-in, so that the command never loads the stand-in. */
+    gunzip?: Gunzip;
+  }
+}
 
 export const isGzip = (bytes: Uint8Array): boolean => startsWith(bytes, 0x1f, 0x8b);
 
@@ -17,7 +22,7 @@ export function trailerWord(file: Uint8Array, fromEnd: 4 | 8): number {
 }
 
 export function expandGzip(file: Uint8Array): Uint8Array {
-  const gunzip = gunzips.native ?? gunzips.portable;
+  const { gunzip } = platform;
   if (!gunzip) throw new LifeError('unsupported', 'gzip cannot be read here');
   const limit = Math.min(Math.max(LIMITS.gzipBytes, file.length * LIMITS.gzipRatio), LIMITS.fileBytes - 1);
   let expanded: Uint8Array | null;

@@ -1,7 +1,14 @@
 import { inputsOf } from '../ir/operands.js';
 import { PARAMETER_COUNT, type Value } from '../ir/program.js';
-import type { Memory } from '../x86/assembler.js';
 import type { FlatProgram, FlatStatement } from './flatten.js';
+
+/** `base + index * scale + offset`, or, with a label, the place of that label. */
+export type Memory =
+  | { readonly base: number; readonly index?: number; readonly scale?: 1 | 4; readonly offset: number }
+  | { readonly label: number };
+
+/** A register's number, or a place in memory. */
+export type Operand = number | Memory;
 
 /** Where in the flat program a value lives, and where in the machine. */
 export interface Lifetime {

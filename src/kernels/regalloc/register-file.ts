@@ -1,6 +1,5 @@
 import type { Value } from '../ir/program.js';
-import type { Memory, Operand } from '../x86/assembler.js';
-import type { Lifetime } from './lifetimes.js';
+import type { Lifetime, Memory, Operand } from './lifetimes.js';
 
 /** How one kind of register goes to and from memory. */
 export interface Spiller {

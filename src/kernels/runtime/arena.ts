@@ -1,6 +1,6 @@
 import { LifeError } from '../../base/errors.js';
+import { platform } from '../../base/platform.js';
 import { MAX_ARENA_BYTES, PAGE_BYTES } from './arena-size.js';
-import { host } from './host.js';
 
 const HUGE_PAGE_WORTH = 4 * 2 ** 20;
 const WORDS_MOVED_AT_ONCE = 2 ** 22;
@@ -49,26 +49,26 @@ export class Arena {
     });
   }
 
-  /** Hands the pages back now, where the host can, instead of at some later garbage collection. Do not use the arena again. */
+  /** Hands the pages back now, where the platform can, instead of at some later garbage collection. Do not use the arena again. */
   release(): void {
-    host.releasePages(this.words);
+    platform.releasePages?.(this.words);
   }
 
   /** Moves piece by piece, so that the contents are never resident twice. */
   private widened(): Int32Array {
     if (this.wideWords) return this.wideWords;
-    this.wideWords = inHugePages(host.alignedWords(this.maxPages * PAGE_BYTES));
+    this.wideWords = inHugePages(platform.alignedWords(this.maxPages * PAGE_BYTES));
     for (let at = 0; at < this.words.length; at += WORDS_MOVED_AT_ONCE) {
       const piece = this.words.subarray(at, at + WORDS_MOVED_AT_ONCE);
       this.wideWords.set(piece, at);
-      host.releasePages(piece);
+      platform.releasePages?.(piece);
     }
     return this.wideWords;
   }
 }
 
 function inHugePages(words: Int32Array): Int32Array {
-  if (words.byteLength >= HUGE_PAGE_WORTH) host.preferHugePages(words);
+  if (words.byteLength >= HUGE_PAGE_WORTH) platform.preferHugePages?.(words);
   return words;
 }
 

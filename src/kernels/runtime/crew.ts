@@ -1,5 +1,12 @@
+import { platform } from '../../base/platform.js';
 import type { Arena } from './arena.js';
 import type { Kernel } from './backend.js';
+
+declare module '../../base/platform.js' {
+  interface Platform {
+    crew?: typeof startCrew;
+  }
+}
 
 /** A kernel bound to an arena, on several threads. */
 export interface Crew {
@@ -20,4 +27,9 @@ export function soloCrew(kernel: Kernel, arena: Arena): Crew {
     },
     dispose(): void {},
   };
+}
+
+/** More than one thread needs a shared arena. Threads start on the first `run` that has several tasks. */
+export function startCrew(kernel: Kernel, arena: Arena, threads: number): Crew {
+  return platform.crew?.(kernel, arena, threads) ?? soloCrew(kernel, arena);
 }

@@ -1,16 +1,10 @@
 // Instruction formats: Intel 64 and IA-32 Software Developer's Manual, volume 2, chapter 2.
 
+import type { Operand } from '../regalloc/lifetimes.js';
+
 export const RAX = 0;
 export const RSP = 4;
 export const RDI = 7;
-
-/** `base + index * scale + offset`, or, with a label, the place of that label. */
-export type Memory =
-  | { readonly base: number; readonly index?: number; readonly scale?: 1 | 4; readonly offset: number }
-  | { readonly label: number };
-
-/** A register's number, or a place in memory. */
-export type Operand = number | Memory;
 
 /** A VEX or EVEX opcode. `prefix` 0..3 stands for none, 66, F3, F2, and `map` 1..3 for 0F, 0F38, 0F3A. */
 export interface Opcode {

@@ -1,5 +1,6 @@
 import type { Condition, Instruction, Int } from '../ir/program.js';
-import { fitsByte, type Operand } from './assembler.js';
+import type { Operand } from '../regalloc/lifetimes.js';
+import { fitsByte } from './assembler.js';
 import type { Machine } from './machine.js';
 import { ARITHMETIC, CONDITION, COUNT, GENERAL, LOAD, SHIFT_BY_CONSTANT, SHIFT_BY_REGISTER } from './opcodes.js';
 

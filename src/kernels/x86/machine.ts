@@ -1,7 +1,7 @@
 import type { Address, Int } from '../ir/program.js';
-import type { Lifetime } from '../regalloc/lifetimes.js';
+import type { Lifetime, Memory, Operand } from '../regalloc/lifetimes.js';
 import { RegisterFile } from '../regalloc/register-file.js';
-import { type Assembler, type Memory, type Opcode, type Operand, RDI, RSP } from './assembler.js';
+import { type Assembler, type Opcode, RDI, RSP } from './assembler.js';
 import { GENERAL, VECTOR } from './opcodes.js';
 
 /** The state that the lowering of every instruction shares: registers, the stack frame and the constant pool. */

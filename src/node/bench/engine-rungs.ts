@@ -2,7 +2,7 @@ import { LifeError } from '../../base/errors.js';
 import { nextTask } from '../../base/next-task.js';
 import { type EngineOptions, settingsFrom } from '../../engines/settings.js';
 import { randomPattern } from '../../formats/random.js';
-import { host } from '../../kernels/runtime/host.js';
+import { backendNamed } from '../../kernels/backends.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import { Universe } from '../../universe/universe.js';
 import { WaitingEngine } from '../gpu/engine.js';
@@ -29,7 +29,7 @@ function engineRung(name: string, options: EngineOptions): Rung {
 
 function runsHere(backend: 'wasm' | 'avx2' | 'avx512'): boolean {
   try {
-    return host.backend(backend).name === backend;
+    return backendNamed(backend).name === backend;
   } catch {
     return false;
   }

@@ -1,4 +1,3 @@
-import '../threads/search-threads.js';
 import { Batches } from '../../search/batches.js';
 import { searchBatches } from '../../search/driver.js';
 import type { SearchJob } from '../../search/job.js';

@@ -1,5 +1,7 @@
 // `lifekit/node`: what needs files, sockets or other processes.
-import './install.js';
+import { installNodePlatform } from '../platform.js';
+
+installNodePlatform();
 
 export { type BenchmarkOptions, type BenchmarkRow, benchmark } from '../bench/ladder.js';
 export { type CheckpointedRunOptions, type FinishedRun, runWithCheckpoint } from '../checkpoint/run.js';

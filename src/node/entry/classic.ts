@@ -1,10 +1,7 @@
 // What `import 'lifekit/classic'` gives in Node.
-import './install.js';
-import { storage } from '../../classic/storage.js';
-import type { PatternSource } from '../../pattern/source.js';
 import { loadPattern, savePattern } from '../files/patterns.js';
+import { installNodePlatform } from '../platform.js';
 
-storage.load = loadPattern;
-storage.save = (path: string, source: PatternSource): void => savePattern(path, source, { format: 'rle' });
+installNodePlatform({ patternFiles: { load: loadPattern, save: savePattern } });
 
 export * from '../../classic/index.js';

@@ -1,5 +1,6 @@
 // What `import 'lifekit'` gives in Node.
-import './install.js';
-import '../threads/search-threads.js';
+import { installNodePlatform } from '../platform.js';
+
+installNodePlatform();
 
 export * from '../../index.js';

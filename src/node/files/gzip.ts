@@ -1,15 +1,15 @@
-// Importing this gives the readers zlib, which is loaded when a file first needs it.
 import { createRequire } from 'node:module';
-import { gunzips, trailerWord } from '../../formats/stream/gzip.js';
+import { type Gunzip, trailerWord } from '../../formats/stream/gzip.js';
 import type { Sink } from '../../formats/stream/output.js';
 
+/** Loaded when a file first needs it. */
 const zlib = (): typeof import('node:zlib') => createRequire(import.meta.url)('node:zlib');
 
 const MEMBER_BYTES = 2 ** 23;
 /** Deflate packs at most about 1000 bytes into one. */
 const HIGHEST_RATIO = 1100;
 
-gunzips.native = (file, limit) => {
+export const zlibGunzip: Gunzip = (file, limit) => {
   // A buffer of the size that the trailer promises saves joining pieces afterwards.
   const promised = Math.min(trailerWord(file, 4), file.length * HIGHEST_RATIO, limit) + 1;
   try {

@@ -57,14 +57,14 @@ export function withFileErrors<T>(verb: 'read' | 'write', path: string, action: 
 }
 
 /** Node makes pipes and terminals non-blocking, so they can be busy for a while. */
-function whenReady(transfer: () => number): number {
+function whenReady(transfer: () => number, isRead = false): number {
   for (;;) {
     try {
       return transfer();
     } catch (error) {
-      if (codeOf(error) === 'EOF') return 0;
+      if (isRead && codeOf(error) === 'EOF') return 0;
       if (codeOf(error) !== 'EAGAIN') throw error;
-      sleep(2);
+      sleep(1);
     }
   }
 }
@@ -74,7 +74,7 @@ export function readInto(descriptor: number, into: Uint8Array, position: number 
   let filled = 0;
   while (filled < into.length) {
     const from = position === null ? null : position + filled;
-    const count = whenReady(() => readSync(descriptor, into, filled, into.length - filled, from));
+    const count = whenReady(() => readSync(descriptor, into, filled, into.length - filled, from), true);
     if (count === 0) break;
     filled += count;
   }
@@ -89,7 +89,7 @@ export function* chunksOf(descriptor: number): Generator<Uint8Array> {
   }
 }
 
-function sinkTo(descriptor: number): Sink {
+export function sinkTo(descriptor: number): Sink {
   return (bytes) => {
     for (let at = 0; at < bytes.length; ) at += whenReady(() => writeSync(descriptor, bytes, at));
   };

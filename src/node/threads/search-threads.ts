@@ -1,10 +1,9 @@
-// Importing this module lets searches use worker threads.
 import { createRequire } from 'node:module';
 import type { Worker } from 'node:worker_threads';
 import { LifeError } from '../../base/errors.js';
 import type { Batch, SearchJob } from '../../search/job.js';
 import type { Tally } from '../../search/tally.js';
-import { type SearchThread, searchThreads } from '../../search/threads.js';
+import type { SearchThread } from '../../search/threads.js';
 
 /** Undefined where no thread can be had, as in a bundle without the worker's file. */
 function startWorker(job: SearchJob): Worker | undefined {
@@ -17,7 +16,7 @@ function startWorker(job: SearchJob): Worker | undefined {
   }
 }
 
-function startThread(job: SearchJob): SearchThread | undefined {
+export function startSearchThread(job: SearchJob): SearchThread | undefined {
   const worker = startWorker(job);
   if (!worker) return undefined;
   // The worker sends one message when it is ready, then one for each batch.
@@ -41,5 +40,3 @@ function startThread(job: SearchJob): SearchThread | undefined {
     stop: (): void => void worker.terminate(),
   };
 }
-
-searchThreads.start = startThread;

@@ -1,6 +1,6 @@
 // The viewer's worker: all that touches cells happens here, so the page never waits.
 import { Pattern } from '../../index.js';
-import { type Commands, type FromWorker, messageOf, type Notice, type ToWorker } from '../protocol.js';
+import { type FromWorker, messageOf, type Notice, type ToWorker } from '../protocol.js';
 import { Board } from './board.js';
 import { EditingCommands } from './commands/editing.js';
 import { PatternCommands } from './commands/patterns.js';
@@ -11,6 +11,10 @@ import { Player } from './player.js';
 import { Screen } from './screen.js';
 import { Selection } from './selection.js';
 import { statusOf } from './status.js';
+
+/** All that the page can ask for. */
+export type Commands = Methods<PatternCommands> & Methods<RunningCommands> & Methods<EditingCommands>;
+type Methods<Class> = Pick<Class, keyof Class>;
 
 const post = (message: FromWorker, transfer: Transferable[] = []): void => postMessage(message, { transfer });
 const notify = (notice: Notice): void => post({ notice });
@@ -53,7 +57,7 @@ async function perform(id: number, command: keyof Commands, args: unknown[]): Pr
 
 let queue = Promise.resolve();
 
-self.onmessage = ({ data }: MessageEvent<ToWorker>): void => {
+self.onmessage = ({ data }: MessageEvent<ToWorker<Commands>>): void => {
   if ('sight' in data) screen.look(data.sight, data.ready);
   else {
     queue = queue

@@ -1,0 +1,26 @@
+import { installPlatform, type Platform } from '../base/platform.js';
+import { zlibGunzip } from './files/gzip.js';
+import { waitingPlatform } from './gpu/engine.js';
+import { defaultMemory, defaultThreads } from './machine-limits.js';
+import { nodeBackend } from './native/backend.js';
+import { alignedWords, preferHugePages, releasePages } from './native/pages.js';
+import { threadedCrew } from './threads/crew.js';
+import { startSearchThread } from './threads/search-threads.js';
+
+/** Every start loads this, so each member loads what is heavy (koffi, zlib, workers, Dawn) on first use. */
+const nodePlatform: Platform = {
+  defaultThreads,
+  defaultMemory,
+  alignedWords,
+  preferHugePages,
+  releasePages,
+  backend: nodeBackend,
+  crew: threadedCrew,
+  gpu: waitingPlatform,
+  gunzip: zlibGunzip,
+  startSearchThread,
+};
+
+/** Each Node entry, and each worker that runs engines, calls this once. `extras` are too heavy for the others to load. */
+export const installNodePlatform = (extras?: Partial<Platform>): void =>
+  installPlatform({ ...nodePlatform, ...extras });
