@@ -12,6 +12,7 @@ test.each([
   [DENSE, 'crew-worker.js', 'missing', rmSync],
   [DENSE, 'crew-worker.js', 'broken', breakFile],
   [TILES, 'crew-worker.js', 'missing', rmSync],
+  ['search --soups 1001', 'search-worker.js', 'missing', rmSync],
 ])('%s warns once and is still right when %s is %s', (command, file, _, damage) => {
   const folder = scratchFolder();
   const filter = (path) => !/[\\/]dist[\\/](types|viewer)$/.test(path);

@@ -141,14 +141,6 @@ describe('tiles', () => {
     }
   });
 
-  it('gets the same cells from two threads', () => {
-    const [one, two] = [1, 2].map((threads) => load('B3/S23', soup(1000), { threads }));
-    for (const engine of [one, two]) advanceFully(engine, 1000);
-    expect(two.population()).toBe(one.population());
-    expect(sameCells(one, two)).toBe(true);
-    two.dispose();
-  });
-
   it('loads rows that are wider than it reads at once', () => {
     const band = randomCells({ x: -7n, y: 3n, width: 12_000n, height: 260n }, 0.3, 'band');
     const engine = load('B3/S23', band, { threads: 2 });

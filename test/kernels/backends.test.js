@@ -4,6 +4,7 @@ import { Arena } from '../../src/kernels/runtime/arena.js';
 import { startCrew } from '../../src/kernels/runtime/crew.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
 import { backends } from '../support/backends.js';
+import { expectWorkersToHelp } from '../support/threads.js';
 import { DATA_BYTES, randomProgram, randomWords } from './random-program.js';
 
 function outcome(backend, program, arena, seed) {
@@ -57,15 +58,19 @@ describe.each(backends)('$label', (backend) => {
   });
 
   test('a crew does every task once, round after round', () => {
-    const arena = new Arena(4096, { shared: true });
     const addTo = defineKernel(backend, (k, [task, amount]) => {
       const at = k.int.shl(task, 2);
       k.range(0, amount, 1, () => k.int.store(at, 0, k.int.add(k.int.load(at), 1)));
     });
-    const crew = startCrew(backend.compile(addTo), arena, 3);
-    for (let round = 0; round < 2000; round++) crew.run(1, 9, 5000, 0, 0, 0);
-    crew.dispose();
-    expect([...arena.words.subarray(0, 10)]).toEqual([0, ...Array(8).fill(1e7), 0]);
+    expectWorkersToHelp((counted) => {
+      const arena = new Arena(4096, { shared: true });
+      const crew = startCrew(backend.compile(addTo), arena, 3);
+      counted(() => {
+        for (let round = 0; round < 2000; round++) crew.run(1, 9, 5000, 0, 0, 0);
+      });
+      crew.dispose();
+      expect([...arena.words.subarray(0, 10)]).toEqual([0, ...Array(8).fill(1e7), 0]);
+    });
   });
 });
 

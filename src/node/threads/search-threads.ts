@@ -1,23 +1,11 @@
-import { createRequire } from 'node:module';
-import type { Worker } from 'node:worker_threads';
 import { LifeError } from '../../base/errors.js';
 import type { Batch, SearchJob } from '../../search/job.js';
 import type { Tally } from '../../search/tally.js';
 import type { SearchThread } from '../../search/threads.js';
-
-/** Undefined where no thread can be had, as in a bundle without the worker's file. */
-function startWorker(job: SearchJob): Worker | undefined {
-  try {
-    const require = createRequire(import.meta.url);
-    const threads: typeof import('node:worker_threads') = require('node:worker_threads');
-    return new threads.Worker(require.resolve('#dist/search-worker.js'), { workerData: job, execArgv: [] });
-  } catch {
-    return undefined;
-  }
-}
+import { startWorker } from './start-worker.js';
 
 export function startSearchThread(job: SearchJob): SearchThread | undefined {
-  const worker = startWorker(job);
+  const worker = startWorker('search-worker', job);
   if (!worker) return undefined;
   // The worker sends one message when it is ready, then one for each batch.
   const awaited: { resolve(message: unknown): void; reject(error: Error): void }[] = [];
