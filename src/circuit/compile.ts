@@ -1,5 +1,6 @@
 import { planesFor } from '../base/planes.js';
-import type { Rule, TransitionTable } from '../rule/rule.js';
+import type { TransitionTable } from '../rule/circuit/neighbourhood.js';
+import type { CircuitRule } from '../rule/circuit/rule.js';
 import { casesOf, everyCase, everyNeighbourhood } from './cases.js';
 import type { Basis, Circuit } from './circuit.js';
 import { countGates, layOut } from './layout.js';
@@ -7,10 +8,10 @@ import { designLife } from './life.js';
 import type { Design } from './netlist.js';
 import { designAny } from './synthesis.js';
 
-const compiled = new WeakMap<Rule, Partial<Record<Basis, readonly Circuit[]>>>();
+const compiled = new WeakMap<CircuitRule, Partial<Record<Basis, readonly Circuit[]>>>();
 
 /** One circuit for each phase of the rule. */
-export function compileRule(rule: Rule, basis: Basis): readonly Circuit[] {
+export function compileRule(rule: CircuitRule, basis: Basis): readonly Circuit[] {
   const circuits = compiled.get(rule) ?? {};
   compiled.set(rule, circuits);
   circuits[basis] ??= rule.phases.map((table) => compilePhase(table, rule.states, basis));

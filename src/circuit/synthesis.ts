@@ -1,5 +1,6 @@
 // Finds gates for any transition table: several attempts from each of several sets of features, keeping the smallest.
 import { bitCount } from '../base/bits.js';
+import type { TransitionTable } from '../rule/circuit/neighbourhood.js';
 import {
   ALL_CELLS,
   CELLS_OF,
@@ -9,7 +10,6 @@ import {
   tabulate,
   WEIGHTS,
 } from '../rule/circuit/neighbourhood.js';
-import type { TransitionTable } from '../rule/rule.js';
 import { digitsOf, everyCase, everyNeighbourhood } from './cases.js';
 import type { Basis, Logic } from './circuit.js';
 import {

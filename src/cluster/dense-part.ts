@@ -9,8 +9,9 @@ import { Band } from '../engines/dense/band.js';
 import { BandCells } from '../engines/dense/band-cells.js';
 import { type Plan, planFor } from '../engines/dense/plan.js';
 import { evenShares, type Slab, slabHeights } from '../engines/dense/slabs.js';
-import type { Job } from '../engines/engine.js';
+import type { CircuitJob } from '../engines/engine.js';
 import type { Cells } from '../pattern/cells.js';
+import type { CircuitRule } from '../rule/circuit/rule.js';
 import { MAX_GRID_SIDE } from '../topology/grid.js';
 import type { Halos, Part, PartKind, Share, Side } from './part.js';
 
@@ -24,7 +25,7 @@ const EXCHANGE_CELLS = 5e6;
 
 /** The slabs' heights, and which of them need no other rank's rows. */
 export function cutIntoSlabs(
-  job: Job,
+  job: CircuitJob,
   plan: Plan,
   { rows, depth, sides }: Share,
 ): { heights: number[]; inner: number[] } {
@@ -100,15 +101,16 @@ class DensePart extends BandCells implements Part {
   }
 }
 
-export const densePart: PartKind = {
+export const densePart: PartKind<CircuitRule> = {
   name: 'dense',
-  depthFor(job: Job, rows: number): number {
+  families: ['circuit'],
+  depthFor(job: CircuitJob, rows: number): number {
     // A pass costs an exchange, and each level of its halos costs about three rows. This depth makes the two equal.
     const balanced = Math.floor(Math.sqrt(EXCHANGE_CELLS / (3 * job.grid.width)));
     const deepest = planFor({ ...job, threads: 1 }, MAX_GRID_SIDE).depth;
     return Math.max(planFor(job, rows).depth, Math.min(balanced, deepest, rows));
   },
-  load(job: Job, share: Share, cells: Cells): Part {
+  load(job: CircuitJob, share: Share, cells: Cells): Part {
     const plan = { ...planFor(job, share.rows), depth: share.depth };
     const { heights, inner } = cutIntoSlabs(job, plan, share);
     const part = new DensePart(new Band(job, plan, share.top, heights), share.sides, inner);

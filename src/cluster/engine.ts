@@ -2,7 +2,7 @@ import { wordsFor } from '../base/bits.js';
 import type { Box } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
 import { planesFor } from '../base/planes.js';
-import type { Engine, Job } from '../engines/engine.js';
+import { type Engine, type Job, runsFamily } from '../engines/engine.js';
 import type { EngineName } from '../engines/settings.js';
 import { rowsOfRank } from '../node/checkpoint/team.js';
 import type { Cells, Quadtree, Window } from '../pattern/cells.js';
@@ -15,17 +15,20 @@ import { gpuPart } from './gpu-part.js';
 import type { Part, PartKind } from './part.js';
 import type { Ranks } from './ranks.js';
 
-const PART_KINDS: Partial<Record<EngineName, PartKind>> = { auto: densePart, dense: densePart, gpu: gpuPart };
+const PART_KINDS: readonly PartKind[] = [densePart, gpuPart];
 
 /** What runs each rank's rows. It says why if a job cannot be shared. */
-export function partKindFor(engine: EngineName, { grid }: Pick<Job, 'grid'>): PartKind {
+export function partKindFor(engine: EngineName, { rule, grid }: Pick<Job, 'rule' | 'grid'>): PartKind {
   const refuse = (message: string): LifeError => new LifeError('unsupported', message);
   const remedy = 'give --boundary zero, reflect or periodic, and --size WxH';
   if (!isFiniteGrid(grid)) throw refuse(`MPI ranks share a finite grid, and this one is unbounded; ${remedy}`);
   if (!hasPlainEdges(grid)) throw refuse(`MPI ranks cannot share the edges of ${formatGrid(grid)}; ${remedy}`);
-  const kind = PART_KINDS[engine];
+  const kinds = PART_KINDS.filter((kind) => runsFamily(kind, rule));
+  const kind = kinds.find(({ name }) => engine === 'auto' || engine === name);
   if (kind) return kind;
-  throw refuse(`the ${engine} engine does not run on MPI ranks; use ${Object.keys(PART_KINDS).join(' or ')}`);
+  throw refuse(
+    `the ${engine} engine does not run on MPI ranks; use ${['auto', ...kinds.map(({ name }) => name)].join(' or ')}`,
+  );
 }
 
 /** One grid on all ranks. Every rank has to make each call but `tree` and `dispose`, and gets the same answer. */

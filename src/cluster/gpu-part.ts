@@ -1,15 +1,16 @@
 // A rank's rows on its GPU. Only the edges and halos cross to the processor.
-import type { Job } from '../engines/engine.js';
+import type { CircuitJob } from '../engines/engine.js';
 import { wholeGrid } from '../engines/gpu/layout.js';
 import { toRun } from '../engines/gpu/resident.js';
 import { DEEPEST_PASS } from '../engines/gpu/wgsl/tile.js';
 import { GpuCells } from '../node/gpu/cells.js';
 import type { Cells } from '../pattern/cells.js';
+import type { CircuitRule } from '../rule/circuit/rule.js';
 import type { Halos, Part, PartKind, Share, Side } from './part.js';
 
 class GpuPart extends GpuCells implements Part {
   constructor(
-    job: Job,
+    job: CircuitJob,
     private readonly share: Share,
     cells: Cells,
   ) {
@@ -30,9 +31,10 @@ class GpuPart extends GpuCells implements Part {
   }
 }
 
-export const gpuPart: PartKind = {
+export const gpuPart: PartKind<CircuitRule> = {
   name: 'gpu',
+  families: ['circuit'],
   // An exchange stops the device, so it is made as rare as can be.
   depthFor: (): number => DEEPEST_PASS,
-  load: (job: Job, share: Share, cells: Cells): Part => new GpuPart(job, share, cells),
+  load: (job: CircuitJob, share: Share, cells: Cells): Part => new GpuPart(job, share, cells),
 };

@@ -1,7 +1,7 @@
 // What advances one rank's rows. It knows nothing of MPI.
-import type { Job } from '../engines/engine.js';
-import type { EngineName } from '../engines/settings.js';
+import type { EngineKind, Job } from '../engines/engine.js';
 import type { Cells } from '../pattern/cells.js';
+import type { Rule } from '../rule/rule.js';
 
 export type Side = 'top' | 'bottom';
 
@@ -37,10 +37,9 @@ export interface Part extends Cells {
 }
 
 /** All ranks of a job use the same kind. */
-export interface PartKind {
-  readonly name: EngineName;
+export interface PartKind<R extends Rule = Rule> extends Pick<EngineKind<R>, 'name' | 'families'> {
   /** The depth that suits so many rows. The ranks use the least that any of them asks for. */
-  depthFor(job: Job, rows: number): number;
+  depthFor(job: Job<R>, rows: number): number;
   /** Copies in its own rows of the cells, of which there is at least one. */
-  load(job: Job, share: Share, cells: Cells): Part;
+  load(job: Job<R>, share: Share, cells: Cells): Part;
 }

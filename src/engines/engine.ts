@@ -1,17 +1,21 @@
 import type { Backend } from '../kernels/runtime/backend.js';
 import type { Cells } from '../pattern/cells.js';
+import type { CircuitRule } from '../rule/circuit/rule.js';
 import type { Rule } from '../rule/rule.js';
 import type { Grid } from '../topology/grid.js';
+import type { EngineName } from './settings.js';
 
 /** What to run, and with what. */
-export interface Job {
-  readonly rule: Rule;
+export interface Job<R extends Rule = Rule> {
+  readonly rule: R;
   readonly grid: Grid;
   readonly backend: Backend;
   readonly threads: number;
   /** The most bytes that the engine may hold. */
   readonly memory: number;
 }
+
+export type CircuitJob = Job<CircuitRule>;
 
 /** Cells that can advance. They have `planesFor(rule.states)` planes. */
 export interface Engine extends Cells {
@@ -28,6 +32,8 @@ export interface Engine extends Cells {
   prepare?(generations: bigint, deadline: number): Promise<void> | undefined;
   /** Changes one cell of the grid in place. Without this, or when it returns false, an edit reloads the engine. */
   setCell?(x: bigint, y: bigint, state: number): boolean;
+  /** Replaces the cells, and keeps what the engine has learnt. */
+  reload?(cells: Cells, generation: bigint): void;
   dispose(): void;
 }
 
@@ -36,13 +42,26 @@ export interface NamedEngine extends Engine {
   readonly name: EngineKind['name'];
 }
 
-export interface EngineKind {
-  readonly name: 'dense' | 'tiles' | 'hashlife' | 'gpu' | 'reference';
-  /** Why this engine cannot run the job, in words for the user; undefined when it can. */
-  refusal(job: Job): string | undefined;
+/** An engine's traits, and how to start it. Kinds that run different families may share a name. */
+export interface EngineKind<R extends Rule = Rule> {
+  readonly name: Exclude<EngineName, 'auto'>;
+  /** The rule families that it runs. Without this, all of them. */
+  readonly families?: readonly R['family'][];
+  /** What it keeps, and so what loading costs: every cell of the grid, the occupied leaves, or each distinct node. */
+  readonly holds: 'grid' | 'leaves' | 'tree';
+  /** Whether it speeds up as it runs, and leaps over what repeats. The others are steady. */
+  readonly learns: boolean;
+  /** Why it cannot run a job in one of its families, such as for its grid, in words for the user; else undefined. */
+  refusal(job: Job<R>): string | undefined;
   /**
    * Copies the cells in, or throws a `memory` or `limit` error. They lie inside the grid, have as many planes as the
    * rule, and may be another engine.
    */
-  load(job: Job, cells: Cells, generation: bigint): Engine;
+  load(job: Job<R>, cells: Cells, generation: bigint): Engine;
 }
+
+export const runsFamily = ({ families }: Pick<EngineKind, 'families'>, rule: Rule): boolean =>
+  families?.includes(rule.family) ?? true;
+
+export const canRun = <R extends Rule>(kind: EngineKind<R>, job: Job): job is Job<R> =>
+  runsFamily(kind, job.rule) && kind.refusal(job as Job<R>) === undefined;

@@ -1,4 +1,4 @@
-// The slow, obvious engine that all others are held to. It looks each cell up in the rule's table.
+// The slow, obvious engine that all others are held to. It asks the rule's definition about each cell.
 import type { Box } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
 import { planesFor } from '../base/planes.js';
@@ -6,8 +6,9 @@ import type { Cells, Quadtree, Window } from '../pattern/cells.js';
 import { TreeBuilder } from '../pattern/tree-builder.js';
 import { TreeCells } from '../pattern/tree-cells.js';
 import { liveCells } from '../pattern/walk.js';
+import { phaseAt } from '../rule/family.js';
 import { cellSeenAt } from '../topology/edges.js';
-import { type Grid, gridBox } from '../topology/grid.js';
+import { gridBox } from '../topology/grid.js';
 import type { Engine, EngineKind, Job } from './engine.js';
 
 /** States by row v, then column u. A cell that is missing is in state 0. */
@@ -18,34 +19,31 @@ function put(board: Board, u: number, v: number, state: number): void {
   board.get(v)?.set(u, state);
 }
 
-/** The nine cells that a cell sees, in reading order. Seeing is mutual, on every grid. */
-function neighbourhood(grid: Grid, u: number, v: number): ([number, number] | null)[] {
-  const cells = [];
-  for (let dv = -1; dv <= 1; dv++) for (let du = -1; du <= 1; du++) cells.push(cellSeenAt(grid, u + du, v + dv));
-  return cells;
-}
-
 /** Computes the next board, pausing after each row. */
 function* nextBoard({ rule, grid }: Job, board: Board, generation: bigint): Generator<void, Board> {
-  const table = rule.phases[Number(generation % BigInt(rule.phases.length))];
-  const stateAt = (u: number, v: number): number => board.get(v)?.get(u) ?? 0;
+  const phase = phaseAt(rule, generation);
+  const stateAt = (u: number, v: number): number => {
+    const cell = cellSeenAt(grid, u, v);
+    return (cell && board.get(cell[1])?.get(cell[0])) ?? 0;
+  };
 
+  // Seeing is mutual, on every grid.
   const mayChange: Board = new Map();
   for (const [v, row] of board) {
     for (const u of row.keys())
-      for (const cell of neighbourhood(grid, u, v)) if (cell) put(mayChange, cell[0], cell[1], 0);
+      for (let dv = -rule.reach; dv <= rule.reach; dv++)
+        for (let du = -rule.reach; du <= rule.reach; du++) {
+          const cell = cellSeenAt(grid, u + du, v + dv);
+          if (cell) put(mayChange, cell[0], cell[1], 0);
+        }
     yield;
   }
 
   const next: Board = new Map();
   for (const [v, row] of mayChange) {
     for (const u of row.keys()) {
-      let index = 0;
-      for (const cell of neighbourhood(grid, u, v))
-        index = 2 * index + (cell && stateAt(cell[0], cell[1]) === 1 ? 1 : 0);
-      const state = stateAt(u, v);
-      if (state <= 1 && table[index]) put(next, u, v, 1);
-      else if (state >= 1 && state + 1 < rule.states) put(next, u, v, state + 1);
+      const state = rule.next((du, dv) => stateAt(u + du, v + dv), phase);
+      if (state) put(next, u, v, state);
     }
     yield;
   }
@@ -136,6 +134,8 @@ class ReferenceEngine implements Engine {
 
 export const referenceEngine: EngineKind = {
   name: 'reference',
+  holds: 'leaves',
+  learns: false,
   refusal: (): undefined => undefined,
   load: (job: Job, cells: Cells, generation: bigint): Engine => new ReferenceEngine(job, cells, generation),
 };

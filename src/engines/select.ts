@@ -3,7 +3,7 @@ import type { Cells } from '../pattern/cells.js';
 import { AutoEngine } from './auto/index.js';
 import { mayOffload, OffloadEngine } from './auto/offload.js';
 import { denseEngine } from './dense/index.js';
-import type { EngineKind, Job, NamedEngine } from './engine.js';
+import { canRun, type EngineKind, type Job, type NamedEngine, runsFamily } from './engine.js';
 import { gpuEngine, gpuPlatform } from './gpu/index.js';
 import { hashlifeEngine } from './hashlife/index.js';
 import { referenceEngine } from './reference.js';
@@ -24,7 +24,7 @@ function startAuto(
   const now = (): number => performance.now();
   const startProcessor = (from: Cells, at: bigint): NamedEngine => new AutoEngine({ kinds, job, now }, from, at, ahead);
   const processor = startProcessor(cells, generation);
-  return mayOffload(job)
+  return canRun(gpuEngine, job) && mayOffload(job)
     ? new OffloadEngine({ job, platform: gpuPlatform(), startProcessor, now }, processor)
     : processor;
 }
@@ -35,12 +35,12 @@ function startAuto(
  */
 export function startEngine(name: string, job: Job, cells: Cells, generation: bigint, ahead = 0n): NamedEngine {
   if (name === 'auto') {
-    const able = TUNED_KINDS.filter((kind) => kind.refusal(job) === undefined);
+    const able = TUNED_KINDS.filter((kind) => canRun(kind, job));
     if (able.length > 0) return startAuto(job, able, cells, generation, ahead);
     return startEngine('reference', job, cells, generation);
   }
-  const kind = ENGINE_KINDS.find((candidate) => candidate.name === name);
-  if (!kind) throw new LifeError('unsupported', `the ${name} engine is not available`);
+  const kind = ENGINE_KINDS.find((candidate) => candidate.name === name && runsFamily(candidate, job.rule));
+  if (!kind) throw new LifeError('unsupported', `the ${name} engine does not run ${job.rule.family} rules`);
   const refusal = kind.refusal(job);
   if (refusal !== undefined) throw new LifeError('unsupported', refusal);
   return Object.assign(kind.load(job, cells, generation), { name: kind.name });

@@ -2,7 +2,7 @@ import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
 import type { BackendName } from '../engines/settings.js';
 import { parseSpace } from '../pattern/space.js';
-import type { Rule } from '../rule/rule.js';
+import type { CircuitRule } from '../rule/circuit/rule.js';
 import { formatGrid } from '../topology/parse.js';
 
 /** All that a thread needs to search, as plain data. */
@@ -19,12 +19,13 @@ export interface Batch {
   readonly end: number;
 }
 
-export function searchableRule(text: string): Rule {
+export function searchableRule(text: string): CircuitRule {
   const { rule, grid } = parseSpace(text);
   const refuse = (fault: string): never => {
     throw new LifeError('unsupported', `cannot search ${quote(text)}: ${fault}`);
   };
   if (formatGrid(grid) !== '') refuse('soups run on the infinite plane, so leave out the grid');
+  if (rule.family !== 'circuit') return refuse('a search needs a 3×3 rule');
   if (rule.states > 2) refuse(`it has ${rule.states} states, and a search needs a two-state rule`);
   if (!rule.isotropic) refuse('a search needs a rule that is isotropic on the square grid');
   return rule;

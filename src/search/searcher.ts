@@ -3,9 +3,8 @@ import { highestBit, lowestBit } from '../base/bits.js';
 import { backendNamed } from '../kernels/backends.js';
 import type { Backend } from '../kernels/runtime/backend.js';
 import { absorb } from '../pattern/mixing.js';
-import { parseRule } from '../rule/parse.js';
-import type { Rule } from '../rule/rule.js';
-import type { SearchJob } from './job.js';
+import type { CircuitRule } from '../rule/circuit/rule.js';
+import { type SearchJob, searchableRule } from './job.js';
 import { AT, COLUMNS, INTERVAL, REGION_SIDE, REGION_STRIPS, REGIONS, ROWS, STEP, STRIP_WORDS } from './plane/layout.js';
 import { Plane } from './plane/plane.js';
 import { AshReader } from './soup/ash.js';
@@ -22,7 +21,7 @@ export class Searcher {
   /** `soups` gives each soup's 16 rows. */
   constructor(
     private readonly soups: Pick<Soups, 'rowsOf'>,
-    rule: Rule,
+    rule: CircuitRule,
     backend: Backend,
   ) {
     const plane = new Plane(backend, rule);
@@ -81,4 +80,4 @@ export class Searcher {
 }
 
 export const openSearcher = ({ seed, rule, backend }: SearchJob): Searcher =>
-  new Searcher(new Soups(seed), parseRule(rule), backendNamed(backend));
+  new Searcher(new Soups(seed), searchableRule(rule), backendNamed(backend));

@@ -3,12 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { LifeError } from '../../src/base/errors.js';
 import { AutoEngine } from '../../src/engines/auto/index.js';
 import { referenceEngine } from '../../src/engines/reference.js';
+import { ENGINE_KINDS } from '../../src/engines/select.js';
 import { NodeStore } from '../../src/pattern/node-store.js';
 import { Pattern } from '../../src/pattern/pattern.js';
 import { randomCells } from '../../src/pattern/random.js';
 import { TreeCells } from '../../src/pattern/tree-cells.js';
 import { advanceFully, jobFor, listCells, soupFor } from '../support/oracle.js';
 
+const kindNamed = (name) => ENGINE_KINDS.find((kind) => kind.name === name);
 const MEMORY = 2 ** 30;
 const LOAD_TIME = 20;
 const TICK = 0.05;
@@ -30,8 +32,7 @@ function hugeTree() {
 function pretend(models, { space = 'B3/S23', cells = oneCell, ahead = 0n, slowness = 1 } = {}) {
   const world = { time: 0, loads: [], live: new Set(), mostGranted: 0 };
   const kindOf = ([name, { rate, needs = () => 0 }]) => ({
-    name,
-    refusal: () => undefined,
+    ...kindNamed(name),
     load(job, _cells, generation) {
       const requireRoom = (at) => {
         if (needs(Number(at)) > job.memory) throw new LifeError('memory', `${name} is full`);
@@ -225,8 +226,7 @@ test.each(['B3/S23', 'B3/S23:T40,30', 'B017/S1:P9,12', '345/2/4:K20*,12'])(
     let [time, loads] = [0, 0];
     // Each engine is fast and slow by turns, so that the lead keeps changing.
     const fickle = (name, index) => ({
-      ...referenceEngine,
-      name,
+      ...kindNamed(name),
       load(...settings) {
         const engine = referenceEngine.load(...settings);
         const advance = engine.advance.bind(engine);

@@ -55,7 +55,8 @@ describe('spellings', () => {
 
 describe('tables', () => {
   it('gives a MAP the table that it spells', () => {
-    expect(parseRule(LIFE_MAP)).toEqual({ ...parseRule('B3/S23'), name: LIFE_MAP });
+    const { next: _, ...life } = parseRule('B3/S23');
+    expect(parseRule(LIFE_MAP)).toMatchObject({ ...life, name: LIFE_MAP, digest: LIFE_MAP });
   });
 
   it.each([

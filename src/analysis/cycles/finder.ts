@@ -68,7 +68,7 @@ export class CycleFinder {
   private readonly landmarkOf: (moment: Moment) => Landmark;
 
   constructor(rule: Rule, { moving = false, memory, landmarkOf }: FinderOptions = {}) {
-    this.phases = BigInt(rule.phases.length);
+    this.phases = BigInt(rule.phaseCount);
     this.moving = moving;
     this.landmarkOf = landmarkOf ?? ((moment: Moment): Landmark => new Landmark(moment));
     const { history, ...facts } = memory?.facts ?? {};

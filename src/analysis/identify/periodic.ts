@@ -60,7 +60,7 @@ async function measure(
   period: number,
 ): Promise<{ figures: Figures; shapes: Shape[] }> {
   const { rule } = subject.job;
-  await subject.advance(engine, engine.generation % BigInt(rule.phases.length));
+  await subject.advance(engine, engine.generation % BigInt(rule.phaseCount));
   const shapes: Shape[] = [];
   let { cells } = momentOf(engine);
   let [minPopulation, maxPopulation, flips, area] = [cells.population(), cells.population(), 0, 0];

@@ -81,7 +81,7 @@ function after(subject: Subject, from: Moment, generations: number): Promise<Mom
 /** The objects are found on the plane, so they count only if they do the same on the pattern's own grid. */
 async function objectsInCycle(subject: Subject, engine: Engine, period: number): Promise<Ash | undefined> {
   const { rule, grid } = subject.job;
-  await subject.advance(engine, engine.generation % BigInt(rule.phases.length));
+  await subject.advance(engine, engine.generation % BigInt(rule.phaseCount));
   const ash = Ash.of(momentOf(engine), subject.job, period, Math.min(LONGEST_OBJECT_PERIOD, lcm(period, 2)));
   if (!ash || grid.kind === 'infinite') return ash;
   for (let count = ash.period(LONGEST_OBJECT_PERIOD); count > 0; count--) {

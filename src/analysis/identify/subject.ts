@@ -61,7 +61,7 @@ export class Subject {
   /** How far the cells have moved, if they are those of `earlier` again and are bound to go on repeating. */
   recurrence(earlier: Moment, engine: Engine): { dx: number; dy: number } | undefined {
     const { rule, grid } = this.job;
-    if ((engine.generation - earlier.generation) % BigInt(rule.phases.length) !== 0n) return undefined;
+    if ((engine.generation - earlier.generation) % BigInt(rule.phaseCount) !== 0n) return undefined;
     if (engine.population() !== earlier.cells.population()) return undefined;
     const [then, now] = [earlier.cells.bounds() as Box, engine.bounds() as Box];
     const [dx, dy] = [Number(now.x - then.x), Number(now.y - then.y)];

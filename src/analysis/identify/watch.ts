@@ -29,7 +29,7 @@ export async function watch(subject: Subject, engine: Engine, patience: Patience
   let reviewed = start;
   for (let age = 0; populations[age] > 0; ) {
     const isLast = age >= patience.generations || work >= patience.cells;
-    if ((age >= reviewAge || isLast) && engine.generation % BigInt(job.rule.phases.length) === 0n) {
+    if ((age >= reviewAge || isLast) && engine.generation % BigInt(job.rule.phaseCount) === 0n) {
       const now = momentOf(engine);
       const found = await review(subject, now, reviewed, populations, isLast);
       if (found) return found;

@@ -27,6 +27,7 @@ type Symmetry = (typeof SYMMETRIES)[number];
 /** Turned any other way, an object would not work in the rule. */
 function symmetriesOf(rule: Rule): readonly Symmetry[] {
   if (rule.isotropic) return SYMMETRIES;
+  if (rule.family !== 'circuit') return SYMMETRIES.slice(0, 1);
   const images = Array.from(rule.phases[0], (_, cells) => orientations(cells));
   return SYMMETRIES.filter((_, index) =>
     rule.phases.every((table) => table.every((next, cells) => next === table[images[cells][index]])),
@@ -80,7 +81,7 @@ export function canonicalApgcode(shapes: Iterable<Shape>, motion: Motion, rule: 
   let generation = 0;
   for (const shape of shapes) {
     if (generation === 0) population = populationOf(shape);
-    if (generation++ % rule.phases.length !== 0) continue;
+    if (generation++ % rule.phaseCount !== 0) continue;
     for (const symmetry of symmetries) {
       let body = planeText(shape, symmetry, 0);
       for (let plane = 1; plane < planes; plane++) body += `_${planeText(shape, symmetry, plane)}`;

@@ -3,7 +3,7 @@ import type { AshObject, Classifier } from './classifier.js';
 import { MAX_ORBIT_BYTES, type Motion, moves, type Orbit, traceOrbit } from './orbit.js';
 import { Partition } from './partition.js';
 import { boxAround, type Cell, cellsOf, shapeOf } from './shape.js';
-import { everMeet, REACH, trackOf } from './track.js';
+import { everMeet, trackOf } from './track.js';
 
 /** Cells that are run apart from the rest. */
 interface Cluster {
@@ -11,8 +11,8 @@ interface Cluster {
   orbit: Orbit | undefined;
 }
 
-/** Joins the members that have cells within `REACH` of each other. */
-function partitionByReach(members: readonly (readonly Cell[])[]): Partition {
+/** Joins the members that have cells within `reach` of each other. */
+function partitionByReach(members: readonly (readonly Cell[])[], reach: number): Partition {
   const partition = new Partition(members.length);
   if (members.length === 1) return partition;
   const rows = new Map<number, Map<number, number>>();
@@ -20,9 +20,9 @@ function partitionByReach(members: readonly (readonly Cell[])[]): Partition {
     for (const { x, y } of cells) {
       const own = rows.get(y) ?? new Map<number, number>();
       if (own.get(x) === member) continue;
-      for (let v = y - REACH; v <= y + REACH; v++) {
+      for (let v = y - reach; v <= y + reach; v++) {
         const row = rows.get(v);
-        for (let u = x - REACH; row && u <= x + REACH; u++) {
+        for (let u = x - reach; row && u <= x + reach; u++) {
           const other = row.get(u);
           if (other !== undefined) partition.join(member, other);
         }
@@ -34,12 +34,12 @@ function partitionByReach(members: readonly (readonly Cell[])[]): Partition {
 }
 
 /** Joins each ship to whatever it comes near. Fails when that has another velocity, since they might collide. */
-function joinShips(orbits: readonly Orbit[], partition: Partition): boolean {
+function joinShips(orbits: readonly Orbit[], partition: Partition, reach: number): boolean {
   const tracks = orbits.map(({ shapes, motion }) => trackOf(shapes, motion as Motion));
   return tracks.every((ship, index) => {
     if (!moves(orbits[index].motion as Motion)) return true;
     return tracks.every((other, at) => {
-      if (at === index || !everMeet(ship, other, 0)) return true;
+      if (at === index || !everMeet(ship, other, 0, reach)) return true;
       partition.join(index, at);
       return ship.vx === other.vx && ship.vy === other.vy;
     });
@@ -62,7 +62,12 @@ export function settledOrbits(
   generations: number,
   mostArea = MAX_ORBIT_BYTES,
 ): Orbit[] | undefined {
-  let clusters: Cluster[] = partitionByReach(cells.map((cell) => [cell]))
+  // Cells this far apart can share a neighbour.
+  const reach = 2 * rule.reach;
+  let clusters: Cluster[] = partitionByReach(
+    cells.map((cell) => [cell]),
+    reach,
+  )
     .sets(cells)
     .map((set) => ({ cells: set, orbit: undefined }));
   // Short runs come first, so that the parts of one object are joined before they can run wild.
@@ -76,9 +81,12 @@ export function settledOrbits(
     }
     const orbits = clusters.map(({ orbit }) => orbit as Orbit);
     const allRecur = orbits.every(({ motion }) => motion);
-    const partition = partitionByReach(orbits.map(({ shapes }) => shapes.flatMap(cellsOf)));
+    const partition = partitionByReach(
+      orbits.map(({ shapes }) => shapes.flatMap(cellsOf)),
+      reach,
+    );
     const apart = (): boolean => clusters.every((_, index) => partition.root(index) === index);
-    if (allRecur && apart() && !joinShips(orbits, partition)) return undefined;
+    if (allRecur && apart() && !joinShips(orbits, partition, reach)) return undefined;
 
     if (!apart()) clusters = partition.sets(clusters).map(merged);
     else if (allRecur) return orbits;

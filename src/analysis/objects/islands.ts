@@ -1,7 +1,9 @@
 // Splits a pseudo-object, or a flotilla, as apgsearch does. An island is a set of cells that touch. Islands are sorted
 // into groups that run the same alone. They can only fail to by a birth in the space between them, so this is a
 // colouring problem whose constraints are the empty cells that several islands border.
-import type { Rule, TransitionTable } from '../../rule/rule.js';
+
+import type { TransitionTable } from '../../rule/circuit/neighbourhood.js';
+import type { Rule } from '../../rule/rule.js';
 import { type Motion, moves } from './orbit.js';
 import { groupBy, Partition } from './partition.js';
 import { boxAround, type Cell, cellsOf, type Shape } from './shape.js';
@@ -111,15 +113,16 @@ function colourIslands(
 
 /**
  * Sorts the first phase's cells into groups that, each run alone, add up to the whole. One group means a single
- * object; with more, each may split further.
+ * object; with more, each may split further. Only the circuit family has tables to tell by.
  */
 export function splitIslands(shapes: readonly Shape[], motion: Motion, rule: Rule): Cell[][] {
   const phases = shapes.map(cellsOf);
+  if (rule.family !== 'circuit') return [phases[0]];
   const islandsOf = findIslands(phases, motion);
   const islands = [...new Set(islandsOf.flat())].sort((a, b) => a - b);
   if (islands.length === 1) return [phases[0]];
   const junctions = phases.flatMap((cells, phase) =>
-    findJunctions(cells, islandsOf[phase], rule.phases[phase % rule.phases.length]),
+    findJunctions(cells, islandsOf[phase], rule.phases[phase % rule.phaseCount]),
   );
 
   const bound = new Partition(islands[islands.length - 1] + 1);

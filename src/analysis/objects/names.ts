@@ -59,5 +59,6 @@ export const NAMES: Readonly<Record<string, string>> = {
 
 /** The name that people use for an object, if it has one. Names belong to the square grid. */
 export function commonName(apgcode: string, rule: Rule): string | undefined {
-  return rule.neighbourhood === 'moore' && Object.hasOwn(NAMES, apgcode) ? NAMES[apgcode] : undefined;
+  const isLifeLike = rule.family === 'circuit' && rule.neighbourhood === 'moore';
+  return isLifeLike && Object.hasOwn(NAMES, apgcode) ? NAMES[apgcode] : undefined;
 }

@@ -31,7 +31,7 @@ export function traceOrbit(first: Shape, rule: Rule, generations: number): Orbit
   let watched = 0;
   for (let generation = 1, bytes = 0; generation <= generations && bytes < MAX_ORBIT_BYTES; generation++) {
     const shape = stepShape(shapes[generation - 1], rule, generation - 1);
-    if (generation % rule.phases.length === 0) {
+    if (generation % rule.phaseCount === 0) {
       const start = sameForm(shape, first) ? 0 : sameForm(shape, shapes[watched]) ? watched : -1;
       if (start >= 0) {
         const motion = { period: generation - start, dx: shape.x - shapes[start].x, dy: shape.y - shapes[start].y };

@@ -1,3 +1,4 @@
+import type { TransitionTable } from '../../rule/circuit/neighbourhood.js';
 import type { Rule } from '../../rule/rule.js';
 
 /** A cell in any state but 0. Its coordinates are safe integers. */
@@ -68,9 +69,26 @@ export function formKey({ width, states }: Shape): string {
 
 /** The shape that follows at `generation + 1`. */
 export function stepShape(shape: Shape, rule: Rule, generation: number): Shape {
-  const table = rule.phases[generation % rule.phases.length];
+  const phase = generation % rule.phaseCount;
+  return rule.family === 'circuit'
+    ? stepByTable(shape, rule.phases[phase], rule.states)
+    : stepByRule(shape, rule, phase);
+}
+
+function stepByRule({ x, y, width, height, states }: Shape, rule: Rule, phase: number): Shape {
+  const stateAt = (u: number, v: number): number => (u >= 0 && u < width && states[v * width + u]) || 0;
+  const cells: Cell[] = [];
+  for (let v = -rule.reach; v < height + rule.reach; v++)
+    for (let u = -rule.reach; u < width + rule.reach; u++) {
+      const state = rule.next((du, dv) => stateAt(u + du, v + dv), phase);
+      if (state) cells.push({ x: x + u, y: y + v, state });
+    }
+  return shapeOf(cells);
+}
+
+function stepByTable(shape: Shape, table: TransitionTable, stateCount: number): Shape {
   const { width, height, states } = shape;
-  const dying = 2 % rule.states;
+  const dying = 2 % stateCount;
   const span = width + 2;
   const grown = new Uint8Array(span * (height + 2));
   let left = span;
@@ -88,7 +106,7 @@ export function stepShape(shape: Shape, rule: Rule, generation: number): Shape {
       if (inside && row > 0 && states[at - width] === 1) around |= 64;
       if (east === 1) around |= 8;
       if (inside && row + 1 < height && states[at + width] === 1) around |= 1;
-      const next = centre > 1 ? (centre + 1) % rule.states : table[around] || centre * dying;
+      const next = centre > 1 ? (centre + 1) % stateCount : table[around] || centre * dying;
       centre = east;
       if (next === 0) continue;
       grown[(row + 1) * span + column + 1] = next;

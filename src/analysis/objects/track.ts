@@ -1,7 +1,7 @@
 import type { Motion } from './orbit.js';
 import type { Shape } from './shape.js';
 
-/** Cells this far apart, or nearer, can share a neighbour. */
+/** In a 3×3 rule, cells this far apart, or nearer, can share a neighbour. */
 export const REACH = 2;
 
 /** A box in steady motion. It holds its object at every generation from 0, where it has these (inclusive) edges. */
@@ -29,14 +29,13 @@ export function trackOf(shapes: readonly Shape[], { period, dx, dy }: Motion): T
   return { left, top, right, bottom, vx, vy };
 }
 
-/** Cells lie at whole numbers, so half a cell more changes no answer, and covers rounding. */
-const NEAR = REACH + 0.5;
-
-/** Whether two tracks come within `REACH` of each other at generation `from` or later. */
-export function everMeet(a: Track, b: Track, from: number): boolean {
-  const [startX, endX] = timesBetween(b.left - a.right - NEAR, b.right - a.left + NEAR, a.vx - b.vx);
+/** Whether two tracks come within `reach` of each other at generation `from` or later. */
+export function everMeet(a: Track, b: Track, from: number, reach: number = REACH): boolean {
+  // Cells lie at whole numbers, so half a cell more changes no answer, and covers rounding.
+  const near = reach + 0.5;
+  const [startX, endX] = timesBetween(b.left - a.right - near, b.right - a.left + near, a.vx - b.vx);
   if (endX < from) return false;
-  const [startY, endY] = timesBetween(b.top - a.bottom - NEAR, b.bottom - a.top + NEAR, a.vy - b.vy);
+  const [startY, endY] = timesBetween(b.top - a.bottom - near, b.bottom - a.top + near, a.vy - b.vy);
   return Math.max(from, startX, startY) <= Math.min(endX, endY);
 }
 

@@ -1,17 +1,12 @@
 import type { Cells } from '../../pattern/cells.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
 
-interface Reloadable extends Engine {
-  /** Replaces the pattern, and keeps what the engine has learnt. */
-  reload?(cells: Cells, generation: bigint): void;
-}
-
 /** One engine in a race, with what has been measured of it. Times are in milliseconds. */
 export class Contender {
   readonly kind: EngineKind;
-  /** HashLife speeds up as its memo fills, so a short sample says little. The others are steady. */
+  /** If so, a short sample says little. */
   readonly learns: boolean;
-  engine: Reloadable | undefined;
+  engine: Engine | undefined;
   /** The memory that `engine` was given. */
   memory = 0;
   /** The most memory that has proved too little. */
@@ -34,7 +29,7 @@ export class Contender {
 
   constructor(kind: EngineKind) {
     this.kind = kind;
-    this.learns = kind.name === 'hashlife';
+    this.learns = kind.learns;
   }
 
   /** `cells` may be its own engine. */

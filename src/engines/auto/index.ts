@@ -25,7 +25,7 @@ export class AutoEngine implements Engine {
   }
 
   get name(): EngineKind['name'] {
-    return this.race.name;
+    return this.race.kind.name;
   }
 
   get generation(): bigint {
@@ -33,8 +33,7 @@ export class AutoEngine implements Engine {
   }
 
   advance(generations: bigint, deadline: number): void {
-    // HashLife skips what repeats by itself.
-    if (this.course.kinds.some((kind) => kind.name === 'hashlife')) {
+    if (this.course.kinds.some((kind) => kind.learns)) {
       this.race.advance(generations, deadline);
       return;
     }

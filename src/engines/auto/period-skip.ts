@@ -71,8 +71,8 @@ export class PeriodSkip {
     } while (!this.repeat && race.engine.generation < target && now < deadline);
   }
 
-  private moveLandmark({ engine, name }: Race, start: number): number {
-    const leaves = runningLeaves(engine, name);
+  private moveLandmark({ engine, kind }: Race, start: number): number {
+    const leaves = runningLeaves(engine, kind);
     const fits =
       leaves <= MOST_SPARE_LEAVES && leafBytes(leaves, engine.planes) <= this.course.job.memory * MEMORY_SHARE;
     const isAffordable = fits && leaves * LEAF_COPY_TIME <= this.elapsed * OVERHEAD;

@@ -3,7 +3,7 @@
 //   the leader   has the best measured rate, and runs unless another is due a trial
 //   the front    is furthest ahead; its cells are the ones that the caller sees
 //
-// They share the memory: a quarter for each steady engine and the rest for HashLife. One that needs more runs alone.
+// They share the memory: a quarter for each steady engine and the rest for those that learn. One that needs more runs alone.
 import { LifeError } from '../../base/errors.js';
 import type { Cells } from '../../pattern/cells.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
@@ -64,9 +64,8 @@ export class Race {
     this.course = course;
     const source = { cells, generation, leaves: restingLeaves(cells), isTree: cells instanceof TreeCells };
     this.leaves = source.leaves;
-    const order = openingOrder(course.job.grid, cells, source.leaves, ahead);
-    this.contenders = order
-      .flatMap((name) => course.kinds.filter((kind) => kind.name === name))
+    this.contenders = openingOrder(course.job.grid, cells, source.leaves, ahead)
+      .flatMap((holds) => course.kinds.filter((kind) => kind.holds === holds))
       .map((kind) => new Contender(kind));
     // Before anything is known of an engine's speed, sharing the memory comes before the order.
     const opener = this.contenders.find((contender) => this.couldFit(contender, source, this.shareOf(contender)));
@@ -82,8 +81,8 @@ export class Race {
     return this.front.engine as Engine;
   }
 
-  get name(): EngineKind['name'] {
-    return this.front.kind.name;
+  get kind(): EngineKind {
+    return this.front.kind;
   }
 
   /** Whether one engine has had to take all of the memory. */
@@ -250,21 +249,22 @@ export class Race {
   }
 
   private frontSource(): Source {
-    const { engine, name } = this;
-    this.leaves = runningLeaves(engine, name);
-    return { cells: engine, generation: engine.generation, leaves: this.leaves, isTree: this.front.learns };
+    const { engine, kind } = this;
+    this.leaves = runningLeaves(engine, kind);
+    return { cells: engine, generation: engine.generation, leaves: this.leaves, isTree: kind.holds === 'tree' };
   }
 
   private shareOf(contender: Contender): number {
     const { kinds, job } = this.course;
-    const share = contender.learns ? 1 - (kinds.length - 1) * STEADY_SHARE : STEADY_SHARE;
+    const learners = kinds.filter((kind) => kind.learns).length;
+    const share = contender.learns ? (1 - (kinds.length - learners) * STEADY_SHARE) / learners : STEADY_SHARE;
     return kinds.length === 1 ? job.memory : Math.floor(job.memory * share);
   }
 
   /** How many leaves a contender would have to copy and hold. */
   private leavesIn(contender: Contender, { leaves, isTree }: Source): number {
-    if (contender.kind.name === 'dense') return gridLeaves(this.course.job.grid);
-    return contender.learns && isTree ? 0 : leaves;
+    if (contender.kind.holds === 'grid') return gridLeaves(this.course.job.grid);
+    return contender.kind.holds === 'tree' && isTree ? 0 : leaves;
   }
 
   /** Rules out a load that would expand a huge pattern only to fail. */

@@ -36,19 +36,19 @@ function boxLeaves(cells: Cells): number {
 export const restingLeaves = (cells: Cells): number =>
   cells instanceof TreeCells ? countLeaves(cells.tree()) : boxLeaves(cells);
 
-/** The occupied leaves of an engine. Only HashLife has its tree at hand; ash has some eight cells in a leaf or more. */
-export function runningLeaves(engine: Cells, name: EngineKind['name']): number {
-  if (name === 'hashlife') return countLeaves(engine.tree());
+/** The occupied leaves of an engine. Unless its tree is at hand, this is a guess: ash has some eight cells in a leaf or more. */
+export function runningLeaves(engine: Cells, { holds }: EngineKind): number {
+  if (holds === 'tree') return countLeaves(engine.tree());
   return Math.min(boxLeaves(engine), Math.ceil(Number(engine.population()) / 8));
 }
 
 const isSoup = (cells: Cells, leaves: number): boolean =>
   leaves >= SOUP_LEAVES && Number(cells.population()) >= leaves * SOUP_CELLS_PER_LEAF;
 
-/** The engines from the most promising to the least, for cells at rest that are to advance by `ahead`. */
-export function openingOrder(grid: Grid, cells: Cells, leaves: number, ahead: bigint): EngineKind['name'][] {
+/** Ways to hold the cells, from the most promising to the least, for cells at rest that are to advance by `ahead`. */
+export function openingOrder(grid: Grid, cells: Cells, leaves: number, ahead: bigint): EngineKind['holds'][] {
   const isBusyGrid = gridLeaves(grid) <= Math.max(SMALL_GRID_LEAVES, leaves * QUIET);
-  if (gridLeaves(grid) > 0 && isBusyGrid) return ['dense', 'tiles', 'hashlife'];
-  const suitsHashLife = ahead >= LONG_STEP && cells instanceof TreeCells && !isSoup(cells, leaves);
-  return suitsHashLife ? ['hashlife', 'tiles', 'dense'] : ['tiles', 'hashlife', 'dense'];
+  if (gridLeaves(grid) > 0 && isBusyGrid) return ['grid', 'leaves', 'tree'];
+  const suitsTree = ahead >= LONG_STEP && cells instanceof TreeCells && !isSoup(cells, leaves);
+  return suitsTree ? ['tree', 'leaves', 'grid'] : ['leaves', 'tree', 'grid'];
 }

@@ -3,7 +3,7 @@ import { megabytes } from '../../base/quantities.js';
 import type { Kernel } from '../../kernels/runtime/backend.js';
 import { type Crew, startCrew } from '../../kernels/runtime/crew.js';
 import { wrap } from '../../topology/edges.js';
-import type { Job } from '../engine.js';
+import type { CircuitJob } from '../engine.js';
 import type { Plan } from './plan.js';
 import { bytesFor, makeShelves, type Shelf, type Slab } from './slabs.js';
 import { wavefrontKernel } from './wavefront.js';
@@ -22,7 +22,7 @@ export class Band {
   private crew: { shelf: Shelf; threads: number; members: Crew } | undefined;
 
   constructor(
-    readonly job: Job,
+    readonly job: CircuitJob,
     readonly plan: Plan,
     readonly top: number,
     heights: readonly number[],

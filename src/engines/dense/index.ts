@@ -1,6 +1,7 @@
 import type { Cells } from '../../pattern/cells.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { isFiniteGrid } from '../../topology/grid.js';
-import type { Engine, EngineKind, Job } from '../engine.js';
+import type { CircuitJob, Engine, EngineKind } from '../engine.js';
 import { Band } from './band.js';
 import { BandCells } from './band-cells.js';
 import { fillBorders } from './borders.js';
@@ -60,11 +61,14 @@ export class DenseEngine extends BandCells implements Engine {
   }
 }
 
-export const denseEngine: EngineKind = {
+export const denseEngine: EngineKind<CircuitRule> = {
   name: 'dense',
-  refusal: ({ grid }: Job): string | undefined =>
+  families: ['circuit'],
+  holds: 'grid',
+  learns: false,
+  refusal: ({ grid }: CircuitJob): string | undefined =>
     isFiniteGrid(grid) ? undefined : 'the dense engine needs a finite grid: give a boundary, or use tiles or hashlife',
-  load(job: Job, cells: Cells, generation: bigint): Engine {
+  load(job: CircuitJob, cells: Cells, generation: bigint): Engine {
     const plan = planFor(job, job.grid.height);
     return new DenseEngine(new Band(job, plan, 0, slabHeights(plan, job.grid.height, job.threads)), cells, generation);
   },

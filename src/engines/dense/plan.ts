@@ -1,7 +1,7 @@
 import { planesFor } from '../../base/planes.js';
 import { compileRule } from '../../circuit/compile.js';
 import { type Grid, hasPlainEdges } from '../../topology/grid.js';
-import type { Job } from '../engine.js';
+import type { CircuitJob } from '../engine.js';
 import { RowLayout } from './layout.js';
 
 /** What a kernel does at the grid's edges. With `given`, it runs one generation, and its caller fills the ghosts. */
@@ -42,7 +42,7 @@ const clamp = (value: number, low: number, high: number): number => Math.max(low
 const edgesOf = (grid: Grid): Edges => (hasPlainEdges(grid) ? (grid.kind as Edges) : 'given');
 
 /** Plans for `rows` rows of the job's grid. */
-export function planFor({ rule, grid, backend, threads }: Job, rows: number): Plan {
+export function planFor({ rule, grid, backend, threads }: CircuitJob, rows: number): Plan {
   const layout = new RowLayout(grid.width, planesFor(rule.states), backend.vectorBytes / 4);
   const edges = edgesOf(grid);
   const rowBytes = 4 * layout.rowStride;

@@ -2,7 +2,7 @@ import { roundUp } from '../../base/bits.js';
 import { LifeError } from '../../base/errors.js';
 import { Arena } from '../../kernels/runtime/arena.js';
 import { MAX_ARENA_BYTES } from '../../kernels/runtime/arena-size.js';
-import type { Job } from '../engine.js';
+import type { CircuitJob } from '../engine.js';
 import { Folder, foldingWords } from './folding.js';
 import type { Plan } from './plan.js';
 import { SURVEY, SURVEY_ROWS } from './survey.js';
@@ -53,7 +53,7 @@ export const bytesFor = (plan: Plan, heights: readonly number[]): number =>
 
 /** Makes empty slabs of the given heights, from the grid's row `top` on. */
 export function makeShelves(
-  job: Job,
+  job: CircuitJob,
   plan: Plan,
   top: number,
   heights: readonly number[],
@@ -76,7 +76,7 @@ export function makeShelves(
   return shelves;
 }
 
-function makeShelf(job: Job, plan: Plan, firstRow: number, heights: readonly number[]): Shelf {
+function makeShelf(job: CircuitJob, plan: Plan, firstRow: number, heights: readonly number[]): Shelf {
   const { layout } = plan;
   const surveySpace = roundUp(heights.length * SLAB_WORDS, 16);
   const foldingSpace = roundUp(surveySpace + SURVEY_ROWS * layout.planeStride, 16);

@@ -10,7 +10,7 @@ import { compileRule } from '../../circuit/compile.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Int, Scalar } from '../../kernels/ir/program.js';
 import { cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
-import type { Job } from '../engine.js';
+import type { CircuitJob } from '../engine.js';
 import type { Plan } from './plan.js';
 import { advanceStrip, fillWallRow, sealStrip } from './strip.js';
 
@@ -26,14 +26,19 @@ export const SLAB = {
 export const SLAB_WORDS = 8;
 
 /** The kernel (slab, generations, buffer that holds the cells, the rule's phase). */
-export function wavefrontKernel(job: Job, plan: Plan): Kernel {
-  const key = ['dense', job.rule.name, plan.edges, plan.layout.width, plan.stripRows, plan.chunkRows].join();
+export function wavefrontKernel(job: CircuitJob, plan: Plan): Kernel {
+  const key = ['dense', job.rule.digest, plan.edges, plan.layout.width, plan.stripRows, plan.chunkRows].join();
   return cachedKernel(job.backend, key, () =>
     defineKernel(job.backend, (k, parameters) => sweep(k, job, plan, parameters)),
   );
 }
 
-function sweep(k: KernelBuilder, job: Job, plan: Plan, [slab, generations, buffer, phase]: readonly Scalar[]): void {
+function sweep(
+  k: KernelBuilder,
+  job: CircuitJob,
+  plan: Plan,
+  [slab, generations, buffer, phase]: readonly Scalar[],
+): void {
   const { int } = k;
   const { stripRows, chunkRows } = plan;
   const rowBytes = 4 * plan.layout.rowStride;

@@ -1,8 +1,9 @@
 import { platform } from '../../base/platform.js';
 import type { Cells } from '../../pattern/cells.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { hasPlainEdges, isFiniteGrid } from '../../topology/grid.js';
 import { formatGrid } from '../../topology/parse.js';
-import type { Engine, EngineKind, Job } from '../engine.js';
+import type { CircuitJob, Engine, EngineKind } from '../engine.js';
 import { mirroredPlatform } from './mirrored.js';
 import type { GpuPlatform } from './platform.js';
 
@@ -14,12 +15,16 @@ declare module '../../base/platform.js' {
 
 export const gpuPlatform = (): GpuPlatform => platform.gpu ?? mirroredPlatform;
 
-export const gpuEngine: EngineKind = {
+export const gpuEngine: EngineKind<CircuitRule> = {
   name: 'gpu',
-  refusal({ grid }: Job): string | undefined {
+  families: ['circuit'],
+  holds: 'grid',
+  learns: false,
+  refusal({ grid }: CircuitJob): string | undefined {
     if (!isFiniteGrid(grid)) return 'the gpu engine needs a finite grid: give a boundary, or use tiles or hashlife';
     if (hasPlainEdges(grid)) return undefined;
     return `the gpu engine has zero, reflect and periodic edges, not those of ${formatGrid(grid)}; use dense`;
   },
-  load: (job: Job, cells: Cells, generation: bigint): Engine => gpuPlatform().load(job, cells, generation, false),
+  load: (job: CircuitJob, cells: Cells, generation: bigint): Engine =>
+    gpuPlatform().load(job, cells, generation, false),
 };

@@ -3,10 +3,10 @@ import { wordsFor } from '../../base/bits.js';
 import { LifeError } from '../../base/errors.js';
 import { planesFor } from '../../base/planes.js';
 import { megabytes } from '../../base/quantities.js';
-import type { Rule } from '../../rule/rule.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
 import type { Grid } from '../../topology/grid.js';
 import { evenShares } from '../dense/slabs.js';
-import type { Job } from '../engine.js';
+import type { CircuitJob } from '../engine.js';
 import { SHAPES } from './tuning.js';
 import { lineWordsFor } from './wgsl/slab.js';
 import { DEEPEST_PASS, keptWords } from './wgsl/tile.js';
@@ -18,7 +18,7 @@ const ROWS_PER_WORKGROUP = 32;
 
 /** The rows that a device is to hold. It is plain data, so it can cross to another thread. */
 export interface Assignment {
-  readonly rule: Rule;
+  readonly rule: CircuitRule;
   readonly grid: Grid;
   readonly memory: number;
   readonly top: number;
@@ -27,7 +27,7 @@ export interface Assignment {
   readonly sharedDepth?: number;
 }
 
-export const wholeGrid = ({ rule, grid, memory }: Job): Assignment => ({
+export const wholeGrid = ({ rule, grid, memory }: CircuitJob): Assignment => ({
   rule,
   grid,
   memory,
@@ -38,7 +38,7 @@ export const wholeGrid = ({ rule, grid, memory }: Job): Assignment => ({
 export const describeNeed = ({ width, height }: Grid, bytes: number): string =>
   `a ${width}x${height} grid needs ${megabytes(bytes)} on the GPU`;
 
-export function checkMemory({ grid, memory }: Pick<Job, 'grid' | 'memory'>, bytes: number): void {
+export function checkMemory({ grid, memory }: Pick<CircuitJob, 'grid' | 'memory'>, bytes: number): void {
   if (bytes > memory)
     throw new LifeError('memory', `${describeNeed(grid, bytes)}, and the limit is ${megabytes(memory)}`);
 }

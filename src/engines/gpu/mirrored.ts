@@ -2,7 +2,7 @@
 import type { Box } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
 import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
-import type { Job } from '../engine.js';
+import type { CircuitJob } from '../engine.js';
 import { deviceOf } from './device.js';
 import { checkMemory, wholeGrid } from './layout.js';
 import type { GpuEngine, GpuPlatform } from './platform.js';
@@ -25,7 +25,7 @@ class MirroredEngine implements GpuEngine {
   private isDisposed = false;
 
   constructor(
-    private readonly job: Job,
+    private readonly job: CircuitJob,
     private mirror: GridCopy,
     public generation: bigint,
     private readonly hardwareOnly: boolean,
@@ -107,7 +107,7 @@ class MirroredEngine implements GpuEngine {
 
 export const mirroredPlatform: GpuPlatform = {
   canWait: false,
-  load(job: Job, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine {
+  load(job: CircuitJob, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine {
     if (!globalThis.navigator?.gpu)
       throw new LifeError(
         'unsupported',

@@ -1,5 +1,5 @@
 import type { Cells } from '../../pattern/cells.js';
-import type { Engine, Job } from '../engine.js';
+import type { CircuitJob, Engine } from '../engine.js';
 
 export interface GpuEngine extends Engine {
   /** A lasting copy in the processor's memory. */
@@ -11,5 +11,5 @@ export interface GpuPlatform {
   /** Whether its engines wait for the device. If not, they advance only after `prepare`. */
   readonly canWait: boolean;
   /** With `hardwareOnly`, a software adapter is an `unsupported` error. */
-  load(job: Job, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine;
+  load(job: CircuitJob, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine;
 }

@@ -22,7 +22,7 @@ function tunerFor({ device, assignment, layout }: Store): Tuner {
   const { rule, grid, rows, sharedDepth } = assignment;
   const depths = sharedDepth ? [sharedDepth] : [...new Set(DEPTHS.map((depth) => Math.min(depth, layout.halo)))];
   const known = tuners.get(device) ?? new Map<string, Tuner>();
-  const key = `${rule.name} ${grid.kind} ${grid.width} ${rows} ${depths}`;
+  const key = `${rule.digest} ${grid.kind} ${grid.width} ${rows} ${depths}`;
   const tuner = known.get(key) ?? new Tuner(rule, device.adapter, depths);
   tuners.set(device, known.set(key, tuner));
   return tuner;
@@ -57,7 +57,7 @@ export class GpuStepper {
     const affordable = Math.max(1, Math.floor((LONGEST_DISPATCH * store.slabs.length) / this.msPerGeneration));
     const depth = store.assignment.sharedDepth ? wanted : Math.min(wanted, plan.depth, affordable);
     // The passes of a batch share one uniform, so they all have to start in the same phase.
-    const most = depth % store.assignment.rule.phases.length === 0 ? Math.min(wanted / depth, MOST_PASSES) : 1;
+    const most = depth % store.assignment.rule.phaseCount === 0 ? Math.min(wanted / depth, MOST_PASSES) : 1;
     const passes = Math.max(1, Math.floor(Math.min(most, BATCH_TIME / (depth * this.msPerGeneration))));
     const times = await this.run(plan, passes, depth, phase);
     this.msPerGeneration = times.running / (passes * depth);
@@ -72,7 +72,7 @@ export class GpuStepper {
     const { device, slabs, layout } = store;
     const { rule, grid } = store.assignment;
     const wall = grid.kind === 'torus' ? undefined : (grid.kind as Wall);
-    const step = await device.pipeline(`step ${rule.name} ${wall} ${basis} ${SHAPES.indexOf(shape)}`, () =>
+    const step = await device.pipeline(`step ${rule.digest} ${wall} ${basis} ${SHAPES.indexOf(shape)}`, () =>
       stepShader(compileRule(rule, basis), shape, wall),
     );
     const seal = wall ? undefined : await device.pipeline(`seal ${layout.planes}`, () => sealShader(layout.planes));

@@ -1,7 +1,7 @@
 // Chooses how the shader is laid out by timing the job's own passes, so the trial does useful work.
 import type { Basis } from '../../circuit/circuit.js';
 import { compileRule } from '../../circuit/compile.js';
-import type { Rule } from '../../rule/rule.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
 import type { Adapter } from './device.js';
 import type { TileShape } from './wgsl/tile.js';
 
@@ -47,7 +47,7 @@ export class Tuner {
   private compileTime = 0;
   private samples = 0;
 
-  constructor(rule: Rule, { vendor, isSoftware }: Adapter, depths: readonly number[]) {
+  constructor(rule: CircuitRule, { vendor, isSoftware }: Adapter, depths: readonly number[]) {
     const bases: Basis[] = vendor === 'nvidia' ? ['ternary', 'binary'] : ['binary', 'ternary'];
     const [{ planes, gatesPerRow }] = compileRule(rule, bases[0]);
     const shapes = SHAPES.filter(({ columns, rows }, index) => {

@@ -3,7 +3,7 @@ import { LifeError } from '../../base/errors.js';
 import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
 import { sideOf } from '../../pattern/squares.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
-import type { Engine, Job } from '../engine.js';
+import type { CircuitJob, Engine } from '../engine.js';
 import { collectGarbage, type RootVisitor } from './collector.js';
 import { HeapFull, NodeHeap } from './heap.js';
 import { HeapTree } from './heap-tree.js';
@@ -38,7 +38,7 @@ export class HashLife implements Engine {
   /** The rest of a collection that a step has started. */
   private collection: Iterator<void> | undefined;
 
-  constructor(private readonly job: Job) {
+  constructor(private readonly job: CircuitJob) {
     this.heap = new NodeHeap(job);
     this.planes = this.heap.layout.planes;
     this.stepper = new Stepper(this.heap, job);
@@ -105,7 +105,7 @@ export class HashLife implements Engine {
     const { root, heap } = this;
     this.view = undefined;
     // Full results start in the rule's first phase, and take an even number of generations.
-    const phase = this.job.rule.phases.length > 1 ? Number(this.generation & 1n) : 0;
+    const phase = this.job.rule.phaseCount > 1 ? Number(this.generation & 1n) : 0;
     const generations = phase === 0 ? this.pace.next(left) : 1n;
     this.withRoom(() => {
       root.fit(generations);

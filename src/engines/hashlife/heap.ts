@@ -3,7 +3,7 @@ import { LifeError } from '../../base/errors.js';
 import { planesFor } from '../../base/planes.js';
 import { Arena } from '../../kernels/runtime/arena.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
-import type { Job } from '../engine.js';
+import type { CircuitJob } from '../engine.js';
 import type { NodeKind } from './code/hashing.js';
 import { internKernel } from './code/kernels.js';
 import { BASE_LEVEL, Control, GROUP, type HeapLayout, layoutFor, RECORD, Table, tableOf } from './layout.js';
@@ -55,7 +55,7 @@ export class NodeHeap {
   private isIndexed = false;
   private readonly interners: Record<NodeKind, KernelFunction>;
 
-  constructor({ backend, rule, memory }: Job) {
+  constructor({ backend, rule, memory }: CircuitJob) {
     this.backend = backend;
     const pages = Math.floor(Math.min(memory - roomOutside(memory), backend.maxArenaBytes) / (4 * PAGE_WORDS));
     this.mostWords = Math.max(pages * PAGE_WORDS, LEAST_WORDS);

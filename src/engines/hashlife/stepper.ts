@@ -1,5 +1,5 @@
 import type { KernelFunction } from '../../kernels/runtime/backend.js';
-import type { Job } from '../engine.js';
+import type { CircuitJob } from '../engine.js';
 import { stepKernel } from './code/kernels.js';
 import type { RootVisitor } from './collector.js';
 import type { NodeHeap } from './heap.js';
@@ -29,7 +29,7 @@ export class Stepper {
 
   constructor(
     private readonly heap: NodeHeap,
-    private readonly job: Job,
+    private readonly job: CircuitJob,
   ) {}
 
   /** `generations` is less than 2^(level-2). A `phase` other than 0 is for one generation only. */

@@ -3,7 +3,7 @@ import { compileRule } from '../../circuit/compile.js';
 import { defineKernel } from '../../kernels/ir/builder.js';
 import { cachedKernel } from '../../kernels/runtime/backend.js';
 import { startCrew } from '../../kernels/runtime/crew.js';
-import type { Job } from '../engine.js';
+import type { CircuitJob } from '../engine.js';
 import { GridEdges, innerTiles } from './grid-edges.js';
 import { defineStep } from './kernel.js';
 import { AT_EDGE, FLAGS, PLANE_WORDS, rowsOf, SIDE, TILE_X, TILE_Y } from './layout.js';
@@ -19,7 +19,7 @@ const MOST_LEEWAY = 2 ** 24;
 
 /** Tiles that take steps. */
 export class Field {
-  readonly job: Job;
+  readonly job: CircuitJob;
   readonly planes: number;
   readonly layers: number;
   readonly store: TileStore;
@@ -45,7 +45,7 @@ export class Field {
   private nextSweep = FIRST_SWEEP;
 
   /** `firstPhase` is the rule's phase at layer 0. */
-  constructor(job: Job, layers: number, firstPhase: number) {
+  constructor(job: CircuitJob, layers: number, firstPhase: number) {
     const { grid, memory, threads } = job;
     this.job = job;
     this.planes = planesFor(job.rule.states);
@@ -214,7 +214,7 @@ export class Field {
   private bindKernel(): StepKernel {
     const { rule, backend, threads } = this.job;
     const { stride, firstPhase } = this;
-    const kernel = cachedKernel(backend, `tiles ${rule.name} ${firstPhase} ${stride}`, () => {
+    const kernel = cachedKernel(backend, `tiles ${rule.digest} ${firstPhase} ${stride}`, () => {
       const circuits = compileRule(rule, backend.basis);
       const phases = firstPhase ? circuits.toReversed() : circuits;
       return defineStep(backend, phases, stride);

@@ -1,7 +1,9 @@
 import type { Box } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
 import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
-import type { Engine, EngineKind, Job } from '../engine.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
+import { phaseAt } from '../../rule/family.js';
+import type { CircuitJob, Engine, EngineKind } from '../engine.js';
 import { FieldCells, type Origin } from './cells.js';
 import { Field } from './field.js';
 import { DEPTH } from './layout.js';
@@ -33,12 +35,12 @@ class TilesEngine implements Engine {
   private sampler: PeriodSampler | undefined;
   private nextSampling = BETWEEN_SAMPLINGS;
 
-  constructor(job: Job, cells: Cells, generation: bigint) {
+  constructor(job: CircuitJob, cells: Cells, generation: bigint) {
     this.planes = cells.planes;
     this.generation = generation;
     this.memory = job.memory;
     this.origin = originFor(job.grid, cells);
-    this.field = new Field(job, 2, Number(generation % BigInt(job.rule.phases.length)));
+    this.field = new Field(job, 2, phaseAt(job.rule, generation));
     this.cells = new FieldCells(this.field, this.origin);
     try {
       fillField(this.field, this.origin, cells);
@@ -163,9 +165,12 @@ class TilesEngine implements Engine {
   }
 }
 
-/** Keeps only the tiles that have cells, and visits only those that are changing. It runs every rule on every grid. */
-export const tilesEngine: EngineKind = {
+/** Keeps only the tiles that have cells, and visits only those that are changing. It runs on every grid. */
+export const tilesEngine: EngineKind<CircuitRule> = {
   name: 'tiles',
+  families: ['circuit'],
+  holds: 'leaves',
+  learns: false,
   refusal: (): undefined => undefined,
-  load: (job: Job, cells: Cells, generation: bigint): Engine => new TilesEngine(job, cells, generation),
+  load: (job: CircuitJob, cells: Cells, generation: bigint): Engine => new TilesEngine(job, cells, generation),
 };

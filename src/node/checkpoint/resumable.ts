@@ -3,9 +3,9 @@ import { isAbort } from '../../base/errors.js';
 import type { Cells } from '../../pattern/cells.js';
 import { shapeHash } from '../../pattern/compare.js';
 import { Pattern, type PatternData } from '../../pattern/pattern.js';
-import { formatSpace } from '../../pattern/space.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
 import { isFiniteGrid } from '../../topology/grid.js';
+import { formatGrid } from '../../topology/parse.js';
 import type { RunOptions, RunProgress, RunResult } from '../../universe/universe.js';
 import { CheckpointFile, digestOf, type Saved } from './file.js';
 import { picturesBody, readPictures } from './pictures.js';
@@ -68,7 +68,7 @@ export class ResumableRun<R extends Resumable> {
     this.target = data.generation + job.generations;
     const identity = {
       command: 'run',
-      rule: formatSpace(data.space),
+      rule: data.space.rule.digest + formatGrid(data.space.grid),
       'first generation': String(data.generation),
       'last generation': String(this.target),
       'until stable': Boolean(job.untilStable),

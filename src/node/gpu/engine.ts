@@ -1,5 +1,5 @@
 import { codeOfState } from '../../base/planes.js';
-import type { Engine, Job } from '../../engines/engine.js';
+import type { CircuitJob, Engine } from '../../engines/engine.js';
 import { wholeGrid } from '../../engines/gpu/layout.js';
 import type { GpuEngine, GpuPlatform } from '../../engines/gpu/platform.js';
 import { toRun } from '../../engines/gpu/resident.js';
@@ -13,7 +13,7 @@ export class WaitingEngine extends GpuCells implements GpuEngine, LandmarkKeeper
   private readonly landmarks: Earlier[] = [];
 
   constructor(
-    job: Job,
+    job: CircuitJob,
     cells: Cells,
     public generation: bigint,
     hardwareOnly: boolean,
@@ -70,6 +70,6 @@ export class WaitingEngine extends GpuCells implements GpuEngine, LandmarkKeeper
 
 export const waitingPlatform: GpuPlatform = {
   canWait: true,
-  load: (job: Job, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine =>
+  load: (job: CircuitJob, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine =>
     new WaitingEngine(job, cells, generation, hardwareOnly),
 };

@@ -47,7 +47,7 @@ export async function* runThrough(
  * With `moving`, it may come back somewhere else.
  */
 export async function findLoop(start: Pattern, moving: boolean, running: Running): Promise<Loop | undefined> {
-  const phases = BigInt(start.data.space.rule.phases.length);
+  const phases = BigInt(start.data.space.rule.phaseCount);
   const same = moving ? sameShape : sameCells;
   let cellsSeen = 0n;
   for await (const universe of runThrough(start, LONGEST_LOOP, phases, running)) {

@@ -1,8 +1,9 @@
 // B/S notation in all its spellings, with Hensel letters, neighbourhood suffixes and Generations.
 import { bitCount } from '../../base/bits.js';
+import type { Refuse } from '../family.js';
 import { formatConditions, letteredArrangements, readConditions } from './conditions.js';
 import { CELLS_OF, type Neighbourhood, tabulate, WEIGHTS } from './neighbourhood.js';
-import { type CircuitSpec, type Refuse, readStates } from './notation.js';
+import { type CircuitSpec, readStates } from './notation.js';
 
 const SUFFIXES: Record<Neighbourhood, string> = { moore: '', hexagonal: 'H', vonNeumann: 'V' };
 

@@ -1,6 +1,7 @@
 // One half of a B/S rule: neighbour counts, each with optional Hensel letters, as in "2-a34q".
+
+import type { Refuse } from '../family.js';
 import { ALL_CELLS, CELLS_OF, type Neighbourhood, orientations, WEIGHTS } from './neighbourhood.js';
-import type { Refuse } from './notation.js';
 
 /** For each count of neighbours, which arrangements qualify: all of them, none, or those with these letters. */
 export type Conditions = readonly (boolean | string)[];

@@ -1,6 +1,8 @@
 // MAP notation: a whole transition table in base64, each character's high bit first.
+
+import type { Refuse } from '../family.js';
 import { CELLS_OF, type Neighbourhood, tabulate } from './neighbourhood.js';
-import { type CircuitSpec, type Refuse, readStates } from './notation.js';
+import { type CircuitSpec, readStates } from './notation.js';
 
 const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const NEIGHBOURHOOD_BY_LENGTH: Partial<Record<number, Neighbourhood>> = {

@@ -1,8 +1,15 @@
-import type { Rule, TransitionTable } from '../rule.js';
+export type Neighbourhood = 'moore' | 'hexagonal' | 'vonNeumann';
 
-export type Neighbourhood = Rule['neighbourhood'];
+/**
+ * A transition table has 512 entries of 0 or 1: whether the centre is alive next. Its index is the sum of the
+ * weights of the live cells:
+ *
+ *     256 128  64
+ *      32  16   8
+ *       4   2   1
+ */
+export type TransitionTable = Uint8Array;
 
-/** Each cell's weight in the index of a transition table. */
 export const WEIGHTS = { NW: 256, N: 128, NE: 64, W: 32, C: 16, E: 8, SW: 4, S: 2, SE: 1 } as const;
 export const TABLE_SIZE = 512;
 export const ALL_CELLS = 511;

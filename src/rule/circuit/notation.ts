@@ -1,6 +1,5 @@
-import type { LifeErrorCode } from '../../base/errors.js';
-import type { TransitionTable } from '../rule.js';
-import type { Neighbourhood } from './neighbourhood.js';
+import type { Refuse } from '../family.js';
+import type { Neighbourhood, TransitionTable } from './neighbourhood.js';
 
 /** What one notation makes of a rule text. The table is the real rule, before any B0 emulation. */
 export interface CircuitSpec {
@@ -11,9 +10,6 @@ export interface CircuitSpec {
   /** Set when the notation itself guarantees it, which saves examining the table. */
   readonly isotropic?: boolean;
 }
-
-/** Throws an error that quotes the rule as typed. */
-export type Refuse = (fault: string, code?: LifeErrorCode) => never;
 
 const MAX_STATES = 256;
 

@@ -3,7 +3,7 @@ import { compileRule } from '../../circuit/compile.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Scalar, Vector } from '../../kernels/ir/program.js';
 import { type Backend, cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
-import type { Rule } from '../../rule/rule.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { Lanes } from './lanes.js';
 import { AT, INNER_COLUMNS, ROWS, SPARE_TILE, STEP } from './layout.js';
 import { anyOf, NextQueue } from './next-queue.js';
@@ -15,7 +15,12 @@ import { anyOf, NextQueue } from './next-queue.js';
 export const MODE = { envelope: 0, clear: -1 } as const;
 
 /** Works out generations 1 to `STEP`, with `sideTasks` spread evenly among the rows. */
-function evolve({ vec, target }: KernelBuilder, rule: Rule, lanes: Lanes, sideTasks: readonly (() => void)[]): void {
+function evolve(
+  { vec, target }: KernelBuilder,
+  rule: CircuitRule,
+  lanes: Lanes,
+  sideTasks: readonly (() => void)[],
+): void {
   const circuits = compileRule(rule, target.basis);
   const allRows = STEP * (ROWS + STEP - 1);
   let [rowsDone, tasksDone] = [0, 0];
@@ -75,8 +80,8 @@ function clearTiles(k: KernelBuilder, queue: Scalar, end: Scalar): void {
  * and planes are word addresses, and change roles after each step. The last step's changes are surveyed, and the
  * length of its queue is left at `AT.surveyedLength`. The result is the length of the next queue.
  */
-export function soupKernel(backend: Backend, rule: Rule): Kernel {
-  return cachedKernel(backend, `soups ${rule.name}`, () =>
+export function soupKernel(backend: Backend, rule: CircuitRule): Kernel {
+  return cachedKernel(backend, `soups ${rule.digest}`, () =>
     defineKernel(backend, (k, [queueAt, length, spareAt, planeAt, task]) => {
       const { int, vec } = k;
       const [queue, spare, source] = [queueAt, spareAt, planeAt].map((word) => k.variable(int.shl(word, 2)));

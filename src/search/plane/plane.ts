@@ -2,7 +2,7 @@ import type { Cell } from '../../analysis/objects/shape.js';
 import { lowestBit } from '../../base/bits.js';
 import { Arena } from '../../kernels/runtime/arena.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
-import type { Rule } from '../../rule/rule.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { type Area, greater, grown, lesser } from '../soup/area.js';
 import { MODE, soupKernel } from './kernel.js';
 import { AT, COLUMNS, INTERVAL, ROWS, STEP, STRIP_WORDS } from './layout.js';
@@ -30,7 +30,7 @@ export class Plane {
   private readonly arena = new Arena(4 * AT.end);
   private readonly call: KernelFunction;
 
-  constructor(backend: Backend, rule: Rule) {
+  constructor(backend: Backend, rule: CircuitRule) {
     this.words = this.arena.words;
     this.call = soupKernel(backend, rule).bind(this.arena);
     writeQueueTables(this.words);

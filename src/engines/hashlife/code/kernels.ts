@@ -2,7 +2,7 @@ import { compileRule } from '../../../circuit/compile.js';
 import { defineKernel } from '../../../kernels/ir/builder.js';
 import type { Int, Scalar } from '../../../kernels/ir/program.js';
 import { type Backend, cachedKernel, type Kernel } from '../../../kernels/runtime/backend.js';
-import type { Rule } from '../../../rule/rule.js';
+import type { CircuitRule } from '../../../rule/circuit/rule.js';
 import type { HeapLayout } from '../layout.js';
 import type { NodeKind } from './hashing.js';
 import { internKeys } from './lookup.js';
@@ -33,7 +33,7 @@ export const enterKernel = (backend: Backend, layout: HeapLayout): Kernel =>
   kernelOf(backend, layout, 'enter', enterNodes);
 
 /** See `runFrames`. */
-export const stepKernel = (backend: Backend, layout: HeapLayout, rule: Rule): Kernel =>
-  kernelOf(backend, layout, `step ${rule.name}`, (w, [budget]) =>
+export const stepKernel = (backend: Backend, layout: HeapLayout, rule: CircuitRule): Kernel =>
+  kernelOf(backend, layout, `step ${rule.digest}`, (w, [budget]) =>
     runFrames(w, compileRule(rule, backend.basis), budget),
   );

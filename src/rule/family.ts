@@ -1,0 +1,31 @@
+import type { LifeErrorCode } from '../base/errors.js';
+
+/** The state of the cell at an offset from the one in question. */
+export type StateAt = (dx: number, dy: number) => number;
+
+/** What the rules of every family have in common. A rule is without its grid. */
+export interface RuleTraits {
+  /** The canonical spelling. */
+  readonly name: string;
+  /** Rules with one digest behave alike, so kernels and checkpoints are keyed by it. It is the name, if that says all. */
+  readonly digest: string;
+  /** 2 to 256. */
+  readonly states: number;
+  /** How far a cell sees, along either axis. */
+  readonly reach: number;
+  /**
+   * Generation g is in phase `g % phaseCount`. Engines store the cells that differ from the background, so emptiness
+   * stays empty, and a B0 rule whose background blinks has two phases.
+   */
+  readonly phaseCount: number;
+  /** Whether the rule is the same under all eight rotations and reflections of the square. */
+  readonly isotropic: boolean;
+  /** The rule's plain, slow definition: a cell's next state. Engines are held to it. */
+  next(stateAt: StateAt, phase: number): number;
+}
+
+/** Throws an error that quotes the rule as typed. */
+export type Refuse = (fault: string, code?: LifeErrorCode) => never;
+
+export const phaseAt = ({ phaseCount }: RuleTraits, generation: bigint): number =>
+  Number(generation % BigInt(phaseCount));
