@@ -1,5 +1,6 @@
 import type { Box } from '../../base/box.js';
 import type { Engine } from '../../engines/engine.js';
+import { Landmark } from '../../engines/landmark.js';
 import type { Cells } from '../../pattern/cells.js';
 import { combineTrees } from '../../pattern/transform.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
@@ -10,7 +11,7 @@ import { type Motion, moves } from '../objects/orbit.js';
 import { type Cell, type Shape, shapeOf } from '../objects/shape.js';
 import { primeFactors } from './arithmetic.js';
 import type { PeriodicIdentification } from './identification.js';
-import { momentOf, type Subject } from './subject.js';
+import type { Subject } from './subject.js';
 import { describePeriodic, speedOf } from './words.js';
 
 /** The most cells, over a whole period, to go through for populations and heat. */
@@ -62,14 +63,14 @@ async function measure(
   const { rule } = subject.job;
   await subject.advance(engine, engine.generation % BigInt(rule.phaseCount));
   const shapes: Shape[] = [];
-  let { cells } = momentOf(engine);
+  let { cells } = new Landmark(engine);
   let [minPopulation, maxPopulation, flips, area] = [cells.population(), cells.population(), 0, 0];
   for (let phase = 0; phase < period; phase++) {
     const box = cells.bounds() as Box;
     area += Number(box.width * box.height);
     if (area <= MOST_AREA_SPELT) shapes.push(shapeOf(cellsFrom(cells, box)));
     await subject.advance(engine, 1);
-    const next = momentOf(engine).cells;
+    const next = new Landmark(engine).cells;
     flips += Number(new TreeCells(combineTrees(cells.tree(), next.tree(), 'xor')).population());
     cells = next;
     if (cells.population() < minPopulation) minPopulation = cells.population();

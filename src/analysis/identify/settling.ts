@@ -1,10 +1,11 @@
 import { countOf } from '../../base/counts.js';
 import type { Engine } from '../../engines/engine.js';
+import { Landmark } from '../../engines/landmark.js';
 import { lcm } from './arithmetic.js';
 import { Ash } from './ash.js';
 import type { Identification, SettlingIdentification } from './identification.js';
 import { checkPeriod, identifyPeriodic } from './periodic.js';
-import { type Moment, momentOf, type Subject } from './subject.js';
+import type { Moment, Subject } from './subject.js';
 import { describeCensus } from './words.js';
 
 /** The longest period of a single object that a census looks for. */
@@ -34,7 +35,7 @@ export async function settleByObjects(
   const first = await subject.withEngine(start, BigInt(since), async (engine) => {
     await subject.advance(engine, since);
     while (!ash.explains(engine, engine.generation)) await subject.advance(engine, 1);
-    return momentOf(engine);
+    return new Landmark(engine);
   });
   const { motions } = ash;
   if (motions.length === 0) return undefined;
@@ -74,7 +75,7 @@ export async function settleByRecurrence(subject: Subject, period: number, withi
 function after(subject: Subject, from: Moment, generations: number): Promise<Moment> {
   return subject.withEngine(from, BigInt(generations), async (engine) => {
     await subject.advance(engine, generations);
-    return momentOf(engine);
+    return new Landmark(engine);
   });
 }
 
@@ -82,7 +83,7 @@ function after(subject: Subject, from: Moment, generations: number): Promise<Mom
 async function objectsInCycle(subject: Subject, engine: Engine, period: number): Promise<Ash | undefined> {
   const { rule, grid } = subject.job;
   await subject.advance(engine, engine.generation % BigInt(rule.phaseCount));
-  const ash = Ash.of(momentOf(engine), subject.job, period, Math.min(LONGEST_OBJECT_PERIOD, lcm(period, 2)));
+  const ash = Ash.of(new Landmark(engine), subject.job, period, Math.min(LONGEST_OBJECT_PERIOD, lcm(period, 2)));
   if (!ash || grid.kind === 'infinite') return ash;
   for (let count = ash.period(LONGEST_OBJECT_PERIOD); count > 0; count--) {
     await subject.advance(engine, 1);

@@ -1,23 +1,13 @@
-import type { Box } from '../../base/box.js';
 import { nextTask } from '../../base/next-task.js';
 import type { Engine, Job } from '../../engines/engine.js';
+import type { Landmark } from '../../engines/landmark.js';
 import { startEngine } from '../../engines/select.js';
-import type { Cells } from '../../pattern/cells.js';
-import { sameShape } from '../../pattern/transform.js';
-import { copyTree, TreeCells } from '../../pattern/tree-cells.js';
+import { shiftBetween } from '../../pattern/compare.js';
 
 const SLICE_MS = 50;
 
 /** Cells at one generation. */
-export interface Moment {
-  readonly cells: Cells;
-  readonly generation: bigint;
-}
-
-export const momentOf = (engine: Engine): Moment => ({
-  cells: new TreeCells(copyTree(engine.tree())),
-  generation: engine.generation,
-});
+export type Moment = Pick<Landmark, 'cells' | 'generation'>;
 
 interface Listener {
   readonly signal?: AbortSignal;
@@ -62,12 +52,9 @@ export class Subject {
   recurrence(earlier: Moment, engine: Engine): { dx: number; dy: number } | undefined {
     const { rule, grid } = this.job;
     if ((engine.generation - earlier.generation) % BigInt(rule.phaseCount) !== 0n) return undefined;
-    if (engine.population() !== earlier.cells.population()) return undefined;
-    const [then, now] = [earlier.cells.bounds() as Box, engine.bounds() as Box];
-    const [dx, dy] = [Number(now.x - then.x), Number(now.y - then.y)];
     // Short of a wall or a twist a glider looks like a ship, but it will not stay one.
     const mayMove = (side: number): boolean => side === 0 || grid.kind === 'torus';
-    if ((dx !== 0 && !mayMove(grid.width)) || (dy !== 0 && !mayMove(grid.height))) return undefined;
-    return sameShape(earlier.cells, engine) ? { dx, dy } : undefined;
+    const shift = shiftBetween(earlier.cells, engine, mayMove(grid.width), mayMove(grid.height));
+    return shift && { dx: Number(shift.dx), dy: Number(shift.dy) };
   }
 }

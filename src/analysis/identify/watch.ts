@@ -1,12 +1,13 @@
 import type { Box } from '../../base/box.js';
 import { countOf } from '../../base/counts.js';
 import type { Engine } from '../../engines/engine.js';
+import { Landmark } from '../../engines/landmark.js';
 import { isFiniteGrid } from '../../topology/grid.js';
 import { confirmGrowth } from './growth.js';
 import type { Identification } from './identification.js';
 import { identifyPeriodic } from './periodic.js';
 import { settleByObjects, settleByRecurrence } from './settling.js';
-import { type Moment, momentOf, type Subject } from './subject.js';
+import type { Moment, Subject } from './subject.js';
 import { trendOf } from './trend.js';
 
 const FIRST_REVIEW = 64;
@@ -30,7 +31,7 @@ export async function watch(subject: Subject, engine: Engine, patience: Patience
   for (let age = 0; populations[age] > 0; ) {
     const isLast = age >= patience.generations || work >= patience.cells;
     if ((age >= reviewAge || isLast) && engine.generation % BigInt(job.rule.phaseCount) === 0n) {
-      const now = momentOf(engine);
+      const now = new Landmark(engine);
       const found = await review(subject, now, reviewed, populations, isLast);
       if (found) return found;
       [reviewed, reviewAge] = [now, Math.ceil(age * REVIEW_GROWTH)];

@@ -1,17 +1,15 @@
 // Which generations a picture covers, and running a pattern through them.
 import { maxBig, minBig } from '../../base/box.js';
 import type { EngineOptions } from '../../engines/settings.js';
+import { type Shift, shiftBetween } from '../../pattern/compare.js';
 import type { Pattern } from '../../pattern/pattern.js';
-import { sameCells, sameShape } from '../../pattern/transform.js';
 import { type RunOptions, Universe } from '../../universe/universe.js';
 
 export interface Running extends EngineOptions, Pick<RunOptions, 'signal' | 'onProgress'> {}
 
 /** How a pattern comes back to itself: after `period` generations, moved by dx, dy. */
-export interface Loop {
+export interface Loop extends Shift {
   readonly period: bigint;
-  readonly dx: bigint;
-  readonly dy: bigint;
 }
 
 const LONGEST_LOOP = 4096n;
@@ -48,15 +46,13 @@ export async function* runThrough(
  */
 export async function findLoop(start: Pattern, moving: boolean, running: Running): Promise<Loop | undefined> {
   const phases = BigInt(start.data.space.rule.phaseCount);
-  const same = moving ? sameShape : sameCells;
   let cellsSeen = 0n;
   for await (const universe of runThrough(start, LONGEST_LOOP, phases, running)) {
     const period = universe.generation - start.generation;
     const { population } = universe;
-    if (period > 0n && population === start.population && same(start.data.cells, universe.data.cells)) {
-      const [from, to] = [start.bounds, universe.bounds];
-      return from && to ? { period, dx: to.x - from.x, dy: to.y - from.y } : { period, dx: 0n, dy: 0n };
-    }
+    const mayRepeat = period > 0n && population === start.population;
+    const shift = mayRepeat && shiftBetween(start.data.cells, universe.data.cells, moving);
+    if (shift) return { period, ...shift };
     cellsSeen += population;
     if (population === 0n || (period >= SHORTEST_SEARCH && cellsSeen > SEARCH_CELLS)) break;
   }
