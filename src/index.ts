@@ -1,14 +1,37 @@
+// What `import 'lifekit'` gives. Every name here is a lasting promise.
 import { installPlatform, platform } from './base/platform.js';
 import { portableGunzip } from './formats/stream/gzip-portable.js';
 
 installPlatform({ gunzip: platform.gunzip ?? portableGunzip });
 
-export * from './analysis/identify/public.js';
+export type { Identification } from './analysis/identify/identification.js';
+export { type IdentifyOptions, identify } from './analysis/identify/identify.js';
 export type { Box } from './base/box.js';
 export { LifeError, type LifeErrorCode } from './base/errors.js';
-export * from './formats/public.js';
-export * from './pattern/public.js';
-export * from './rule/public.js';
-export * from './search/public.js';
-export * from './universe/public.js';
-export * from './view/public.js';
+export { parseCount as parseGenerations } from './base/quantities.js';
+export type { BackendName, EngineName, EngineOptions } from './engines/settings.js';
+export { builtInPatterns } from './formats/builtins.js';
+export { type RandomOptions, randomPattern } from './formats/random.js';
+export { type ReadOptions, readPattern } from './formats/read.js';
+export { type PatternFormat, type WriteOptions, writePattern } from './formats/write.js';
+export type { Region } from './pattern/arguments.js';
+export type { CellEntry } from './pattern/cell-list.js';
+export { Pattern, type PatternDetails } from './pattern/pattern.js';
+export type { PatternSource } from './pattern/source.js';
+export type { LiveCell } from './pattern/walk.js';
+export { namedRules } from './rule/names.js';
+export type { SearchResult } from './search/result.js';
+export { type SearchOptions, type SoupOptions, searchSoups } from './search/search.js';
+export { soupPattern } from './search/soup/soup-pattern.js';
+export type { PasteOptions } from './universe/paste.js';
+export {
+  type RunOptions,
+  type RunProgress,
+  type RunResult,
+  type Stability,
+  Universe,
+  type UniverseOptions,
+} from './universe/universe.js';
+export { drawCells, type Raster } from './view/draw.js';
+export { type Colours, type PaletteOptions, palette } from './view/palette.js';
+export { fitViewport, type Viewport } from './view/viewport.js';

@@ -1,8 +1,7 @@
 // The slow, obvious engine that all others are held to. It asks the rule's definition about each cell.
-import type { Box } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
 import { planesFor } from '../base/planes.js';
-import type { Cells, Quadtree, Window } from '../pattern/cells.js';
+import { type Cells, ForwardingCells } from '../pattern/cells.js';
 import { TreeBuilder } from '../pattern/tree-builder.js';
 import { TreeCells } from '../pattern/tree-cells.js';
 import { liveCells } from '../pattern/walk.js';
@@ -18,6 +17,8 @@ function put(board: Board, u: number, v: number, state: number): void {
   if (!board.has(v)) board.set(v, new Map());
   board.get(v)?.set(u, state);
 }
+
+const populationOf = (board: Board): bigint => BigInt([...board.values()].reduce((sum, row) => sum + row.size, 0));
 
 /** Computes the next board, pausing after each row. */
 function* nextBoard({ rule, grid }: Job, board: Board, generation: bigint): Generator<void, Board> {
@@ -61,7 +62,7 @@ function checkPopulation(population: bigint, { memory }: Job): void {
     throw new LifeError('memory', `the reference engine cannot hold ${population} cells in the memory allowed`);
 }
 
-class ReferenceEngine implements Engine {
+class ReferenceEngine extends ForwardingCells implements Engine {
   readonly planes: number;
   /** Where u and v are 0: the grid's corner along a bounded side, and the pattern's along an unbounded one. */
   private readonly origin: { x: bigint; y: bigint };
@@ -74,6 +75,7 @@ class ReferenceEngine implements Engine {
     cells: Cells,
     public generation: bigint,
   ) {
+    super();
     checkPopulation(cells.population(), job);
     const corner = gridBox(job.grid);
     const bounds = cells.bounds() ?? corner;
@@ -89,7 +91,7 @@ class ReferenceEngine implements Engine {
   advance(generations: bigint, deadline: number): void {
     const end = this.generation + generations;
     while (this.generation < end && this.board.size > 0) {
-      if (!this.pending) checkPopulation(this.population(), this.job);
+      if (!this.pending) checkPopulation(populationOf(this.board), this.job);
       this.pending ??= nextBoard(this.job, this.board, this.generation);
       const { done, value } = this.pending.next();
       if (done) {
@@ -102,28 +104,12 @@ class ReferenceEngine implements Engine {
     this.generation = end;
   }
 
-  population(): bigint {
-    return BigInt([...this.board.values()].reduce((sum, row) => sum + row.size, 0));
-  }
-
-  bounds(): Box | null {
-    return this.cells().bounds();
-  }
-
-  readRows(window: Window, into: Int32Array): void {
-    this.cells().readRows(window, into);
-  }
-
-  tree(): Quadtree {
-    return this.cells().tree();
-  }
-
   dispose(): void {
     this.board = new Map();
     this.pending = this.snapshot = undefined;
   }
 
-  private cells(): Cells {
+  protected get cells(): Cells {
     if (this.snapshot) return this.snapshot;
     const builder = new TreeBuilder(this.planes, this.origin.x, this.origin.y);
     for (const [v, row] of this.board) for (const [u, state] of row) builder.set(u, v, state);

@@ -82,7 +82,7 @@ export class Reading {
   }
 
   setRule(text: string, line: number): void {
-    const spelling = printable(text.slice(0, 1000)).trim();
+    const spelling = printable(text).trim();
     const [rule, suffix] = splitGrid(spelling);
     const space = attempt(() => parseSpace(spelling));
     this.hasRule = true;

@@ -51,3 +51,14 @@ export interface Cells {
    */
   tree(region?: Box): Quadtree;
 }
+
+/** Cells that something else holds. */
+export abstract class ForwardingCells implements Cells {
+  abstract readonly planes: number;
+  protected abstract readonly cells: Cells;
+
+  population = (): bigint => this.cells.population();
+  bounds = (): Box | null => this.cells.bounds();
+  readRows = (window: Window, into: Int32Array): void => this.cells.readRows(window, into);
+  tree = (region?: Box): Quadtree => this.cells.tree(region);
+}

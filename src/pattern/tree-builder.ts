@@ -1,6 +1,6 @@
 // What is written collects in a table of leaves by position, and is folded into a shared tree centred on the origin:
 // at the end, when the table gets large, and before a long run, which is painted straight into the tree.
-import { lowBits, wordsFor } from '../base/bits.js';
+import { lowBits } from '../base/bits.js';
 import { LifeError } from '../base/errors.js';
 import { codeOfState } from '../base/planes.js';
 import { LEAF_LEVEL, LEAF_SIDE, type Quadtree } from './cells.js';
@@ -9,7 +9,6 @@ import { grown } from './growth.js';
 import { KeyTable } from './key-table.js';
 import { newLeaf, paintRow } from './leaves.js';
 import { NodeStore } from './node-store.js';
-import { wordAt } from './rows.js';
 import { sideOf, trimmedTree } from './squares.js';
 
 const LONG_RUN = 2 ** 14;
@@ -70,25 +69,6 @@ export class TreeBuilder {
     const leaf = this.store.leaf(words, at);
     const entry = this.entry(leafX, leafY);
     this.table.set(entry, leaf);
-  }
-
-  /** Replaces a rectangle by packed rows, laid out as for a `Window`. */
-  putRows(x: number, y: number, width: number, height: number, rows: Int32Array): void {
-    const { planes } = this;
-    const span = wordsFor(width);
-    for (let top = -(y & 31); top < height; top += LEAF_SIDE) {
-      for (let left = -(x & 31); left < width; left += LEAF_SIDE) {
-        const start = this.draft((x + left) / LEAF_SIDE, (y + top) / LEAF_SIDE);
-        const { drafts } = this;
-        const mask = lowBits(width - left) & ~lowBits(-left);
-        for (let row = Math.max(top, 0), end = Math.min(top + LEAF_SIDE, height); row < end; row++) {
-          for (let plane = 0; plane < planes; plane++) {
-            const index = start + plane * LEAF_SIDE + row - top;
-            drafts[index] = (drafts[index] & ~mask) | (wordAt(rows, (row * planes + plane) * span, span, left) & mask);
-          }
-        }
-      }
-    }
   }
 
   /** What has been written so far. Its leaves are aligned with the origin. */

@@ -1,5 +1,5 @@
-/** Well-known rules by name, each in its canonical spelling. */
-export const RULE_NAMES: Readonly<Record<string, string>> = {
+/** The rules that may be given by name, from display name to canonical spelling. */
+export const namedRules: Readonly<Record<string, string>> = {
   Life: 'B3/S23',
   HighLife: 'B36/S23',
   Seeds: 'B2/S',
@@ -67,8 +67,8 @@ const keyOf = (name: string): string =>
 /** The spelling of a named rule. Case, spaces, hyphens and apostrophes do not matter. */
 export function ruleNamed(text: string): string | undefined {
   const key = keyOf(text);
-  const name = [...Object.keys(RULE_NAMES), ...Object.keys(ALIASES)].find((known) => keyOf(known) === key);
-  return name && RULE_NAMES[ALIASES[name] ?? name];
+  const name = [...Object.keys(namedRules), ...Object.keys(ALIASES)].find((known) => keyOf(known) === key);
+  return name && namedRules[ALIASES[name] ?? name];
 }
 
 /** Whether a rule text, with or without a grid, names a rule with marked cells, whose odd states are the live ones. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { builtInPatterns, readPattern } from '../../src/formats/public.js';
+import { builtInPatterns, readPattern } from '../../src/index.js';
 import { Universe } from '../../src/universe/universe.js';
 
 /** Period, and displacement in that time. */

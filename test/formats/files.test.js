@@ -16,7 +16,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { randomPattern, readPattern, writePattern } from '../../src/formats/public.js';
+import { randomPattern, readPattern, writePattern } from '../../src/index.js';
 import { writeAtomically } from '../../src/node/files/io.js';
 import { loadPattern, savePattern } from '../../src/node/files/patterns.js';
 import { life, lifeScript, scratchFolder } from '../support/programs.js';

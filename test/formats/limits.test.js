@@ -1,10 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../src/formats/limits.js';
-import { readPattern, writePattern } from '../../src/formats/public.js';
 import { readChunks } from '../../src/formats/read.js';
 import { portableGunzip } from '../../src/formats/stream/gzip-portable.js';
 import { printCells } from '../../src/formats/text/print.js';
+import { readPattern, writePattern } from '../../src/index.js';
 import { zlibGunzip } from '../../src/node/files/gzip.js';
 import { expectRefusal, towerOf } from './support.js';
 

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { LifeError } from '../../src/base/errors.js';
-import { readPattern, writePattern } from '../../src/formats/public.js';
+import { readPattern, writePattern } from '../../src/index.js';
 import { sample, samplesFolder } from './support.js';
 
 const count = Number(process.env.LIFEKIT_MUTATIONS ?? 4000);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { randomPattern, readPattern } from '../../src/formats/public.js';
+import { randomPattern, readPattern } from '../../src/index.js';
 import { cellsOf, expectRefusal, oneWarning, read } from './support.js';
 
 const size = { width: 8, height: 6 };

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { randomPattern, readPattern, writePattern } from '../../src/formats/public.js';
 import { readChunks } from '../../src/formats/read.js';
+import { randomPattern, readPattern, writePattern } from '../../src/index.js';
 import { ACORN, expectRefusal, GLIDER, oneWarning, read, sample } from './support.js';
 
 const utf16 = (text) => Buffer.from(text, 'utf16le');

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { readPattern } from '../../src/formats/public.js';
+import { readPattern } from '../../src/index.js';
 import { ACORN, expectRefusal, GLIDER, oneWarning, read, sample, samplesFolder, towerOf } from './support.js';
 
 const reads = (table) =>

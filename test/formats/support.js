@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { LifeError } from '../../src/base/errors.js';
-import { readPattern } from '../../src/formats/public.js';
+import { readPattern } from '../../src/index.js';
 import { projectRoot } from '../support/programs.js';
 
 export const samplesFolder = join(projectRoot, 'test', 'samples');

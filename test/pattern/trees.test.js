@@ -7,7 +7,7 @@ import { realign, sameCells, sameShape, shapeHash, withPlanes } from '../../src/
 import { TreeBuilder } from '../../src/pattern/tree-builder.js';
 import { copyTree, TreeCells, treeBounds, treeFromRows, treePopulation } from '../../src/pattern/tree-cells.js';
 import { countLeaves, forEachLeaf, liveCells, stateAt } from '../../src/pattern/walk.js';
-import { anyBox, anyPattern, anyStates, boundsOf, check, glider, inside, listOf, modelOf, near } from './naive.js';
+import { anyBox, anyPattern, anyStates, boundsOf, check, glider, inside, near } from './naive.js';
 
 const sample = anyStates.chain((states) => anyPattern(states));
 const cellsOf = (tree) => [...liveCells(new TreeCells(tree))];
@@ -66,17 +66,6 @@ test('forEachLeaf gives the cells of a region, and countLeaves their leaves', ()
 });
 
 describe('TreeBuilder', () => {
-  test('putRows replaces a rectangle', () => {
-    check(60, anyPattern(6), anyPattern(6), anyBox, (below, above, box) => {
-      const builder = new TreeBuilder(planesFor(6));
-      for (const { x, y, state } of below.cells) builder.set(Number(x), Number(y), state);
-      const { width, height } = windowOf(box);
-      builder.putRows(Number(box.x), Number(box.y), width, height, packed(above.cells, planesFor(6), box));
-      const expected = [...below.cells.filter((cell) => !inside(box)(cell)), ...above.cells.filter(inside(box))];
-      expect(cellsOf(builder.finish())).toEqual(listOf(modelOf(expected)));
-    });
-  });
-
   test('short and enormous runs overwrite each other in order', () => {
     const length = fc.oneof(fc.bigInt(0n, 100n), fc.constant(20_000n), fc.constant(2n ** 50n));
     const run = fc.record({ edge: near(70), leftward: fc.boolean(), length, y: near(2), state: fc.nat(3) });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { isHistoryRule, RULE_NAMES } from '../../src/rule/names.js';
+import { isHistoryRule, namedRules } from '../../src/rule/names.js';
 import { parseRule } from '../../src/rule/parse.js';
 import { anyRule } from '../support/oracle.js';
 
@@ -30,7 +30,7 @@ describe('spellings', () => {
   });
 
   it('keeps each named rule in its canonical spelling', () => {
-    for (const [name, spelling] of Object.entries(RULE_NAMES)) expect(parseRule(name).name).toBe(spelling);
+    for (const [name, spelling] of Object.entries(namedRules)) expect(parseRule(name).name).toBe(spelling);
   });
 
   it('reads its own canonical spelling as the same rule', () => {

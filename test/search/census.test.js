@@ -1,6 +1,6 @@
 // The slow method in search.test.js shares the classifier with the search. These counts owe nothing to it.
 import { expect, test } from 'vitest';
-import { searchSoups } from '../../src/search/public.js';
+import { searchSoups } from '../../src/index.js';
 
 /** What Adam P. Goucher's apgsearch (apgluxe 4.2) counts in 20,000 soups of the seed k_reference, in B3/S23 and C1. */
 const APGSEARCH = {

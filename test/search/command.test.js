@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { readPattern } from '../../src/formats/read.js';
-import { searchSoups, soupPattern } from '../../src/search/public.js';
+import { searchSoups, soupPattern } from '../../src/index.js';
 import { life, lifeScript } from '../support/programs.js';
 
 const withoutTime = (json) => ({ ...JSON.parse(json), seconds: undefined });

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { searchSoups } from '../../src/search/public.js';
+import { searchSoups } from '../../src/index.js';
 import { Searcher } from '../../src/search/searcher.js';
 import { PATIENCE_MS } from '../support/threads.js';
 

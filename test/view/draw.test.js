@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { drawCells, fitViewport, palette } from '../../src/index.js';
 import { Pattern } from '../../src/pattern/pattern.js';
-import { drawCells, fitViewport, palette } from '../../src/view/public.js';
 import { tallyCells } from '../../src/view/tally.js';
 import { viewportBox } from '../../src/view/viewport.js';
 import { anyBox, anyPattern, anyStates, check, glider, gliderField, inside, near } from '../pattern/naive.js';

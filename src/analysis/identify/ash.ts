@@ -10,7 +10,7 @@ import { MAX_ORBIT_BYTES, type Motion, type Orbit } from '../objects/orbit.js';
 import { type Cell, cellsOf } from '../objects/shape.js';
 import { lcm } from './arithmetic.js';
 import { cellsFrom } from './periodic.js';
-import type { Moment } from './subject.js';
+import type { Snapshot } from './subject.js';
 
 const MOST_CELLS = 200_000n;
 /** An object's box times the period. Tracing it cannot be interrupted, so it has to be short. */
@@ -56,7 +56,7 @@ export class Ash {
    * Undefined unless the cells provably end as such objects, of periods up to `longest`. They are in the rule's first
    * phase, and seem to repeat after `period` generations.
    */
-  static of({ cells, generation }: Moment, { rule, grid }: Space, period: number, longest: number): Ash | undefined {
+  static of({ cells, generation }: Snapshot, { rule, grid }: Space, period: number, longest: number): Ash | undefined {
     const box = cells.bounds() as Box;
     if (cells.population() > MOST_CELLS || box.width + box.height > Number.MAX_SAFE_INTEGER) return undefined;
     const corner =

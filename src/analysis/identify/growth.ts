@@ -1,7 +1,7 @@
 import { type Box, maxBig } from '../../base/box.js';
 import { countOf } from '../../base/counts.js';
 import type { GrowthIdentification } from './identification.js';
-import type { Moment, Subject } from './subject.js';
+import type { Snapshot, Subject } from './subject.js';
 import type { Trend } from './trend.js';
 
 /** The trend has to hold for this many times the pattern's age, and for long enough to cross it this many times. */
@@ -11,7 +11,7 @@ const CROSSINGS = 64n;
 /** Checks a rising population in ever longer jumps, far beyond the generations that suggested it. */
 export function confirmGrowth(
   subject: Subject,
-  from: Moment,
+  from: Snapshot,
   { period, gain }: Trend,
 ): Promise<GrowthIdentification | undefined> {
   const { width, height } = from.cells.bounds() as Box;

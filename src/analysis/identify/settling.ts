@@ -5,13 +5,13 @@ import { lcm } from './arithmetic.js';
 import { Ash } from './ash.js';
 import type { Identification, SettlingIdentification } from './identification.js';
 import { checkPeriod, identifyPeriodic } from './periodic.js';
-import type { Moment, Subject } from './subject.js';
+import type { Snapshot, Subject } from './subject.js';
 import { describeCensus } from './words.js';
 
 /** The longest period of a single object that a census looks for. */
 const LONGEST_OBJECT_PERIOD = 4096;
 
-function settled(subject: Subject, { cells, generation }: Moment, ash: Ash | undefined): SettlingIdentification {
+function settled(subject: Subject, { cells, generation }: Snapshot, ash: Ash | undefined): SettlingIdentification {
   const population = cells.population();
   const census = ash?.census(subject.job.rule);
   const objects = census ? `: ${describeCensus(census, subject.job.rule)}` : '';
@@ -25,7 +25,7 @@ function settled(subject: Subject, { cells, generation }: Moment, ash: Ash | und
  */
 export async function settleByObjects(
   subject: Subject,
-  now: Moment,
+  now: Snapshot,
   since: number,
   period: number,
 ): Promise<Identification | undefined> {
@@ -53,7 +53,7 @@ export async function settleByObjects(
 export async function settleByRecurrence(subject: Subject, period: number, within: number): Promise<Identification> {
   let [early, late] = [subject.start, within];
   // Bisects: a pattern that is in its cycle stays there.
-  const isInCycle = (from: Moment): Promise<boolean> =>
+  const isInCycle = (from: Snapshot): Promise<boolean> =>
     subject.withEngine(from, BigInt(period), async (engine) => {
       await subject.advance(engine, period);
       return subject.recurrence(from, engine) !== undefined;
@@ -72,7 +72,7 @@ export async function settleByRecurrence(subject: Subject, period: number, withi
   );
 }
 
-function after(subject: Subject, from: Moment, generations: number): Promise<Moment> {
+function after(subject: Subject, from: Snapshot, generations: number): Promise<Snapshot> {
   return subject.withEngine(from, BigInt(generations), async (engine) => {
     await subject.advance(engine, generations);
     return new Landmark(engine);

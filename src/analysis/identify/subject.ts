@@ -7,7 +7,7 @@ import { shiftBetween } from '../../pattern/compare.js';
 const SLICE_MS = 50;
 
 /** Cells at one generation. */
-export type Moment = Pick<Landmark, 'cells' | 'generation'>;
+export type Snapshot = Pick<Landmark, 'cells' | 'generation'>;
 
 interface Listener {
   readonly signal?: AbortSignal;
@@ -19,14 +19,14 @@ export class Subject {
   private sliceEnd = performance.now() + SLICE_MS;
 
   constructor(
-    readonly start: Moment,
+    readonly start: Snapshot,
     readonly job: Job,
     private readonly engineName: string,
     private readonly listener: Listener,
   ) {}
 
   /** Lends `work` an engine of its own, which is about to run `ahead` generations at a time. */
-  async withEngine<T>(from: Moment, ahead: bigint, work: (engine: Engine) => Promise<T>): Promise<T> {
+  async withEngine<T>(from: Snapshot, ahead: bigint, work: (engine: Engine) => Promise<T>): Promise<T> {
     const engine = startEngine(this.engineName, this.job, from.cells, from.generation, ahead);
     try {
       return await work(engine);
@@ -49,7 +49,7 @@ export class Subject {
   }
 
   /** How far the cells have moved, if they are those of `earlier` again and are bound to go on repeating. */
-  recurrence(earlier: Moment, engine: Engine): { dx: number; dy: number } | undefined {
+  recurrence(earlier: Snapshot, engine: Engine): { dx: number; dy: number } | undefined {
     const { rule, grid } = this.job;
     if ((engine.generation - earlier.generation) % BigInt(rule.phaseCount) !== 0n) return undefined;
     // Short of a wall or a twist a glider looks like a ship, but it will not stay one.

@@ -7,7 +7,7 @@ import { confirmGrowth } from './growth.js';
 import type { Identification } from './identification.js';
 import { identifyPeriodic } from './periodic.js';
 import { settleByObjects, settleByRecurrence } from './settling.js';
-import type { Moment, Subject } from './subject.js';
+import type { Snapshot, Subject } from './subject.js';
 import { trendOf } from './trend.js';
 
 const FIRST_REVIEW = 64;
@@ -65,8 +65,8 @@ function unknown(engine: Engine): Identification {
 /** What stays within a box repeats as a whole sooner or later, so only a spreading pattern needs a closer look. */
 async function review(
   subject: Subject,
-  now: Moment,
-  before: Moment,
+  now: Snapshot,
+  before: Snapshot,
   populations: readonly number[],
   isLast: boolean,
 ): Promise<Identification | undefined> {

@@ -4,7 +4,9 @@
 //   the front    is furthest ahead; its cells are the ones that the caller sees
 //
 // They share the memory: a quarter for each steady engine and the rest for those that learn. One that needs more runs alone.
+
 import { LifeError } from '../../base/errors.js';
+import { megabytes } from '../../base/quantities.js';
 import type { Cells } from '../../pattern/cells.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
@@ -224,12 +226,8 @@ export class Race {
         if (memory === all && (failure === undefined || failure === earlier)) failure = error;
       }
     }
-    const [needed, allowed] = [leafBytes(source.leaves, source.cells.planes), all].map((bytes) =>
-      Math.ceil(bytes / 2 ** 20),
-    );
-    throw (
-      failure ?? new LifeError('memory', `the pattern needs over ${needed} MB of memory, and ${allowed} MB are allowed`)
-    );
+    const [needed, allowed] = [leafBytes(source.leaves, source.cells.planes), all].map(megabytes);
+    throw failure ?? new LifeError('memory', `the pattern needs over ${needed} of memory, and ${allowed} are allowed`);
   }
 
   private tryLoad(contender: Contender, { cells, generation }: Source, memory: number): LifeError | undefined {

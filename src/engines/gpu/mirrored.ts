@@ -1,7 +1,6 @@
 // The engine for a thread that cannot wait for the device, as in a browser.
-import type { Box } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
-import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
+import { type Cells, ForwardingCells } from '../../pattern/cells.js';
 import type { CircuitJob } from '../engine.js';
 import { deviceOf } from './device.js';
 import { checkMemory, wholeGrid } from './layout.js';
@@ -16,7 +15,7 @@ const RUN_PER_DOWNLOAD = 4;
 const BUNDLES_AT_ONCE = 16;
 
 /** `prepare` advances the grid on the device and downloads it; `advance` shows the result. Readers get that copy. */
-class MirroredEngine implements GpuEngine {
+class MirroredEngine extends ForwardingCells implements GpuEngine {
   readonly planes: number;
   adapter: string | undefined;
   private resident: ResidentGrid | undefined;
@@ -26,15 +25,16 @@ class MirroredEngine implements GpuEngine {
 
   constructor(
     private readonly job: CircuitJob,
-    private mirror: GridCopy,
+    protected cells: GridCopy,
     public generation: bigint,
     private readonly hardwareOnly: boolean,
   ) {
-    this.planes = mirror.planes;
+    super();
+    this.planes = cells.planes;
   }
 
   async prepare(generations: bigint, deadline: number): Promise<void> {
-    // The device is ahead of the mirror if the last result was never taken.
+    // The device is ahead of the copy if the last result was never taken.
     if (this.prepared) this.release();
     this.prepared = undefined;
     try {
@@ -43,7 +43,7 @@ class MirroredEngine implements GpuEngine {
       const done = await resident.advance(...toRun(generations, this.generation), time);
       this.prepared = { mirror: await this.download(resident), generations: done };
     } catch (error) {
-      // The mirror is still right, and the next run starts from it.
+      // The copy is still right, and the next run starts from it.
       this.release();
       if (!this.isDisposed) throw error;
     }
@@ -53,16 +53,12 @@ class MirroredEngine implements GpuEngine {
   advance(): void {
     if (!this.prepared)
       throw new LifeError('unsupported', 'a browser cannot wait for its GPU; use run() with the gpu engine');
-    this.mirror = this.prepared.mirror;
+    this.cells = this.prepared.mirror;
     this.generation += BigInt(this.prepared.generations);
     this.prepared = undefined;
   }
 
-  snapshot = (): Cells => this.mirror;
-  population = (): bigint => this.mirror.population();
-  bounds = (): Box | null => this.mirror.bounds();
-  readRows = (window: Window, into: Int32Array): void => this.mirror.readRows(window, into);
-  tree = (region?: Box): Quadtree => this.mirror.tree(region);
+  snapshot = (): Cells => this.cells;
 
   dispose(): void {
     this.isDisposed = true;
@@ -79,7 +75,7 @@ class MirroredEngine implements GpuEngine {
     const resident = await ResidentGrid.create(device, wholeGrid(this.job));
     this.resident = resident;
     this.adapter = device.adapter.name;
-    for (const [top, words] of this.mirror.words) await resident.write(top, words);
+    for (const [top, words] of this.cells.words) await resident.write(top, words);
     return resident;
   }
 

@@ -1,6 +1,6 @@
-import type { Box } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
-import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
+import { megabytes } from '../../base/quantities.js';
+import { type Cells, ForwardingCells } from '../../pattern/cells.js';
 import { sideOf } from '../../pattern/squares.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
 import type { CircuitJob, Engine } from '../engine.js';
@@ -26,7 +26,7 @@ function fits(change: () => void): boolean {
   }
 }
 
-export class HashLife implements Engine {
+export class HashLife extends ForwardingCells implements Engine {
   readonly planes: number;
   generation = 0n;
   private readonly heap: NodeHeap;
@@ -39,16 +39,12 @@ export class HashLife implements Engine {
   private collection: Iterator<void> | undefined;
 
   constructor(private readonly job: CircuitJob) {
+    super();
     this.heap = new NodeHeap(job);
     this.planes = this.heap.layout.planes;
     this.stepper = new Stepper(this.heap, job);
     this.root = new Root(this.heap, 0, BASE_LEVEL, 0n, 0n);
   }
-
-  population = (): bigint => this.cells.population();
-  bounds = (): Box | null => this.cells.bounds();
-  readRows = (window: Window, into: Int32Array): void => this.cells.readRows(window, into);
-  tree = (): Quadtree => this.cells.tree();
 
   /** Replaces the pattern, and keeps the memo. On a `memory` error nothing has changed. */
   reload(cells: Cells, generation: bigint): void {
@@ -95,7 +91,7 @@ export class HashLife implements Engine {
     this.heap.arena.release();
   }
 
-  private get cells(): Cells {
+  protected get cells(): Cells {
     const { x, y, level, node } = this.root;
     this.view ??= new TreeCells(new HeapTree(this.heap, x, y, level, this.heap.current(node)));
     return this.view;
@@ -174,10 +170,7 @@ export class HashLife implements Engine {
   }
 
   private outOfMemory(generation: bigint = this.generation): LifeError {
-    const megabytes = Math.ceil(Math.min(this.job.memory, this.job.backend.maxArenaBytes) / 2 ** 20);
-    return new LifeError(
-      'memory',
-      `the pattern does not fit in HashLife's ${megabytes} MB at generation ${generation}`,
-    );
+    const room = megabytes(Math.min(this.job.memory, this.job.backend.maxArenaBytes));
+    return new LifeError('memory', `the pattern does not fit in HashLife's ${room} at generation ${generation}`);
   }
 }

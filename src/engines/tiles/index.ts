@@ -1,6 +1,5 @@
-import type { Box } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
-import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
+import { type Cells, ForwardingCells } from '../../pattern/cells.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { phaseAt } from '../../rule/family.js';
 import type { CircuitJob, Engine, EngineKind } from '../engine.js';
@@ -25,17 +24,18 @@ const SHORT_STEPS = 48;
 /** Generations are counted as doubles, this many at a time. A multiple of every stride. */
 const BATCH = 3n * 2n ** 48n;
 
-class TilesEngine implements Engine {
+class TilesEngine extends ForwardingCells implements Engine {
   readonly planes: number;
   generation: bigint;
   private readonly origin: Origin;
   private readonly memory: number;
   private field: Field;
-  private cells: FieldCells;
+  protected cells: FieldCells;
   private sampler: PeriodSampler | undefined;
   private nextSampling = BETWEEN_SAMPLINGS;
 
   constructor(job: CircuitJob, cells: Cells, generation: bigint) {
+    super();
     this.planes = cells.planes;
     this.generation = generation;
     this.memory = job.memory;
@@ -142,22 +142,6 @@ class TilesEngine implements Engine {
       this.shortenRingOrThrow(error);
       return this.setCell(x, y, state);
     }
-  }
-
-  population(): bigint {
-    return this.cells.population();
-  }
-
-  bounds(): Box | null {
-    return this.cells.bounds();
-  }
-
-  readRows(window: Window, into: Int32Array): void {
-    this.cells.readRows(window, into);
-  }
-
-  tree(region?: Box): Quadtree {
-    return this.cells.tree(region);
   }
 
   dispose(): void {

@@ -67,15 +67,6 @@ export class Input {
     }
   }
 
-  /** Moves past blanks, and gives the byte after them without taking it; -1 at the end. */
-  nextOnLine(): number {
-    while (this.ensure(1)) {
-      if (!isBlank(this.bytes[this.at])) return this.bytes[this.at];
-      this.at++;
-    }
-    return -1;
-  }
-
   /** Moves past blanks and empty lines, and gives the byte after them without taking it; -1 at the end. */
   nextVisible(): number {
     while (this.ensure(1)) {

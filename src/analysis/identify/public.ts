@@ -1,2 +1,0 @@
-export type { Identification } from './identification.js';
-export { type IdentifyOptions, identify } from './identify.js';
