@@ -8,7 +8,7 @@ import { actionOf, type Key } from '../terminal/keys.js';
 import { Player, type PlayerOptions } from '../terminal/player.js';
 import { Screen } from '../terminal/screen.js';
 import type { Universe } from '../universe/universe.js';
-import { EXIT } from './failure.js';
+import { markInterrupted } from './interrupt.js';
 import { usesColour, writeOut } from './output.js';
 
 const ENDING_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
@@ -42,6 +42,7 @@ export async function playFullScreen(
   const paused = options.paused && keyboard !== undefined;
   const player = new Player(universe, screen, { ...options, paused, size, colours: colourDepth() });
   const redraw = (): void => player.act('redraw');
+  const quit = (): void => player.act('quit');
   const takeOver = (): void => {
     keyboard?.setRawMode(true);
     screen.open();
@@ -56,8 +57,8 @@ export async function playFullScreen(
     }
   };
   const interrupt = (): void => {
-    process.exitCode = EXIT.interrupted;
-    player.act('quit');
+    markInterrupted();
+    quit();
   };
   /** Lets a signal have its usual effect, on a terminal that is as it was. */
   const passOn = (signal: NodeJS.Signals): void => {
@@ -91,7 +92,6 @@ export async function playFullScreen(
   for (const [event, handler] of handlers) process.on(event, handler);
   process.stdout.on('resize', redraw);
   if (keyboard) emitKeypressEvents(keyboard);
-  const quit = (): void => player.act('quit');
   keyboard?.on('keypress', onKey).on('end', quit).on('error', quit);
   try {
     takeOver();

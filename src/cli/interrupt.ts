@@ -34,6 +34,15 @@ export async function interruptibly<T>(
   }
 }
 
+/** For work that has nothing to show once Ctrl-C has stopped it: what it then throws is dropped. */
+export function untilInterrupted(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  return interruptibly((signal) =>
+    work(signal).catch((error: unknown): void => {
+      if (!signal.aborted) throw error;
+    }),
+  );
+}
+
 export function markInterrupted(): void {
   process.exitCode = EXIT.interrupted;
 }

@@ -8,7 +8,7 @@ import { printCells } from '../formats/text/print.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { EXIT, reportFailure } from './failure.js';
 import { muteOutput, warn, writePieces } from './output.js';
-import { type Simulation, simulationOf, type Venue } from './simulation.js';
+import type { Venue } from './simulation.js';
 
 function lastWords(error: unknown): void {
   muteOutput(false);
@@ -36,15 +36,12 @@ export async function withRanks(work: (ranks: Ranks) => Promise<void>, json?: bo
 export function venueOf(ranks: Ranks): Venue<ClusterUniverse> {
   return {
     team: ranks,
+    ranks: ranks.size,
     together: (work: () => Promise<void>): Promise<void> => ranks.together(work),
+    anyRank: (isTrue: boolean): boolean => ranks.any(isTrue),
     checkSavePath: (path: string): void => checkSharedSave(ranks, path),
     start: (pattern: Pattern, options: EngineOptions): ClusterUniverse => new ClusterUniverse(ranks, pattern, options),
-    simulate: (universe: ClusterUniverse): Simulation =>
-      simulationOf(universe, {
-        print: (): void => universe.readOnFirstRank((data) => writePieces(printCells(data))),
-        save: (path: string): void => universe.save(path, { onWarning: warn }),
-        anyRank: (isTrue: boolean): boolean => ranks.any(isTrue),
-        ranks: ranks.size,
-      }),
+    print: (universe: ClusterUniverse): void => universe.readOnFirstRank((data) => writePieces(printCells(data))),
+    save: (universe: ClusterUniverse, path: string): void => universe.save(path, { onWarning: warn }),
   };
 }

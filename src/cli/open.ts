@@ -14,7 +14,8 @@ export interface CliInput {
 }
 
 /** The patterns named, or the one that `--random` stands for. */
-export function inputsOf(files: readonly string[], flags: PatternFlags): CliInput[] {
+export function inputsOf(named: string | readonly string[] | undefined, flags: PatternFlags): CliInput[] {
+  const files = [named ?? []].flat();
   const { random, density, seed, rule, boundary, size } = flags;
   const optionsFor = (file: string): Parameters<typeof loadPattern>[1] => ({
     rule,

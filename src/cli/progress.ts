@@ -1,5 +1,5 @@
 import { groupDigits, shortCount } from '../base/counts.js';
-import { clearStatus, showStatus } from './output.js';
+import { showStatus } from './output.js';
 
 const QUIET_MS = 300;
 const REDRAW_MS = 100;
@@ -47,8 +47,6 @@ export class StatusLine {
 
 /** A status line with progress, rate and time left. */
 export class ProgressBar {
-  private readonly total: bigint;
-  private readonly unit: string;
   private drawnAt = performance.now();
   private readonly status = new StatusLine();
   private drawn = 0n;
@@ -56,17 +54,13 @@ export class ProgressBar {
   private recentSeconds = 0;
 
   /** `unit` is a plural, such as 'generations'. */
-  constructor(total: number | bigint, unit: string) {
-    this.total = BigInt(total);
-    this.unit = unit;
-  }
+  constructor(
+    private readonly total: number | bigint,
+    private readonly unit: string,
+  ) {}
 
   update(done: number | bigint): void {
     this.status.update((now) => this.lineAt(done, now));
-  }
-
-  finish(): void {
-    clearStatus();
   }
 
   private lineAt(done: number | bigint, now: number): string {
@@ -75,6 +69,6 @@ export class ProgressBar {
     this.drawn = BigInt(done);
     this.drawnAt = now;
     const rate = this.recentWork / this.recentSeconds;
-    return progressLine(this.drawn, this.total, this.unit, rate, process.stderr.columns || 80);
+    return progressLine(this.drawn, BigInt(this.total), this.unit, rate, process.stderr.columns || 80);
   }
 }

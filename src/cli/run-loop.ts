@@ -2,7 +2,7 @@ import { minBig } from '../base/box.js';
 import { isAbort, LifeError } from '../base/errors.js';
 import type { RunProgress, Stability } from '../universe/universe.js';
 import { interruptibly, markInterrupted, wasInterrupted } from './interrupt.js';
-import { printToStderr } from './output.js';
+import { clearStatus, printToStderr } from './output.js';
 import { ProgressBar } from './progress.js';
 import type { Report } from './run-report.js';
 import type { Simulation } from './simulation.js';
@@ -23,10 +23,16 @@ export interface RunPlan {
   report(report: Report): void;
 }
 
-function report(simulation: Simulation, plan: RunPlan, ending: Pick<Report, 'stable' | 'interrupted'> = {}): void {
+function report(
+  { venue, universe }: Simulation,
+  plan: RunPlan,
+  ending: Pick<Report, 'stable' | 'interrupted'> = {},
+): void {
   const seconds = (performance.now() - plan.startedAt) / 1000;
-  plan.report({ file: plan.file, ...simulation.status(), seconds, ...ending });
-  if (plan.print && !ending.interrupted) simulation.print();
+  const { rule, generation, population, bounds, engine, adapter, backend, threads } = universe;
+  const status = { rule, generation, population, bounds, engine, adapter, backend, threads, ranks: venue.ranks };
+  plan.report({ file: plan.file, ...status, seconds, ...ending });
+  if (plan.print && !ending.interrupted) venue.print(universe);
 }
 
 /** Advances to the end, with every report but the last. */
@@ -36,7 +42,8 @@ async function advance(
   signal: AbortSignal,
   listen: () => void,
 ): Promise<Stability | undefined> {
-  const start = simulation.generation;
+  const { universe, runner } = simulation;
+  const start = universe.generation;
   const last = plan.first + plan.generations;
   const every = plan.every ?? plan.generations;
   const bar = new ProgressBar(last - start, 'generations');
@@ -49,9 +56,9 @@ async function advance(
     // A checkpoint comes before its generation's report, which a resumed run may therefore owe.
     let stride = start > plan.first ? (every - ((start - plan.first) % every)) % every : every;
     for (; ; stride = every) {
-      const count = minBig(last - simulation.generation, stride);
-      const { stable } = await simulation.run(count, { signal, onProgress, untilStable: plan.untilStable });
-      if (stable || simulation.generation === last) return stable;
+      const count = minBig(last - universe.generation, stride);
+      const { stable } = await runner.run(count, { signal, onProgress, untilStable: plan.untilStable });
+      if (stable || universe.generation === last) return stable;
       report(simulation, plan);
     }
   } catch (error) {
@@ -59,35 +66,36 @@ async function advance(
       markInterrupted();
       return undefined;
     }
-    if (!(error instanceof LifeError) || simulation.generation === start || /\bgeneration \d/.test(error.message))
+    if (!(error instanceof LifeError) || universe.generation === start || /\bgeneration \d/.test(error.message))
       throw error;
-    throw new LifeError(error.code, `stopped at generation ${simulation.generation}: ${error.message}`, {
+    throw new LifeError(error.code, `stopped at generation ${universe.generation}: ${error.message}`, {
       cause: error,
     });
   } finally {
-    bar.finish();
+    clearStatus();
   }
 }
 
 /** Advances, reports and saves. An interrupted run reports where it got to, and leaves the output file as it was. */
 export async function runToEnd(simulation: Simulation, plan: RunPlan): Promise<void> {
+  const { venue, universe } = simulation;
   const { checkpoint, output, startedAt } = plan;
   const manner = { deferred: true, terminable: checkpoint !== undefined };
   const stable =
     plan.generations > 0n
       ? await interruptibly((signal, listen) => advance(simulation, plan, signal, listen), manner)
       : undefined;
-  if (simulation.anyRank(wasInterrupted())) {
+  if (venue.anyRank(wasInterrupted())) {
     markInterrupted();
     report(simulation, plan, { interrupted: true });
     const unsaved = output === undefined ? '' : '; nothing was saved';
     const outlook = checkpoint === undefined ? unsaved : `; the same command resumes from ${checkpoint}`;
-    printToStderr(`life: interrupted at generation ${simulation.generation}${outlook}`);
+    printToStderr(`life: interrupted at generation ${universe.generation}${outlook}`);
     return;
   }
   // Saving comes first, so that a report means that the file is there, and a closed pipe cannot cost it.
   const savingFrom = performance.now();
-  if (output !== undefined) simulation.save(output);
+  if (output !== undefined) venue.save(universe, output);
   const withoutSaving = { ...plan, startedAt: startedAt + performance.now() - savingFrom };
   report(simulation, withoutSaving, plan.untilStable ? { stable: stable ?? null } : {});
 }

@@ -4,13 +4,10 @@ const RATE_WINDOW = 1000;
 
 /** How fast to play. Each notch doubles or halves it: first the frame rate, then the generations a frame. */
 export class FramePace {
-  stride: bigint;
-  fps: number;
-
-  constructor(stride: bigint, fps: number) {
-    this.stride = stride;
-    this.fps = fps;
-  }
+  constructor(
+    public stride: bigint,
+    public fps: number,
+  ) {}
 
   faster(): void {
     if (this.fps < BRISK_FPS) this.fps = Math.min(2 * this.fps, BRISK_FPS);

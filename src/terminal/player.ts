@@ -25,9 +25,6 @@ const PROGRESS_INTERVAL = 200;
 
 /** Plays a universe on a screen, and obeys keys even in the middle of a long step. */
 export class Player {
-  private readonly universe: Universe;
-  private readonly screen: Screen;
-  private readonly options: PlayerOptions;
   private readonly inks: Inks | undefined;
   private readonly camera = new Camera();
   private readonly meter = new RateMeter();
@@ -40,10 +37,11 @@ export class Player {
   private stepping = new AbortController();
   private wake: (() => void) | undefined;
 
-  constructor(universe: Universe, screen: Screen, options: PlayerOptions) {
-    this.universe = universe;
-    this.screen = screen;
-    this.options = options;
+  constructor(
+    private readonly universe: Universe,
+    private readonly screen: Screen,
+    private readonly options: PlayerOptions,
+  ) {
     this.inks = inksFor(options.colours, universe.data.space.rule.states);
     this.pace = new FramePace(options.stride, options.fps);
     this.paused = options.paused;

@@ -13,13 +13,10 @@ export const inverse = (text: string): string => `\x1b[7m${text}`;
 
 /** The whole screen. It never flickers, as nothing is erased: lines that have changed are overwritten in one write. */
 export class Screen {
-  private readonly write: (text: string) => void;
   private shown: readonly string[] = [];
   private isOpen = false;
 
-  constructor(write: (text: string) => void) {
-    this.write = write;
-  }
+  constructor(private readonly write: (text: string) => void) {}
 
   open(): void {
     if (!this.isOpen) this.write(set(ALTERNATE_SCREEN) + reset(CURSOR) + reset(LINE_WRAP));

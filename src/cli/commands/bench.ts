@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { groupDigits } from '../../base/counts.js';
 import { type BenchmarkOptions, type BenchmarkRow, benchmark } from '../../node/bench/ladder.js';
 import { sizeFlag, threadsOption } from '../flags.js';
-import { interruptibly } from '../interrupt.js';
+import { untilInterrupted } from '../interrupt.js';
 import { printJson, printLine } from '../output.js';
 
 const HEADINGS = ['step', 'Gcell/s', 'bits/cell', 'speed-up', 'spread', 'checksum'];
@@ -23,15 +23,11 @@ function rowLine({ name, cellsPerSecond, bitsPerCell, speedUp, spread, checksum 
 
 async function bench({ json, ...options }: BenchmarkOptions & { json?: boolean }, signal: AbortSignal): Promise<void> {
   let isFirst = true;
-  try {
-    for await (const row of benchmark({ ...options, signal })) {
-      if (isFirst && !json) printLine(tableLine(HEADINGS));
-      isFirst = false;
-      if (json) printJson(row);
-      else printLine(rowLine(row));
-    }
-  } catch (error) {
-    if (!signal.aborted) throw error;
+  for await (const row of benchmark({ ...options, signal })) {
+    if (isFirst && !json) printLine(tableLine(HEADINGS));
+    isFirst = false;
+    if (json) printJson(row);
+    else printLine(rowLine(row));
   }
 }
 
@@ -42,5 +38,5 @@ export function define(command: Command): void {
     .addOption(threadsOption())
     .option('--json', 'print one JSON object a line')
     .addHelpText('after', '\nExamples:\n  life bench\n  life bench --size 8192x8192 --threads 4')
-    .action((flags: BenchmarkOptions) => interruptibly((signal) => bench(flags, signal)));
+    .action((flags: BenchmarkOptions) => untilInterrupted((signal) => bench(flags, signal)));
 }

@@ -17,7 +17,7 @@ import {
   type PatternFlags,
   positiveCountFlag,
 } from '../flags.js';
-import { interruptibly } from '../interrupt.js';
+import { untilInterrupted } from '../interrupt.js';
 import { type CliInput, forEachInput, inputsOf } from '../open.js';
 import { clearStatus } from '../output.js';
 import { ProgressBar } from '../progress.js';
@@ -64,19 +64,13 @@ function progressReporter(): (progress: RunProgress) => void {
 
 async function renderOne({ open }: CliInput, flags: RenderFlags): Promise<void> {
   const pattern = open();
-  await interruptibly(async (signal: AbortSignal): Promise<void> => {
-    try {
-      await savePicture(flags.output, pattern, { ...flags, signal, onProgress: progressReporter() });
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    } finally {
-      clearStatus();
-    }
-  });
+  await untilInterrupted((signal) =>
+    savePicture(flags.output, pattern, { ...flags, signal, onProgress: progressReporter() }).finally(clearStatus),
+  );
 }
 
 function render(file: string | undefined, flags: RenderFlags): Promise<void> {
-  const inputs = inputsOf(file === undefined ? [] : [file], flags);
+  const inputs = inputsOf(file, flags);
   const format = pictureFormatOf(flags.output);
   try {
     toRequest(format, flags);

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { EngineOptions } from '../../engines/settings.js';
-import type { Resumable } from '../../node/checkpoint/resumable.js';
+import type { ResumableRun } from '../../node/checkpoint/resumable.js';
+import type { Pattern } from '../../pattern/pattern.js';
 import { UsageError } from '../failure.js';
 import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positiveCountFlag } from '../flags.js';
 import { addLongJobFlags, checkLongJobFlags, type LongJobFlags } from '../long-job-flags.js';
@@ -9,7 +10,7 @@ import { type CliInput, forEachInput, inputsOf } from '../open.js';
 import { printLine, printToStderr } from '../output.js';
 import { runToEnd } from '../run-loop.js';
 import { type Report, reportAsJson, reportAsText } from '../run-report.js';
-import { type Simulation, THIS_PROCESS, type Venue } from '../simulation.js';
+import { type Driven, THIS_PROCESS, type Venue } from '../simulation.js';
 
 interface RunFlags extends PatternFlags, EngineOptions, LongJobFlags {
   readonly generations?: bigint;
@@ -33,18 +34,20 @@ Examples:
   life run *.rle --json                           inspect many files
   life run --random 512x512 --boundary periodic --until-stable`;
 
-async function runOne<U extends Resumable>(venue: Venue<U>, { file, open }: CliInput, flags: RunFlags): Promise<void> {
+async function runOne(venue: Venue, { file, open }: CliInput, flags: RunFlags): Promise<void> {
   const { engine, backend, threads, memory, every, untilStable, print, output, json, checkpoint } = flags;
   const pattern = open();
   const startedAt = performance.now();
   const generations = flags.generations ?? (untilStable ? STABLE_SEARCH : 0n);
-  const options = { engine, backend, threads, memory };
-  let simulation: Simulation;
-  if (checkpoint === undefined) simulation = venue.simulate(venue.start(pattern, options));
-  else {
-    const { resumableSimulation } = await import('../checkpoint.js');
-    simulation = resumableSimulation(venue, pattern, options, { ...flags, checkpoint, generations });
+  const start = (from: Pattern): Driven => venue.start(from, { engine, backend, threads, memory });
+  let resumable: ResumableRun<Driven> | undefined;
+  if (checkpoint !== undefined) {
+    const { ResumableRun } = await import('../../node/checkpoint/resumable.js');
+    resumable = new ResumableRun(pattern, { ...flags, checkpoint, generations }, venue.team, start);
   }
+  const universe = resumable?.runner ?? start(pattern);
+  if (resumable?.wasResumed) printToStderr(`life: resuming from ${checkpoint} at generation ${universe.generation}`);
+  const simulation = { venue, universe, runner: resumable ?? universe };
   // With the pattern on stdout, nothing else may go there.
   const write = output === '-' ? printToStderr : printLine;
   const report = (result: Report): void => write(json ? reportAsJson(result) : reportAsText(result));
@@ -52,7 +55,7 @@ async function runOne<U extends Resumable>(venue: Venue<U>, { file, open }: CliI
   try {
     await runToEnd(simulation, { ...job, print, output, checkpoint, startedAt, report });
   } finally {
-    simulation.dispose();
+    universe.dispose();
   }
 }
 
@@ -70,7 +73,7 @@ function checkUsage(inputs: readonly CliInput[], flags: RunFlags): void {
     throw new UsageError('with --mpi every rank reads the pattern, so it has to be a file, not stdin');
 }
 
-async function runAll<U extends Resumable>(venue: Venue<U>, files: string[], flags: RunFlags): Promise<void> {
+async function runAll(venue: Venue, files: string[], flags: RunFlags): Promise<void> {
   const inputs = inputsOf(files, flags);
   const { output, json } = flags;
   checkUsage(inputs, flags);

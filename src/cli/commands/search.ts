@@ -7,7 +7,7 @@ import { reportFailure } from '../failure.js';
 import { backendOption, integerFlag, threadsOption } from '../flags.js';
 import { interruptibly, markInterrupted } from '../interrupt.js';
 import { addLongJobFlags, checkLongJobFlags, type LongJobFlags } from '../long-job-flags.js';
-import { printJson, printToStderr, writeOut } from '../output.js';
+import { clearStatus, printJson, printToStderr, writeOut } from '../output.js';
 import { ProgressBar } from '../progress.js';
 import { searchReport } from '../search-report.js';
 
@@ -47,7 +47,7 @@ async function searchWith(run: Search, flags: SearchFlags): Promise<void> {
     { terminable: checkpoint !== undefined },
   );
   const seconds = Math.round(performance.now() - start) / 1000;
-  bar.finish();
+  clearStatus();
   if (flags.json) printJson({ ...result, seconds });
   else writeOut(searchReport(result, flags.soups, seconds, resumed));
   if (result.soups === flags.soups) return;

@@ -30,7 +30,7 @@ async function start(address: Address, pattern?: Pattern): Promise<void> {
 async function serve(file: string | undefined, { port, host, ...flags }: Address & PatternFlags): Promise<void> {
   if (file === undefined && Object.keys(flags).length === 0) return start({ port, host });
   let pattern: Pattern | undefined;
-  await forEachInput(inputsOf(file === undefined ? [] : [file], flags), false, (input) => {
+  await forEachInput(inputsOf(file, flags), false, (input) => {
     pattern = input.open();
   });
   if (pattern) await start({ port, host }, pattern);

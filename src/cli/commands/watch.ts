@@ -14,7 +14,7 @@ import {
   positiveCountFlag,
 } from '../flags.js';
 import { playFullScreen } from '../full-screen.js';
-import { interruptibly } from '../interrupt.js';
+import { untilInterrupted } from '../interrupt.js';
 import { type CliInput, forEachInput, inputsOf } from '../open.js';
 import { writeOut } from '../output.js';
 
@@ -38,13 +38,9 @@ Into a pipe or a file it prints plain frames instead: for 100 steps, unless -g s
 async function printFrames(pattern: Pattern, flags: WatchFlags, signal: AbortSignal): Promise<void> {
   const { every = 1n, generations = PIPE_FRAMES * every } = flags;
   const camera = new Camera();
-  try {
-    for await (const universe of runThrough(pattern, generations, every, { ...flags, signal })) {
-      if (universe.generation === pattern.generation) camera.fit(subjectOf(universe), PIPE_AREA);
-      writeOut(plainFrame(universe, camera, PIPE_AREA));
-    }
-  } catch (error) {
-    if (!signal.aborted) throw error;
+  for await (const universe of runThrough(pattern, generations, every, { ...flags, signal })) {
+    if (universe.generation === pattern.generation) camera.fit(subjectOf(universe), PIPE_AREA);
+    writeOut(plainFrame(universe, camera, PIPE_AREA));
   }
 }
 
@@ -52,7 +48,7 @@ async function watchOne({ open }: CliInput, flags: WatchFlags): Promise<void> {
   const { engine, backend, threads, memory, generations, every = 1n, fps, paused = false } = flags;
   const pattern = open();
   if (!process.stdout.isTTY || process.env.TERM === 'dumb') {
-    return interruptibly((signal: AbortSignal): Promise<void> => printFrames(pattern, flags, signal));
+    return untilInterrupted((signal: AbortSignal): Promise<void> => printFrames(pattern, flags, signal));
   }
   const universe = Universe.from(pattern, { engine, backend, threads, memory });
   try {
@@ -64,7 +60,7 @@ async function watchOne({ open }: CliInput, flags: WatchFlags): Promise<void> {
 }
 
 const watch = (file: string | undefined, flags: WatchFlags): Promise<void> =>
-  forEachInput(inputsOf(file === undefined ? [] : [file], flags), false, (input) => watchOne(input, flags));
+  forEachInput(inputsOf(file, flags), false, (input) => watchOne(input, flags));
 
 export function define(command: Command): void {
   command

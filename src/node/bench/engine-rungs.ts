@@ -72,6 +72,5 @@ export function gpuRungs(): Rung[] {
   }
   probe.dispose();
   const rung = engineRung(`gpu on ${probe.adapter}`, { engine: 'gpu' });
-  const start: Rung['start'] = (soup, width, height) => tune(soup).then(() => rung.start(soup, width, height));
-  return [{ ...rung, start }];
+  return [{ ...rung, start: (soup: Pattern) => tune(soup).then(() => rung.start(soup)) }];
 }

@@ -42,8 +42,7 @@ async function measure(
   soup: Pattern,
   signal: AbortSignal | undefined,
 ): Promise<{ checksum: string; rates: number[] }> {
-  const { width, height } = soup.data.space.grid;
-  const runner = await rung.start(soup, width, height);
+  const runner = await rung.start(soup);
   const time = async (generations: number): Promise<number> => {
     await nextTask();
     signal?.throwIfAborted();

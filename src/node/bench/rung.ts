@@ -15,7 +15,7 @@ export interface Rung {
   /** What its arrays hold for each cell; `null` where that depends on the pattern. */
   readonly bitsPerCell: number | null;
   /** The soup is in Conway's Life, on a grid with dead edges. */
-  start(soup: Pattern, width: number, height: number): Promise<Implementation> | Implementation;
+  start(soup: Pattern): Promise<Implementation> | Implementation;
 }
 
 export function secondsFor(work: () => void): number {

@@ -46,7 +46,8 @@ function boardRung(name: string, bitsPerCell: number, makeBoard: (width: number,
   return {
     name,
     bitsPerCell,
-    start(soup: Pattern, width: number, height: number): Implementation {
+    start(soup: Pattern): Implementation {
+      const { width, height } = soup.data.space.grid;
       const board = makeBoard(width + 2, height + 2);
       const corner = gridBox(soup.data.space.grid);
       for (const { x, y } of soup.cells()) board.set(Number(y - corner.y) + 1, Number(x - corner.x) + 1);

@@ -1,10 +1,10 @@
-import { closeSync, fsyncSync, openSync, writeSync } from 'node:fs';
+import { fsyncSync, openSync, writeSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { LifeError } from '../../base/errors.js';
 import { printable } from '../../formats/stream/bytes.js';
 import type { Window } from '../../pattern/cells.js';
 import { type Grid, gridBox } from '../../topology/grid.js';
-import { codeOf, withFileErrors, writeAtomically } from '../files/io.js';
+import { codeOf, using, withFileErrors, writeAtomically } from '../files/io.js';
 
 /** The processes that share a job. All of them make the same calls, in the same order. */
 export interface Team {
@@ -57,12 +57,10 @@ function joinDraft(draft: string, path: string, write: (writeAt: WriteAt) => voi
     if (codeOf(cause) !== 'ENOENT') throw cause;
     throw new LifeError('file', `cannot write ${printable(path)}: it has to be in a folder that all ranks share`);
   }
-  try {
+  using(descriptor, () => {
     write(writerOf(descriptor));
     fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
+  });
 }
 
 /** Every process writes its own pieces of one regular file, which replaces the earlier one only when all have. */

@@ -104,9 +104,10 @@ function finalTarget(path: string): string {
   return target;
 }
 
-function using(descriptor: number, action: (descriptor: number) => void): void {
+/** Closes the descriptor once the action is over. */
+export function using<T>(descriptor: number, action: (descriptor: number) => T): T {
   try {
-    action(descriptor);
+    return action(descriptor);
   } finally {
     closeSync(descriptor);
   }

@@ -19,7 +19,7 @@ import { checkOptionsObject } from '../../pattern/arguments.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import type { PatternSource } from '../../pattern/source.js';
 import { writeGzipped } from './gzip.js';
-import { checkWritable, chunksOf, descriptorNamed, readInto, withFileErrors, writeAtomically } from './io.js';
+import { checkWritable, chunksOf, descriptorNamed, readInto, using, withFileErrors, writeAtomically } from './io.js';
 
 export interface SaveOptions extends WriteOptions {
   /** Overrides the format that the file's extension names. */
@@ -59,8 +59,7 @@ function openPbmInPlace(path: string, head: Uint8Array, options: ReadOptions): P
 }
 
 function readFile(path: string, options: ReadOptions): Pattern {
-  const descriptor = openSync(path, 'r');
-  try {
+  return using(openSync(path, 'r'), (descriptor) => {
     const stats = fstatSync(descriptor);
     if (stats.isFile() && stats.size >= IN_PLACE_BYTES) {
       const head = new Uint8Array(LIMITS.headBytes);
@@ -69,9 +68,7 @@ function readFile(path: string, options: ReadOptions): Pattern {
       if (stats.size > LIMITS.fileBytes) throw fileTooLarge();
     }
     return readChunks(chunksOf(descriptor), options);
-  } finally {
-    closeSync(descriptor);
-  }
+  });
 }
 
 /** Puts the file's name before what is wrong with its content. */

@@ -1,9 +1,9 @@
 // WebGPU answers only through promises. So the device belongs to a worker thread, and its callers wait for that.
-import { createRequire } from 'node:module';
 import type { MessagePort } from 'node:worker_threads';
 import { LifeError, type LifeErrorCode } from '../../base/errors.js';
 import type { Assignment } from '../../engines/gpu/layout.js';
 import type { ResidentGrid } from '../../engines/gpu/resident.js';
+import { newWorker, workerThreads } from '../threads/start-worker.js';
 
 /** The states of the flag that the two threads share. */
 export const FLAG = { starting: 0, working: 1, answered: 2, gone: 3 } as const;
@@ -31,17 +31,12 @@ let ask: ((question: Question) => unknown) | undefined;
 let gridCount = 0;
 
 function startThread(): (question: Question) => unknown {
-  const require = createRequire(import.meta.url);
-  const threads: typeof import('node:worker_threads') = require('node:worker_threads');
+  const threads = workerThreads();
   const { port1, port2 } = new threads.MessageChannel();
   const flag = new Int32Array(new SharedArrayBuffer(4));
   try {
     const workerData: Line = { port: port2, flag };
-    const worker = new threads.Worker(require.resolve('#dist/gpu-worker.js'), {
-      workerData,
-      transferList: [port2],
-      execArgv: [],
-    });
+    const worker = newWorker('gpu-worker', { workerData, transferList: [port2] });
     worker.on('error', (error: Error) => process.emitWarning(`lifekit's GPU thread stopped: ${error.message}`));
     worker.unref();
   } catch (cause) {

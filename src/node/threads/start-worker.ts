@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type { Worker } from 'node:worker_threads';
+import type { Worker, WorkerOptions } from 'node:worker_threads';
 
 let warned = false;
 
@@ -11,12 +11,20 @@ export function warnOfLostThread(error: Error): void {
   process.emitWarning(`lifekit could not start a thread, so it runs on fewer: ${cause}`);
 }
 
+/** Loaded when a thread is first needed. */
+export const workerThreads = (): typeof import('node:worker_threads') =>
+  createRequire(import.meta.url)('node:worker_threads');
+
+/** Runs one of the scripts in dist/ on a new thread. */
+export function newWorker(name: string, options: WorkerOptions): Worker {
+  const { Worker } = workerThreads();
+  return new Worker(createRequire(import.meta.url).resolve(`#dist/${name}.js`), { ...options, execArgv: [] });
+}
+
 /** Undefined, with a warning, where no thread can be had, as in a bundle without the worker's file. */
 export function startWorker(name: string, workerData?: unknown): Worker | undefined {
   try {
-    const require = createRequire(import.meta.url);
-    const threads: typeof import('node:worker_threads') = require('node:worker_threads');
-    return new threads.Worker(require.resolve(`#dist/${name}.js`), { workerData, execArgv: [] });
+    return newWorker(name, { workerData });
   } catch (error) {
     warnOfLostThread(error as Error);
     return undefined;
