@@ -16,7 +16,7 @@ const MOST_SLAB_CELLS = 2 ** 30;
 /** Every shader takes at least this many rows in a workgroup, halos allowed for. */
 const ROWS_PER_WORKGROUP = 32;
 
-/** The rows that a device is to hold. It is plain data, so it can cross to another thread. */
+/** The rows that a device is to hold. All but `rule.next` is plain data, which can cross to another thread. */
 export interface Assignment {
   readonly rule: CircuitRule;
   readonly grid: Grid;

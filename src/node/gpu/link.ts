@@ -61,6 +61,8 @@ function startThread(): (question: Question) => unknown {
 export function openGrid(assignment: Assignment, hardwareOnly: boolean): GridCall {
   ask ??= startThread();
   const [send, grid] = [ask, gridCount++];
-  send({ grid, assignment, hardwareOnly });
+  // A function cannot cross to another thread, and shaders are made from the rule's tables alone.
+  const { next: _next, ...rule } = assignment.rule;
+  send({ grid, assignment: { ...assignment, rule } as Assignment, hardwareOnly });
   return ((method: keyof ResidentGrid, ...args: unknown[]) => send({ grid, method, args })) as GridCall;
 }
