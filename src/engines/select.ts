@@ -14,13 +14,9 @@ const TUNED_KINDS: readonly EngineKind[] = [denseEngine, tilesEngine, hashlifeEn
 
 export const ENGINE_KINDS: readonly EngineKind[] = [...TUNED_KINDS, gpuEngine, referenceEngine];
 
-function startAuto(
-  job: Job,
-  kinds: readonly EngineKind[],
-  cells: Cells,
-  generation: bigint,
-  ahead: bigint,
-): NamedEngine {
+function startAuto(job: Job, cells: Cells, generation: bigint, ahead: bigint): NamedEngine {
+  const kinds = TUNED_KINDS.filter((kind) => canRun(kind, job));
+  if (kinds.length === 0) return startEngine('reference', job, cells, generation);
   const now = (): number => performance.now();
   const startProcessor = (from: Cells, at: bigint): NamedEngine => new AutoEngine({ kinds, job, now }, from, at, ahead);
   const processor = startProcessor(cells, generation);
@@ -34,11 +30,7 @@ function startAuto(
  * to be asked for, which guides `auto`'s first choice.
  */
 export function startEngine(name: string, job: Job, cells: Cells, generation: bigint, ahead = 0n): NamedEngine {
-  if (name === 'auto') {
-    const able = TUNED_KINDS.filter((kind) => canRun(kind, job));
-    if (able.length > 0) return startAuto(job, able, cells, generation, ahead);
-    return startEngine('reference', job, cells, generation);
-  }
+  if (name === 'auto') return startAuto(job, cells, generation, ahead);
   const kind = ENGINE_KINDS.find((candidate) => candidate.name === name && runsFamily(candidate, job.rule));
   if (!kind) throw new LifeError('unsupported', `the ${name} engine does not run ${job.rule.family} rules`);
   const refusal = kind.refusal(job);

@@ -1,7 +1,7 @@
 import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
+import { treeBounds } from '../pattern/measure.js';
 import type { Pattern } from '../pattern/pattern.js';
-import { treeBounds } from '../pattern/tree-cells.js';
 import { decodeApgcode, isApgcode } from './apgcode.js';
 import { builtInRle, namesLike } from './builtins.js';
 import { assemble, type Body, treeBody } from './cells/placement.js';

@@ -15,7 +15,6 @@ const LEAF_MARK = -1;
 const MOST_LEAF_WORDS = 2 ** 31;
 
 export class NodeStore {
-  readonly planes: number;
   private readonly leafSize: number;
   private count = 1;
   private records = new Int32Array(16);
@@ -25,8 +24,7 @@ export class NodeStore {
   private leafWords: Int32Array;
   private leafEnd = 0;
 
-  constructor(planes: number) {
-    this.planes = planes;
+  constructor(readonly planes: number) {
     this.leafSize = LEAF_SIDE * planes;
     this.leafWords = new Int32Array(this.leafSize);
   }

@@ -8,8 +8,6 @@ import { rebuildTree } from './rebuild.js';
 import { TreeBuilder } from './tree-builder.js';
 import { forEachNode } from './walk.js';
 
-export { treeBounds, treePopulation };
-
 /** The cells of a tree that does not change. */
 export class TreeCells implements Cells {
   readonly planes: number;

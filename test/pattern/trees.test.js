@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { codeOfState, planesFor } from '../../src/base/planes.js';
+import { treeBounds, treePopulation } from '../../src/pattern/measure.js';
 import { NodeStore } from '../../src/pattern/node-store.js';
 import { randomCells } from '../../src/pattern/random.js';
 import { realign, sameCells, sameShape, shapeHash, withPlanes } from '../../src/pattern/transform.js';
 import { TreeBuilder } from '../../src/pattern/tree-builder.js';
-import { copyTree, TreeCells, treeBounds, treeFromRows, treePopulation } from '../../src/pattern/tree-cells.js';
+import { copyTree, TreeCells, treeFromRows } from '../../src/pattern/tree-cells.js';
 import { countLeaves, forEachLeaf, liveCells, stateAt } from '../../src/pattern/walk.js';
 import { anyBox, anyPattern, anyStates, boundsOf, check, glider, inside, near } from './naive.js';
 

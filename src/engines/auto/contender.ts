@@ -3,9 +3,6 @@ import type { Engine, EngineKind, Job } from '../engine.js';
 
 /** One engine in a race, with what has been measured of it. Times are in milliseconds. */
 export class Contender {
-  readonly kind: EngineKind;
-  /** If so, a short sample says little. */
-  readonly learns: boolean;
   engine: Engine | undefined;
   /** The memory that `engine` was given. */
   memory = 0;
@@ -27,10 +24,7 @@ export class Contender {
   private recentGain = 0;
   private recentTime = 0;
 
-  constructor(kind: EngineKind) {
-    this.kind = kind;
-    this.learns = kind.learns;
-  }
+  constructor(readonly kind: EngineKind) {}
 
   /** `cells` may be its own engine. */
   load(job: Job, cells: Cells, generation: bigint): void {
@@ -58,11 +52,11 @@ export class Contender {
     }
     // HashLife gains its generations in lumps, so earlier turns still count for something. A steady engine gets the
     // better of its last two, as one may have been held up by the compiler or the garbage collector.
-    const [lastRate, kept] = [this.recentGain / this.recentTime, this.learns ? 0.5 : 0];
+    const [lastRate, kept] = [this.recentGain / this.recentTime, this.kind.learns ? 0.5 : 0];
     this.recentGain = Math.min(this.recentGain * kept + gain, Number.MAX_VALUE);
     this.recentTime = this.recentTime * kept + time;
     this.rate = this.recentGain / this.recentTime;
-    if (!this.learns && this.turnsSinceLoad > 2) this.rate = Math.max(this.rate, lastRate);
+    if (!this.kind.learns && this.turnsSinceLoad > 2) this.rate = Math.max(this.rate, lastRate);
     this.runTime += time;
   }
 }

@@ -52,21 +52,10 @@ export class AutoEngine implements Engine {
     return true;
   }
 
-  population(): bigint {
-    return this.race.read((cells) => cells.population());
-  }
-
-  bounds(): Box | null {
-    return this.race.read((cells) => cells.bounds());
-  }
-
-  readRows(window: Window, into: Int32Array): void {
-    this.race.engine.readRows(window, into);
-  }
-
-  tree(region?: Box): Quadtree {
-    return this.race.engine.tree(region);
-  }
+  population = (): bigint => this.race.read((cells) => cells.population());
+  bounds = (): Box | null => this.race.read((cells) => cells.bounds());
+  readRows = (window: Window, into: Int32Array): void => this.race.engine.readRows(window, into);
+  tree = (region?: Box): Quadtree => this.race.engine.tree(region);
 
   dispose(): void {
     this.race.dispose();

@@ -37,7 +37,6 @@ function firstStride(grid: Grid): bigint {
 export class PeriodSkip {
   /** Once one is found. Its lag is a multiple of the period. */
   repeat: Repeat | undefined;
-  private readonly course: Course;
   private landmark: Landmark | undefined;
   private stride = 0n;
   private elapsed = 0;
@@ -46,9 +45,7 @@ export class PeriodSkip {
   private lookTime = 0;
   private reviewedAt = 0;
 
-  constructor(course: Course) {
-    this.course = course;
-  }
+  constructor(private readonly course: Course) {}
 
   /** Advances the race as `Engine.advance` does, but stops as soon as `repeat` is found. */
   advance(race: Race, generations: bigint, deadline: number): void {

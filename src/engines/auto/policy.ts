@@ -39,7 +39,7 @@ const BRUTE_FORCE_LIMIT = 2e5;
 
 export function turnLength(contender: Contender, { leader, elapsed }: Standing): number {
   if (contender.turnsSinceLoad === 0) return SHORTEST_TURN;
-  if (contender.learns) return Math.max(SHORTEST_TURN, contender.runTime / 3, contender.loadTime / 4);
+  if (contender.kind.learns) return Math.max(SHORTEST_TURN, contender.runTime / 3, contender.loadTime / 4);
   const length = contender === leader ? Math.min(elapsed / 16, LONGEST_STEADY_TURN) : contender.loadTime / 8;
   return Math.max(SHORTEST_TURN, length);
 }
@@ -48,7 +48,8 @@ export const overtakes = (challenger: Contender, leader: Contender): boolean =>
   (challenger.rate ?? 0) > (leader.rate ?? 0) * WINNING_MARGIN;
 
 /** Whether it has had too few turns since it was loaded for its rate to be trusted. */
-export const isWarmingUp = (contender: Contender): boolean => contender.turnsSinceLoad < (contender.learns ? 2 : 3);
+export const isWarmingUp = (contender: Contender): boolean =>
+  contender.turnsSinceLoad < (contender.kind.learns ? 2 : 3);
 
 /** Whether HashLife has fallen so far behind that starting again from the front is worth what its memo loses by it. */
 export function shouldRejoin(learner: Contender, gap: number, { leader, remaining }: Standing): boolean {
@@ -62,10 +63,10 @@ export function deservesTrial(challenger: Contender, standing: Standing): boolea
   const leaderRate = leader.rate ?? Number.POSITIVE_INFINITY;
   const forecast = remaining / leaderRate;
   const turn = turnLength(challenger, standing);
-  if (!challenger.learns) {
+  if (!challenger.kind.learns) {
     // Once the leader has slowed to below the challenger's last rate, the earlier losses say nothing.
     const doublings = overtakes(challenger, leader) ? 0 : Math.min(challenger.losses, MOST_DOUBLINGS);
-    const isLeaping = leader.learns && leaves * leaderRate > BRUTE_FORCE_LIMIT;
+    const isLeaping = leader.kind.learns && leaves * leaderRate > BRUTE_FORCE_LIMIT;
     const patience = PATIENCE * (isLeaping ? 8 : forecast > FAR_OFF * elapsed ? 1 / 2 : 1);
     const cost = challenger.loadTime + 2 * turn;
     // Near the end of a long call there is too little left to gain. Short calls are taken to go on and on.

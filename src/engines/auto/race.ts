@@ -71,7 +71,7 @@ export class Race {
       .map((kind) => new Contender(kind));
     // Before anything is known of an engine's speed, sharing the memory comes before the order.
     const opener = this.contenders.find((contender) => this.couldFit(contender, source, this.shareOf(contender)));
-    const learnsFirst = opener?.learns && gridLeaves(course.job.grid) === 0;
+    const learnsFirst = opener?.kind.learns && gridLeaves(course.job.grid) === 0;
     this.leader = this.front = this.loadFirstThatFits(
       learnsFirst ? [opener, ...this.contenders] : this.contenders,
       source,
@@ -161,7 +161,7 @@ export class Race {
       } else this.recordLoss(contender);
     }
     for (const other of this.contenders)
-      if (!other.learns && other !== this.leader && other !== this.front) other.unload();
+      if (!other.kind.learns && other !== this.leader && other !== this.front) other.unload();
   }
 
   private recordLoss(contender: Contender): void {
@@ -185,7 +185,7 @@ export class Race {
       return false;
     if (contender.engine) {
       const gap = Number(this.engine.generation - contender.engine.generation);
-      if (gap === 0 || (contender.learns && !shouldRejoin(contender, gap, standing))) return true;
+      if (gap === 0 || (contender.kind.learns && !shouldRejoin(contender, gap, standing))) return true;
     }
     const source = this.frontSource();
     // The pattern may have grown since the last load.
@@ -194,7 +194,7 @@ export class Race {
       Math.min(this.leavesIn(contender, source) * LEAF_COPY_TIME, 4 * this.elapsed),
     );
     if (!deservesTrial(contender, { ...standing, leaves: source.leaves })) return false;
-    const isModest = contender.learns || this.leavesIn(contender, source) <= MOST_SPARE_LEAVES;
+    const isModest = contender.kind.learns || this.leavesIn(contender, source) <= MOST_SPARE_LEAVES;
     if (isModest && this.couldFit(contender, source, memory) && this.tryLoad(contender, source, memory) === undefined)
       return true;
     this.recordLoss(contender);
@@ -255,7 +255,7 @@ export class Race {
   private shareOf(contender: Contender): number {
     const { kinds, job } = this.course;
     const learners = kinds.filter((kind) => kind.learns).length;
-    const share = contender.learns ? (1 - (kinds.length - learners) * STEADY_SHARE) / learners : STEADY_SHARE;
+    const share = contender.kind.learns ? (1 - (kinds.length - learners) * STEADY_SHARE) / learners : STEADY_SHARE;
     return kinds.length === 1 ? job.memory : Math.floor(job.memory * share);
   }
 

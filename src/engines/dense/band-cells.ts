@@ -21,14 +21,12 @@ const SURVEY_CELLS = 2 ** 31;
 /** Reads and writes a band's cells, in the grid's own coordinates. */
 export class BandCells implements Cells {
   readonly planes: number;
-  protected readonly band: Band;
   private readonly layout: RowLayout;
   private readonly origin: Box;
   private surveys: KernelFunction[] | undefined;
   private totals: { population: bigint; bounds: Box | null } | undefined;
 
-  constructor(band: Band) {
-    this.band = band;
+  constructor(protected readonly band: Band) {
     this.layout = band.plan.layout;
     this.planes = this.layout.planes;
     this.origin = gridBox(band.job.grid);

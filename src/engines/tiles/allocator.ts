@@ -19,13 +19,10 @@ import {
 import { FARTHEST_TILE, HASH_X, HASH_Y, STORE_HEADER } from './store-header.js';
 
 export class AllocatorWriter {
-  private readonly k: KernelBuilder;
-  private readonly header: Scalar;
-
-  constructor(k: KernelBuilder, header: Scalar) {
-    this.k = k;
-    this.header = header;
-  }
+  constructor(
+    private readonly k: KernelBuilder,
+    private readonly header: Scalar,
+  ) {}
 
   read(word: number): Scalar {
     return this.k.int.load(this.header, 4 * word);

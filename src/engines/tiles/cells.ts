@@ -16,17 +16,16 @@ export interface Origin {
 /** A field's present layer, to be read. */
 export class FieldCells implements Cells {
   readonly planes: number;
-  private readonly field: Field;
-  private readonly origin: Origin;
   /** One tile as packed rows. */
   private readonly rows: Int32Array;
   /** Bit r tells whether its row r has cells. */
   private liveRows = 0;
 
-  constructor(field: Field, origin: Origin) {
+  constructor(
+    private readonly field: Field,
+    private readonly origin: Origin,
+  ) {
     this.planes = field.planes;
-    this.field = field;
-    this.origin = origin;
     this.rows = new Int32Array(SIDE * field.planes);
   }
 

@@ -19,9 +19,7 @@ const MOST_LEEWAY = 2 ** 24;
 
 /** Tiles that take steps. */
 export class Field {
-  readonly job: CircuitJob;
   readonly planes: number;
-  readonly layers: number;
   readonly store: TileStore;
   readonly workList: WorkList;
   /** The layer that holds the present. */
@@ -33,7 +31,6 @@ export class Field {
   private readonly edges: GridEdges;
   private readonly counter: PopulationCounter;
   private readonly leeway: Leeway = { steps: 0, work: 0, tiles: 0 };
-  private readonly firstPhase: number;
   /** Those that the last step visited. */
   private edgeTiles: number[] = [];
   private stepKernel: StepKernel | undefined;
@@ -45,12 +42,13 @@ export class Field {
   private nextSweep = FIRST_SWEEP;
 
   /** `firstPhase` is the rule's phase at layer 0. */
-  constructor(job: CircuitJob, layers: number, firstPhase: number) {
+  constructor(
+    readonly job: CircuitJob,
+    readonly layers: number,
+    private readonly firstPhase: number,
+  ) {
     const { grid, memory, threads } = job;
-    this.job = job;
     this.planes = planesFor(job.rule.states);
-    this.layers = layers;
-    this.firstPhase = firstPhase;
     this.store = new TileStore({
       backend: job.backend,
       planes: this.planes,

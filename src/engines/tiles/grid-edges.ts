@@ -38,17 +38,15 @@ const stepOut = (cell: number, side: number): number =>
 
 /** Keeps the cells outside a grid right. */
 export class GridEdges {
-  private readonly grid: Grid;
-  private readonly store: TileStore;
-  private readonly workList: WorkList;
   private readonly planes: number;
   /** What the tiles that are being visited held before, `SIDE * planes` words each. */
   private before = new Int32Array(0);
 
-  constructor(grid: Grid, store: TileStore, workList: WorkList) {
-    this.grid = grid;
-    this.store = store;
-    this.workList = workList;
+  constructor(
+    private readonly grid: Grid,
+    private readonly store: TileStore,
+    private readonly workList: WorkList,
+  ) {
     this.planes = store.shape.planes;
   }
 

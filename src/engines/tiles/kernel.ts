@@ -20,8 +20,6 @@ function finish(work: Generator<void>): void {
 }
 
 class StepWriter {
-  private readonly k: KernelBuilder;
-  private readonly task: Scalar;
   private readonly from: Scalar;
   private readonly to: Scalar;
   private readonly stamp: Scalar;
@@ -33,10 +31,11 @@ class StepWriter {
   private readonly lastCorners: Scalar;
   private readonly woken: Scalar;
 
-  constructor(k: KernelBuilder, task: Scalar) {
+  constructor(
+    private readonly k: KernelBuilder,
+    private readonly task: Scalar,
+  ) {
     const { int } = k;
-    this.k = k;
-    this.task = task;
     this.from = int.load(task, 4 * TASK.from);
     this.to = int.load(task, 4 * TASK.to);
     this.stamp = int.load(task, 4 * TASK.stamp);

@@ -21,8 +21,6 @@ export const ringMemory = (memory: number): number => Math.min(memory / 2, MOST_
 
 /** Finds the best number of layers for a field. */
 export class PeriodSampler {
-  private readonly field: Field;
-  private readonly memory: number;
   /** The x and y of each sampled tile, and its rows at the start. */
   private readonly places: number[] = [];
   private readonly rows: number[] = [];
@@ -30,9 +28,10 @@ export class PeriodSampler {
   private readonly differing: number[] = [];
   private steps = 0;
 
-  constructor(field: Field, memory: number) {
-    this.field = field;
-    this.memory = memory;
+  constructor(
+    private readonly field: Field,
+    private readonly memory: number,
+  ) {
     const { store, layer, planes } = field;
     const { words, recordWords } = store;
     const records = store.end / recordWords - 1;

@@ -9,8 +9,6 @@ const PATIENCE = 4;
 
 /** Counts the cells of a layer. Asked after every few steps, it counts only the tiles that were visited. */
 export class PopulationCounter {
-  private readonly backend: Backend;
-  private readonly store: TileStore;
   private readonly totals: (number | undefined)[] = [];
   private kernel: KernelFunction | undefined;
   private patience = 0;
@@ -18,10 +16,10 @@ export class PopulationCounter {
   private first = 0;
   private end = 0;
 
-  constructor(backend: Backend, store: TileStore) {
-    this.backend = backend;
-    this.store = store;
-  }
+  constructor(
+    private readonly backend: Backend,
+    private readonly store: TileStore,
+  ) {}
 
   total(layer: number): number {
     const { recordWords, end } = this.store;

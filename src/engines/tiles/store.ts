@@ -36,7 +36,6 @@ export interface StoreShape {
 
 /** The tiles that exist, found by position and linked to their neighbours. */
 export class TileStore {
-  readonly shape: StoreShape;
   readonly arena: Arena;
   readonly recordWords: number;
   readonly mostTiles: number;
@@ -50,8 +49,7 @@ export class TileStore {
   saveTail: (words: Int32Array) => () => void = () => (): void => {};
   private readonly routines: Partial<Record<Routine, KernelFunction>> = {};
 
-  constructor(shape: StoreShape) {
-    this.shape = shape;
+  constructor(readonly shape: StoreShape) {
     this.recordWords = recordWordsFor(shape.layers, shape.planes);
     // A tile also takes up to two hash buckets, and the arena is a whole number of pages.
     const room = Math.min(shape.memory, MAX_ARENA_BYTES) - PAGE_BYTES - this.bytesFor(1);

@@ -50,13 +50,11 @@ export class WorkList {
   /** How many tiles have changes that reach absent neighbours. Each is noted with those corners in its low bits. */
   private orphanCount = 0;
   private visitsSinceSort = 0;
-  private readonly store: TileStore;
   private otherList = 0;
   private tasks = 0;
   private orphanList = 0;
 
-  constructor(store: TileStore) {
-    this.store = store;
+  constructor(private readonly store: TileStore) {
     this.place();
     store.saveTail = (old: Int32Array): (() => void) => {
       const listed = old.slice(this.list, this.list + this.count);

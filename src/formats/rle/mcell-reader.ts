@@ -1,6 +1,6 @@
 import { LifeError } from '../../base/errors.js';
 import { quote } from '../../base/quote.js';
-import { treeBounds } from '../../pattern/tree-cells.js';
+import { treeBounds } from '../../pattern/measure.js';
 import { type Body, treeBody } from '../cells/placement.js';
 import type { Reading } from '../reading.js';
 import { encodeText, HASH } from '../stream/bytes.js';

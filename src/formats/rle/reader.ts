@@ -1,8 +1,8 @@
 import type { Box } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
 import { quote } from '../../base/quote.js';
+import { treeBounds } from '../../pattern/measure.js';
 import { formatSpace } from '../../pattern/space.js';
-import { treeBounds } from '../../pattern/tree-cells.js';
 import { type Body, type Point, treeBody } from '../cells/placement.js';
 import { LIMITS } from '../limits.js';
 import type { Size } from '../options.js';

@@ -1,8 +1,8 @@
 import { countOf } from '../../base/counts.js';
 import type { LifeError } from '../../base/errors.js';
 import { quote } from '../../base/quote.js';
+import { treePopulation } from '../../pattern/measure.js';
 import { movedTree } from '../../pattern/transform.js';
-import { treePopulation } from '../../pattern/tree-cells.js';
 import { type Body, type Point, treeBody } from '../cells/placement.js';
 import { RowBuffer } from '../cells/row-buffer.js';
 import { LIMITS } from '../limits.js';

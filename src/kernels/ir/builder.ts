@@ -41,13 +41,11 @@ export const opposite = (condition: Condition): Condition => ({
 export class KernelBuilder {
   readonly int: IntegerOps;
   readonly vec: VectorOps & Logic<Vector>;
-  private readonly recorder: Recorder;
 
   constructor(
     readonly target: Target,
-    recorder: Recorder,
+    private readonly recorder: Recorder,
   ) {
-    this.recorder = recorder;
     this.int = new IntegerOps(recorder);
     this.vec = new VectorOps(recorder, target);
   }
