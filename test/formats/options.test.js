@@ -43,7 +43,7 @@ describe('rule, boundary and size', () => {
 
   it('says when a new rule leaves a grid or states behind', () => {
     expect(read(blinker('B3/S23:T8,6'), { rule: 'HighLife' }).warnings).toEqual(oneWarning(/:T8,6/));
-    for (const own of ['/2/4', 'WireWorld']) {
+    for (const own of ['/2/4', 'NoSuchTable']) {
       const result = read(`x = 3, y = 1, rule = ${own}\nABC!`, { rule: 'Life' });
       expect(result).toMatchObject({ cells: '0,0', warnings: oneWarning(/dropped the cells in states/) });
     }

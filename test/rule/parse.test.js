@@ -101,7 +101,7 @@ describe('faults', () => {
     ['23', 'rule', 'expected a name'],
     ['', 'rule', 'empty'],
     ['NoSuchRule', 'rule', 'no rule has this name'],
-    ['WireWorld', 'rule', '.rule files'],
+    ['NoSuchTable', 'rule', '.rule files'],
     ['B2o/S2m34H', 'unsupported', 'hexagonal'],
     ['R5,C0,M1,S34..58,B34..45,NM', 'unsupported', 'Larger than Life'],
     ['R2,C2,S6-9,B7-8', 'unsupported', 'HROT'],
