@@ -16,6 +16,8 @@ export interface RunPlan {
   readonly every?: bigint;
   readonly untilStable?: boolean;
   readonly print?: boolean;
+  /** Whether reports count each state, which takes a pass over the cells. */
+  readonly byState?: boolean;
   readonly output?: string;
   readonly checkpoint?: string;
   /** When the work began, on `performance.now()`'s clock. */
@@ -31,7 +33,8 @@ function report(
   const seconds = (performance.now() - plan.startedAt) / 1000;
   const { rule, generation, population, bounds, engine, adapter, backend, threads } = universe;
   const status = { rule, generation, population, bounds, engine, adapter, backend, threads, ranks: venue.ranks };
-  plan.report({ file: plan.file, ...status, seconds, ...ending });
+  const statePopulations = plan.byState ? universe.statePopulations : undefined;
+  plan.report({ file: plan.file, ...status, statePopulations, seconds, ...ending });
   if (plan.print && !ending.interrupted) venue.print(universe);
 }
 

@@ -13,6 +13,7 @@ export interface Status {
   readonly rule: string;
   readonly generation: bigint;
   readonly population: bigint;
+  readonly statePopulations?: readonly bigint[] | undefined;
   readonly bounds: Box | null;
   readonly engine: string;
   readonly adapter?: string | undefined;

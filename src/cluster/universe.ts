@@ -10,6 +10,7 @@ import type { SaveOptions } from '../node/files/patterns.js';
 import { type Region, toBox, toCount } from '../pattern/arguments.js';
 import { Pattern, type PatternData } from '../pattern/pattern.js';
 import { formatSpace } from '../pattern/space.js';
+import { countStates, withoutTrailingZeros } from '../pattern/state-populations.js';
 import { TreeCells, treeFromRows } from '../pattern/tree-cells.js';
 import type { RunOptions, RunResult } from '../universe/universe.js';
 import { ClusterEngine, partKindFor } from './engine.js';
@@ -95,6 +96,12 @@ export class ClusterUniverse {
 
   get population(): bigint {
     return this.#held.population();
+  }
+
+  get statePopulations(): bigint[] | undefined {
+    const { space, cells } = this.data;
+    if (space.rule.states === 2) return undefined;
+    return withoutTrailingZeros(Array.from(this.#ranks.sum(countStates(space, cells).map(Number)), BigInt));
   }
 
   get bounds(): Box | null {

@@ -7,6 +7,7 @@ import { type CellEntry, cellsFromList } from './cell-list.js';
 import type { Cells, Quadtree } from './cells.js';
 import { treeBounds } from './measure.js';
 import { formatSpace, parseSpace, type Space } from './space.js';
+import { statePopulations } from './state-populations.js';
 import {
   type Combination,
   combineTrees,
@@ -68,7 +69,7 @@ export class Pattern {
     return formatSpace(this.data.space);
   }
 
-  /** How many states the rule has: 2, or up to 256 for Generations. */
+  /** How many states the rule has: from 2 to 256. */
   get states(): number {
     return this.data.space.rule.states;
   }
@@ -86,6 +87,11 @@ export class Pattern {
   /** How many cells are not in state 0. */
   get population(): bigint {
     return this.data.cells.population();
+  }
+
+  /** How many cells are in state 1, 2 and so on, without trailing zeros. Only in a rule of more than two states. */
+  get statePopulations(): bigint[] | undefined {
+    return statePopulations(this.data);
   }
 
   /** The smallest box around the cells, or `null` when there are none. */
@@ -106,7 +112,7 @@ export class Pattern {
     return [...this.data.comments];
   }
 
-  /** A cell's state: 0 dead, 1 alive, and 2 upward dying. */
+  /** A cell's state: 0 dead and 1 alive. The rule says what the others mean. */
   get(x: number | bigint, y: number | bigint): number {
     return stateAt(this.data.cells, toInteger(x, 'x'), toInteger(y, 'y'));
   }
@@ -173,7 +179,7 @@ export class Pattern {
     return shapeHash(this.data.cells);
   }
 
-  /** Replaces the details given. Dying cells in a state that a new rule lacks become dead. */
+  /** Replaces the details given. Cells in a state that a new rule lacks become dead. */
   with(details: PatternDetails): Pattern {
     checkOptionsObject(details);
     const { data } = this;

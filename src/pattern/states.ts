@@ -32,7 +32,7 @@ function widened(cells: Cells, planes: number): Cells {
   };
 }
 
-/** The cells of a row whose age, in planes 1 and up, is above `oldest`. */
+/** The cells of a row whose number in planes 1 and up is above `oldest`. */
 function olderThan(words: Int32Array, row: number, oldest: number): number {
   let older = 0;
   for (let index = row + LEAF_SIDE, digits = oldest; index < words.length; index += LEAF_SIDE, digits >>= 1) {
@@ -41,7 +41,7 @@ function olderThan(words: Int32Array, row: number, oldest: number): number {
   return older;
 }
 
-/** The cells as a rule with this many states holds them: dying cells in a state that it lacks are dead. */
+/** The cells as a rule with this many states holds them: cells in a state that it lacks are dead. */
 export function withStates(cells: Cells, states: number): Cells {
   const planes = planesFor(states);
   const oldest = states - 2;
@@ -57,5 +57,5 @@ export function withStates(cells: Cells, states: number): Cells {
   return new TreeCells(rebuildTree(cells.tree(), planes, dropOld));
 }
 
-/** The cells in this many planes. Dying cells whose state needs more are dead. */
+/** The cells in this many planes. Cells whose state needs more are dead. */
 export const withPlanes = (cells: Cells, planes: number): Cells => withStates(cells, 2 ** (planes - 1) + 1);

@@ -3,6 +3,8 @@ import type { LifeErrorCode } from '../base/errors.js';
 /** The state of the cell at an offset from the one in question. */
 export type StateAt = (dx: number, dy: number) => number;
 
+export type Rgb = readonly [red: number, green: number, blue: number];
+
 /** What the rules of every family have in common. A rule is without its grid. */
 export interface RuleTraits {
   /** The canonical spelling. */
@@ -20,6 +22,13 @@ export interface RuleTraits {
   readonly phaseCount: number;
   /** Whether the rule is the same under all eight rotations and reflections of the square. */
   readonly isotropic: boolean;
+  /**
+   * A colour for each state, in a rule whose states are kinds of cell and not ages. A state without one, such as 0,
+   * takes the picture's own.
+   */
+  readonly colours?: readonly (Rgb | undefined)[];
+  /** What each state is called, where it has a name. */
+  readonly stateNames?: readonly (string | undefined)[];
   /** The rule's plain, slow definition: a cell's next state. Engines are held to it. */
   next(stateAt: StateAt, phase: number): number;
 }

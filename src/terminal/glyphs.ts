@@ -23,24 +23,31 @@ function blockAt({ width, values }: Raster, magnify: number, column: number, row
   return [HALF_BLOCKS[shows(upper) + 2 * shows(lower)], upper || lower, 0];
 }
 
-function brailleAt({ width, values, zoom }: Raster, column: number, row: number, coloured: boolean): Glyph {
-  let [dots, first, total, count, youngest] = [0, 0, 0, 0, 255];
+function brailleAt(
+  { width, values }: Raster,
+  column: number,
+  row: number,
+  coloured: boolean,
+  isShaded: boolean,
+): Glyph {
+  let [dots, first, total, count, lowest] = [0, 0, 0, 0, 255];
   for (let dot = 0; dot < DOT_BITS.length; dot++) {
     const value = values[(4 * row + (dot >> 1)) * width + 2 * column + (dot & 1)];
     if (value === 0) continue;
-    if (coloured || zoom === 0 || value >= DOT_THRESHOLDS[dot]) dots |= DOT_BITS[dot];
+    if (coloured || !isShaded || value >= DOT_THRESHOLDS[dot]) dots |= DOT_BITS[dot];
     first ||= DOT_BITS[dot];
     total += value;
     count++;
-    youngest = Math.min(youngest, value);
+    lowest = Math.min(lowest, value);
   }
   if (count === 0) return BLANK;
-  return [String.fromCharCode(BRAILLE + (dots || first)), zoom === 0 ? youngest : Math.round(total / count), 0];
+  return [String.fromCharCode(BRAILLE + (dots || first)), isShaded ? Math.round(total / count) : lowest, 0];
 }
 
 /** A raster as lines of `area.columns` characters. With inks, each line sets its own colours and leaves them set. */
 export function glyphLines(raster: Raster, { glyphs, magnify }: Framing, area: Area, inks: Inks | undefined): string[] {
-  const colours = raster.zoom === 0 ? inks?.states : inks?.shades;
+  const isShaded = raster.zoom > 0 && (!inks || inks.shades !== undefined);
+  const colours = isShaded ? inks?.shades : inks?.states;
   const coloured = colours !== undefined;
   return Array.from({ length: area.rows }, (_: unknown, row: number): string => {
     let [line, pen, paper] = ['', '', ''];
@@ -48,7 +55,7 @@ export function glyphLines(raster: Raster, { glyphs, magnify }: Framing, area: A
       const [character, foreground, background] =
         glyphs === 'blocks'
           ? blockAt(raster, magnify, column, row, coloured)
-          : brailleAt(raster, column, row, coloured);
+          : brailleAt(raster, column, row, coloured, isShaded);
       if (colours && colours[background] !== paper) {
         paper = colours[background];
         line += `\x1b[48;${paper}m`;

@@ -1,5 +1,5 @@
 import type { Rgb } from '../view/colour.js';
-import { shadeColours, stateColours } from '../view/palette.js';
+import { type Looks, shadeColours, stateColours } from '../view/palette.js';
 
 export type ColourDepth = 'none' | '256' | 'true';
 
@@ -17,13 +17,14 @@ function cubeIndex(colour: Rgb): number {
 /** For each value of a raster, what follows `38;` or `48;` in the escape sequence for its colour. */
 export interface Inks {
   readonly states: readonly string[];
-  readonly shades: readonly string[];
+  /** None for a rule with colours of its own, whose rasters hold states at every zoom. */
+  readonly shades?: readonly string[];
 }
 
-export function inksFor(depth: ColourDepth, states: number): Inks | undefined {
+export function inksFor(depth: ColourDepth, looks: Looks): Inks | undefined {
   if (depth === 'none') return undefined;
   const ink = (colour: Rgb): string => (depth === 'true' ? `2;${colour.join(';')}` : `5;${cubeIndex(colour)}`);
   // Rounded up to eight shades: dots need more light than pixels, and few changes of colour keep a frame short.
   const shades = shadeColours({}).map((_: Rgb, value: number, all: Rgb[]): Rgb => all[value && value | 31]);
-  return { states: stateColours(states, {}).map(ink), shades: shades.map(ink) };
+  return { states: stateColours(looks, {}).map(ink), shades: looks.colours ? undefined : shades.map(ink) };
 }

@@ -42,7 +42,7 @@ export class Player {
     private readonly screen: Screen,
     private readonly options: PlayerOptions,
   ) {
-    this.inks = inksFor(options.colours, universe.data.space.rule.states);
+    this.inks = inksFor(options.colours, universe.data.space.rule);
     this.pace = new FramePace(options.stride, options.fps);
     this.paused = options.paused;
     this.camera.fit(subjectOf(universe), this.area);

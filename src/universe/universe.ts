@@ -14,6 +14,7 @@ import type { ReadOptions } from '../formats/options.js';
 import { checkOptionsObject, type Region, toBox, toCount, toInteger, toState } from '../pattern/arguments.js';
 import { Pattern, type PatternData } from '../pattern/pattern.js';
 import { formatSpace } from '../pattern/space.js';
+import { statePopulations } from '../pattern/state-populations.js';
 import { emptyCells } from '../pattern/tree-cells.js';
 import type { LiveCell } from '../pattern/walk.js';
 import { Holder } from './holder.js';
@@ -110,6 +111,11 @@ export class Universe {
     return this.#held.population;
   }
 
+  /** How many cells are in state 1, 2 and so on, without trailing zeros. Only in a rule of more than two states. */
+  get statePopulations(): bigint[] | undefined {
+    return statePopulations(this.data);
+  }
+
   /** The smallest box around the cells, or `null` when there are none. */
   get bounds(): Box | null {
     const box = this.#held.cells.bounds();
@@ -180,7 +186,7 @@ export class Universe {
     }
   }
 
-  /** A cell's state: 0 dead, 1 alive, and 2 upward dying. */
+  /** A cell's state: 0 dead and 1 alive. The rule says what the others mean. */
   get(x: number | bigint, y: number | bigint): number {
     return this.#held.get(toInteger(x, 'x'), toInteger(y, 'y'));
   }

@@ -1,7 +1,8 @@
 import { LifeError } from '../base/errors.js';
 import { describe } from '../pattern/arguments.js';
+import type { Rgb } from '../rule/family.js';
 
-export type Rgb = readonly [red: number, green: number, blue: number];
+export type { Rgb };
 
 /** The basic colour keywords of CSS, and orange. */
 const NAMED: Record<string, string> = {

@@ -13,7 +13,8 @@ export interface Raster {
   readonly zoom: number;
   /**
    * One a sample, row by row. At zoom 0 it is the cell's state. Further out it is 0 for an empty sample, and rises with
-   * the logarithm of the number of cells from 1, for a single cell, to 255, for a full sample.
+   * the logarithm of the number of cells from 1, for a single cell, to 255, for a full sample. In a rule with
+   * colours of its own it is a state there too: the lowest, other than 0, that is found in the sample.
    */
   readonly values: Uint8Array;
 }
@@ -55,12 +56,18 @@ function readShades(cells: Cells, viewport: Viewport): Uint8Array {
   return values;
 }
 
+function readLowestStates(cells: Cells, viewport: Viewport): Uint8Array {
+  const states = new Uint8Array(viewport.width * viewport.height);
+  tallyCells(cells.tree(viewportBox(viewport)), viewport, states);
+  return states;
+}
+
 /**
  * Turns a part of a pattern or universe into samples, at a cost that follows the viewport's size and not the pattern's.
  * From zoom 5 up, crowded cells may count toward a sample next to their own.
  */
 export function drawCells(source: PatternSource, viewport: Viewport): Raster {
-  const { cells } = dataOf(source);
+  const { cells, space } = dataOf(source);
   checkOptionsObject(viewport);
   const width = toBounded(viewport.width, "a viewport's width", 0, LONGEST_SIDE);
   const height = toBounded(viewport.height, "a viewport's height", 0, LONGEST_SIDE);
@@ -68,5 +75,6 @@ export function drawCells(source: PatternSource, viewport: Viewport): Raster {
   const [x, y] = [toInteger(viewport.x, "a viewport's x"), toInteger(viewport.y, "a viewport's y")];
   if (width * height > MOST_SAMPLES) throw new LifeError('limit', `${width}×${height} samples are more than 2^26`);
   if (width * height === 0) return { width, height, zoom, values: new Uint8Array(0) };
-  return { width, height, zoom, values: (zoom === 0 ? readStates : readShades)(cells, { x, y, width, height, zoom }) };
+  const read = zoom === 0 ? readStates : space.rule.colours ? readLowestStates : readShades;
+  return { width, height, zoom, values: read(cells, { x, y, width, height, zoom }) };
 }

@@ -1,5 +1,7 @@
 import { checkOptionsObject, toBounded } from '../pattern/arguments.js';
-import { blend, isDark, parseColour, type Rgb } from './colour.js';
+import { dataOf, type PatternSource } from '../pattern/source.js';
+import type { RuleTraits } from '../rule/family.js';
+import { blend, formatColour, isDark, parseColour, type Rgb } from './colour.js';
 
 /** Colours are written `#rgb`, `#rrggbb`, or as a basic name such as `white`. */
 export interface Colours {
@@ -12,6 +14,8 @@ export interface Colours {
 export interface PaletteOptions extends Colours {
   /** How many states the rule has; 2 unless given. */
   readonly states?: number;
+  /** What is drawn. Its rule then gives the states, and their colours if it has its own. */
+  readonly source?: PatternSource;
   /** The raster's zoom; 0 unless given. */
   readonly zoom?: number;
 }
@@ -33,14 +37,22 @@ export function chooseColours({ background, foreground }: Colours): { background
   return { background: paper, foreground: ink ?? parseColour(isDark(paper) ? '#7cf0c8' : '#14213d') };
 }
 
-/** A colour for each state, all different. */
-export function stateColours(states: number, colours: Colours): Rgb[] {
-  const { background, foreground } = chooseColours(colours);
+/** What a rule says of its looks. */
+export type Looks = Pick<RuleTraits, 'states' | 'colours'>;
+
+/** Whether a raster's values are states, and not shades. */
+export const showsStates = ({ colours }: Looks, zoom: number): boolean => zoom === 0 || colours !== undefined;
+
+/** A colour for each state: the caller's for states 0 and 1, else the rule's, else ours, which all differ. */
+export function stateColours({ states, colours: own = [] }: Looks, colours: Colours): Rgb[] {
+  const given = [colours.background, colours.foreground];
+  const paper = colours.background ?? (own[0] && formatColour(own[0]));
+  const { background, foreground } = chooseColours({ background: paper, foreground: colours.foreground });
   const dying = Array.from({ length: states - 2 }, (_: unknown, age: number): Rgb => {
     const place = ((age + 1 / 3) / (states - 2)) * (EMBERS.length - 1);
     return blend(EMBERS[Math.floor(place)], EMBERS[Math.floor(place) + 1], place % 1);
   });
-  return [background, foreground, ...dying];
+  return [background, foreground, ...dying].map((ours, state) => (given[state] ? ours : (own[state] ?? ours)));
 }
 
 /** A colour for each value of a zoomed-out raster. Those from `fullest` up are the foreground. */
@@ -56,7 +68,8 @@ export function shadeColours(colours: Colours, fullest = 255): Rgb[] {
 export function palette(options: PaletteOptions = {}): Uint8ClampedArray {
   checkOptionsObject(options);
   const states = toBounded(options.states ?? 2, 'the number of states', 2, 256);
-  const colours = options.zoom ? shadeColours(options) : stateColours(states, options);
+  const looks = options.source === undefined ? { states } : dataOf(options.source).space.rule;
+  const colours = showsStates(looks, options.zoom || 0) ? stateColours(looks, options) : shadeColours(options);
   const bytes = new Uint8ClampedArray(4 * 256);
   for (let value = 0; value < 256; value++) bytes.set([...(colours[value] ?? colours[1]), 255], 4 * value);
   return bytes;

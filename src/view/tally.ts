@@ -1,4 +1,5 @@
 import { bitCount, lowBits } from '../base/bits.js';
+import { stateOfCode } from '../base/planes.js';
 import { LEAF_LEVEL, LEAF_SIDE, type Quadtree } from '../pattern/cells.js';
 import { liveInRow, newLeaf } from '../pattern/leaves.js';
 import { forEachNode } from '../pattern/walk.js';
@@ -9,11 +10,43 @@ const PLACES = 30;
 /** A node that straddles samples, and is smaller than one, is still taken apart if it has at most this many cells. */
 const FEW_CELLS = 64;
 
+/** The lowest state, other than 0, among some columns of a leaf's rows `from` up to `to`. There has to be one. */
+function lowestState(words: Int32Array, columns: number, from: number, to: number): number {
+  let lowest = 511;
+  for (let row = from; row < to && lowest > 1; row++) {
+    let [cells, code] = [liveInRow(words, row) & columns, 0];
+    if (cells === 0) continue;
+    for (let at = words.length - LEAF_SIDE + row; at >= 0; at -= LEAF_SIDE) {
+      code *= 2;
+      if (cells & ~words[at]) cells &= ~words[at];
+      else code++;
+    }
+    lowest = Math.min(lowest, code);
+  }
+  return stateOfCode(lowest);
+}
+
+/** A large node stands for its fullest quadrant's fullest quadrant, and so on down to a leaf. */
+function typicalState(tree: Quadtree, node: number, level: number, words: Int32Array): number {
+  if (level === LEAF_LEVEL) {
+    tree.readLeaf(node, words);
+    return lowestState(words, -1, 0, LEAF_SIDE);
+  }
+  let [fullest, most] = [0, 0];
+  for (let quadrant = 0; quadrant < 4; quadrant++) {
+    const child = tree.child(node, level, quadrant);
+    const weight = child && tree.weight(child, level - 1);
+    if (weight > most) [fullest, most] = [child, weight];
+  }
+  return typicalState(tree, fullest, level - 1, words);
+}
+
 /**
  * How many live cells each sample holds. From zoom 5 up, a crowded node that is no larger than a sample counts where
  * its centre is, so that the cost follows the number of samples however the tree lies across them.
+ * `states`, if given, gets the lowest state that was met in each sample.
  */
-export function tallyCells(tree: Quadtree, viewport: Viewport): Float64Array {
+export function tallyCells(tree: Quadtree, viewport: Viewport, states?: Uint8Array): Float64Array {
   const { width, height, zoom } = viewport;
   const counts = new Float64Array(width * height);
   const words = newLeaf(tree.planes);
@@ -21,8 +54,11 @@ export function tallyCells(tree: Quadtree, viewport: Viewport): Float64Array {
   const side = 2 ** zoom;
   const step = Math.min(side, LEAF_SIDE) | 0;
 
-  const addAt = (column: number, row: number, count: number): void => {
-    if (column >= 0 && column < width && row >= 0 && row < height) counts[row * width + column] += count;
+  const addAt = (column: number, row: number, count: number, state: number): void => {
+    if (column < 0 || column >= width || row < 0 || row >= height) return;
+    const sample = row * width + column;
+    counts[sample] += count;
+    if (states && state) states[sample] = Math.min(states[sample] || state, state);
   };
 
   const addLeaf = (node: number, x: number, y: number): void => {
@@ -43,7 +79,7 @@ export function tallyCells(tree: Quadtree, viewport: Viewport): Float64Array {
         const mask = any & lowBits(end);
         let count = 0;
         for (let at = from; at < row; at++) count += bitCount(live[at] & mask);
-        addAt(column, sampleRow, count);
+        addAt(column, sampleRow, count, states && mask ? lowestState(words, mask, from, row) : 0);
         any ^= mask;
       }
     }
@@ -56,7 +92,7 @@ export function tallyCells(tree: Quadtree, viewport: Viewport): Float64Array {
       const weight = tree.weight(node, level);
       const straddles = x + size > Math.floor(x) + 1 || y + size > Math.floor(y) + 1;
       if (!straddles || weight > FEW_CELLS || zoom - level > PLACES - LEAF_LEVEL) {
-        addAt(Math.floor(x + half), Math.floor(y + half), weight);
+        addAt(Math.floor(x + half), Math.floor(y + half), weight, states ? typicalState(tree, node, level, words) : 0);
         return;
       }
     }

@@ -51,7 +51,7 @@ async function runOne(venue: Venue, { file, open }: CliInput, flags: RunFlags): 
   // With the pattern on stdout, nothing else may go there.
   const write = output === '-' ? printToStderr : printLine;
   const report = (result: Report): void => write(json ? reportAsJson(result) : reportAsText(result));
-  const job = { file, first: pattern.generation, generations, every, untilStable };
+  const job = { file, first: pattern.generation, generations, every, untilStable, byState: json };
   try {
     await runToEnd(simulation, { ...job, print, output, checkpoint, startedAt, report });
   } finally {

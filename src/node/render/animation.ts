@@ -4,7 +4,7 @@ import { LifeError } from '../../base/errors.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import type { Universe } from '../../universe/universe.js';
 import { drawCells } from '../../view/draw.js';
-import { shadeColours, stateColours } from '../../view/palette.js';
+import { shadeColours, showsStates, stateColours } from '../../view/palette.js';
 import type { Bitmap } from '../../view/pictures/bitmap.js';
 import { cellBitmap } from '../../view/pictures/cell-picture.js';
 import { encodeGif } from '../../view/pictures/encode.js';
@@ -58,7 +58,8 @@ export async function renderAnimation(start: Pattern, request: Request): Promise
 
   async function* bitmaps(): AsyncGenerator<Bitmap> {
     const { viewport } = layout;
-    const colours = viewport.zoom === 0 ? stateColours(start.states, request) : shadeColours(request);
+    const { rule } = start.data.space;
+    const colours = showsStates(rule, viewport.zoom) ? stateColours(rule, request) : shadeColours(request);
     for await (const universe of moments()) {
       const [dx, dy] = cameraAt(universe);
       const raster = drawCells(universe, { ...viewport, x: viewport.x + dx, y: viewport.y + dy });

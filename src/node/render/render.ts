@@ -54,7 +54,7 @@ function renderStill(universe: Universe, format: PictureFormat, request: Request
   };
   const fine = draw(false);
   const [layout, raster] = cellSize === undefined && isSpecks(fine[1]) ? draw(true) : fine;
-  const colours = coloursFor(raster, universe.data.space.rule.states, request);
+  const colours = coloursFor(raster, universe.data.space.rule, request);
   if (format === 'svg') return Buffer.from(cellSvg(raster, layout, colours, universe.data));
   return encodePng(cellBitmap(raster, layout, colours));
 }

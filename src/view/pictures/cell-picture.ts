@@ -1,6 +1,6 @@
 import { blend, formatColour, type Rgb } from '../colour.js';
 import type { Raster } from '../draw.js';
-import { type Colours, shadeColours, stateColours } from '../palette.js';
+import { type Colours, type Looks, shadeColours, showsStates, stateColours } from '../palette.js';
 import type { Bitmap } from './bitmap.js';
 import type { PictureLayout } from './layout.js';
 import { type Caption, svgDocument } from './svg.js';
@@ -10,8 +10,8 @@ const GRID_STRENGTH = 0.09;
 const gridColour = ([background, foreground]: readonly Rgb[]): Rgb => blend(background, foreground, GRID_STRENGTH);
 
 /** Colours for a raster. Zoomed out, they are spread over the shades that it has, for the most contrast. */
-export function coloursFor({ zoom, values }: Raster, states: number, colours: Colours): Rgb[] {
-  if (zoom === 0) return stateColours(states, colours);
+export function coloursFor({ zoom, values }: Raster, looks: Looks, colours: Colours): Rgb[] {
+  if (showsStates(looks, zoom)) return stateColours(looks, colours);
   const counts = new Int32Array(256);
   for (let index = 0; index < values.length; index++) counts[values[index]]++;
   const occupied = values.length - counts[0];

@@ -24,7 +24,7 @@ export function pictureOf(source: PatternSource, states: number, viewport: Viewp
     const context = new OffscreenCanvas(width, height).getContext('2d') as OffscreenCanvasRenderingContext2D;
     scratch = { context, pixels: new ImageData(width, height) };
   }
-  const inks = new Int32Array(palette({ ...colours, states, zoom }).buffer);
+  const inks = new Int32Array(palette({ ...colours, states, source, zoom }).buffer);
   const pixels = new Int32Array(scratch.pixels.data.buffer);
   for (let index = 0; index < values.length; index++) pixels[index] = inks[values[index]];
   scratch.context.putImageData(scratch.pixels, 0, 0);
