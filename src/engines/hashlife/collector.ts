@@ -128,10 +128,11 @@ class Collection {
 
   /** Marks the branches among some of a group's records, with their results. */
   private markBranches(group: number, records: number): void {
-    const { firstRecord, planes } = this.heap.layout;
+    const { firstRecord, leafWords } = this.heap.layout;
     const [starts, startsBefore] = [this.leafBits[group], group > 0 ? this.leafBits[group - 1] : 0];
     let inLeaves = starts;
-    for (let plane = 1; plane < planes; plane++) inLeaves |= (starts << plane) | (startsBefore >>> (32 - plane));
+    for (let later = 1; later < leafWords / RECORD; later++)
+      inLeaves |= (starts << later) | (startsBefore >>> (32 - later));
     for (let left = records & ~inLeaves; left !== 0; left &= left - 1) {
       const branch = group * GROUP + RECORD * lowestBit(left);
       if (branch < firstRecord) continue;

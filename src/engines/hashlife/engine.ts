@@ -1,13 +1,14 @@
 import { LifeError } from '../../base/errors.js';
 import { megabytes } from '../../base/quantities.js';
-import { type Cells, ForwardingCells } from '../../pattern/cells.js';
+import { type Cells, ForwardingCells, LEAF_LEVEL } from '../../pattern/cells.js';
 import { sideOf } from '../../pattern/squares.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
-import type { CircuitJob, Engine } from '../engine.js';
+import type { Engine, Job } from '../engine.js';
+import type { BaseCase } from './code/kernels.js';
 import { collectGarbage, type RootVisitor } from './collector.js';
 import { HeapFull, NodeHeap } from './heap.js';
 import { HeapTree } from './heap-tree.js';
-import { BASE_LEVEL, RECORD } from './layout.js';
+import { RECORD } from './layout.js';
 import { loadTree } from './load.js';
 import { Pace } from './pace.js';
 import { Root } from './root.js';
@@ -38,12 +39,15 @@ export class HashLife extends ForwardingCells implements Engine {
   /** The rest of a collection that a step has started. */
   private collection: Iterator<void> | undefined;
 
-  constructor(private readonly job: CircuitJob) {
+  constructor(
+    private readonly job: Job,
+    base: BaseCase,
+  ) {
     super();
-    this.heap = new NodeHeap(job);
-    this.planes = this.heap.layout.planes;
-    this.stepper = new Stepper(this.heap, job);
-    this.root = new Root(this.heap, 0, BASE_LEVEL, 0n, 0n);
+    this.heap = new NodeHeap(job, base);
+    this.planes = base.format.planes;
+    this.stepper = new Stepper(this.heap, base);
+    this.root = new Root(this.heap, 0, LEAF_LEVEL, 0n, 0n);
   }
 
   /** Replaces the pattern, and keeps the memo. On a `memory` error nothing has changed. */

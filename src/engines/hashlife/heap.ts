@@ -1,12 +1,12 @@
 import { lowBits, roundUp } from '../../base/bits.js';
 import { LifeError } from '../../base/errors.js';
-import { planesFor } from '../../base/planes.js';
+import { megabytes } from '../../base/quantities.js';
 import { Arena } from '../../kernels/runtime/arena.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
-import type { CircuitJob } from '../engine.js';
+import type { Job } from '../engine.js';
 import type { NodeKind } from './code/hashing.js';
-import { internKernel } from './code/kernels.js';
-import { BASE_LEVEL, Control, GROUP, type HeapLayout, layoutFor, RECORD, Table, tableOf } from './layout.js';
+import { type BaseCase, internKernel } from './code/kernels.js';
+import { Control, GROUP, type HeapLayout, layoutFor, RECORD, Table, tableOf } from './layout.js';
 import { Tables } from './tables.js';
 
 const PAGE_WORDS = 2 ** 14;
@@ -55,17 +55,20 @@ export class NodeHeap {
   private isIndexed = false;
   private readonly interners: Record<NodeKind, KernelFunction>;
 
-  constructor({ backend, rule, memory }: CircuitJob) {
+  constructor({ backend, memory }: Job, base: BaseCase) {
     this.backend = backend;
     const pages = Math.floor(Math.min(memory - roomOutside(memory), backend.maxArenaBytes) / (4 * PAGE_WORDS));
     this.mostWords = Math.max(pages * PAGE_WORDS, LEAST_WORDS);
-    this.layout = layoutFor(planesFor(rule.states), memory < 2 ** 24);
-    this.tail = this.tailFor(FIRST_END, FIRST_FRAMES);
+    this.layout = layoutFor(base.format, base.words, memory < 2 ** 24);
+    this.tail = this.tailFor(FIRST_END + base.words, FIRST_FRAMES);
+    if (this.end < this.layout.firstRecord)
+      throw new LifeError('memory', `the rule does not fit in ${megabytes(memory)}`);
     this.arena = new Arena(4 * this.tail.end, { maxBytes: 4 * this.mostWords, wide: true });
     this.interners = {
       branch: internKernel(backend, this.layout, 'branch').bind(this.arena),
       leaf: internKernel(backend, this.layout, 'leaf').bind(this.arena),
     };
+    base.prepare?.(this.words, this.layout.baseCase);
     this.words[Control.top] = this.layout.firstRecord;
     this.words[Control.tagMask] = -1 << LEAST_RECORD_BITS;
     this.announceTail();
@@ -112,7 +115,7 @@ export class NodeHeap {
   }
 
   frameAt(level: number): number {
-    return this.tail.frames + (level - BASE_LEVEL) * this.layout.frameWords;
+    return this.tail.frames + (level - this.layout.baseLevel) * this.layout.frameWords;
   }
 
   /** Makes sure that one more list of keys can be looked up. The arena may grow, but nodes keep their numbers. */
@@ -154,7 +157,7 @@ export class NodeHeap {
 
   /** Makes sure of a frame for each level up to this one. */
   reachLevel(level: number): void {
-    const frames = level - BASE_LEVEL + 1;
+    const frames = level - this.layout.baseLevel + 1;
     if (frames <= this.tail.frameCount) return;
     const tail = this.tailFor(this.end, Math.ceil(1.5 * frames));
     if (tail.leafBits < this.top || !this.moveTail(tail)) throw new HeapFull();

@@ -1,6 +1,7 @@
 import type { Cells } from '../../pattern/cells.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
 import type { CircuitJob, Engine, EngineKind } from '../engine.js';
+import { circuitBaseCase } from './code/base-case.js';
 import { HashLife } from './engine.js';
 
 /** Remembers what each square of cells becomes, so that a regular pattern can leap far ahead. */
@@ -17,7 +18,7 @@ export const hashlifeEngine: EngineKind<CircuitRule> = {
   },
 
   load(job: CircuitJob, cells: Cells, generation: bigint): Engine {
-    const engine = new HashLife(job);
+    const engine = new HashLife(job, circuitBaseCase(job.rule));
     try {
       engine.reload(cells, generation);
     } catch (error) {

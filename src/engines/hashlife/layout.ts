@@ -6,11 +6,13 @@
 // every level, and its own result. Equal nodes have equal numbers, and children come before their parents.
 //
 //   branch   nw  ne  sw  se  full  partial  stamp  weight
-//   leaf     16×16 cells, a record for each plane: word i has row 2i in its low half, and row 2i + 1 in its high half
+//   leaf     its cells, as the `LeafFormat` has them, in one record or more
 //
 // A branch's result is its middle square, some generations on. For a branch of level L, `full` is the result after
 // 2^(L-2) generations, and `partial` the result after the smaller count that `stamp` names.
 import { roundUp } from '../../base/bits.js';
+import { LEAF_LEVEL } from '../../pattern/cells.js';
+import type { LeafFormat } from './leaf-format.js';
 
 export const RECORD_SHIFT = 3;
 export const RECORD = 1 << RECORD_SHIFT;
@@ -38,9 +40,6 @@ export const LEAF_TABLE = 0;
 
 /** The table of the branches whose youngest child this is. */
 export const tableOf = ({ segmentShift }: HeapLayout, child: number): number => 1 + (child >>> segmentShift);
-
-/** The level of the branches whose children are leaves. */
-export const BASE_LEVEL = 5;
 
 /** Single words, after the largest node 0. */
 export const Control = {
@@ -87,7 +86,10 @@ export const StagePlan = { partialOnly: 0, fullOnly: 1, fullThenPartial: 2 } as 
 
 /** The sizes that depend on the job, and the places that follow from them. */
 export interface HeapLayout {
-  readonly planes: number;
+  readonly format: LeafFormat;
+  /** The level of the branches whose children are leaves. */
+  readonly baseLevel: number;
+  /** What a leaf takes, in whole records. */
   readonly leafWords: number;
   /** How many branches are worked on together. */
   readonly batch: number;
@@ -110,8 +112,8 @@ export interface HeapLayout {
   readonly entering: number;
   /** Scratch: the nodes found for TypeScript. */
   readonly found: number;
-  /** Scratch: the base case's rows. */
-  readonly rows: number;
+  /** Scratch: the base case's own. */
+  readonly baseCase: number;
   readonly firstRecord: number;
   /** Where in a frame the parts of its batch are listed, up to nine for each branch. */
   readonly parts: number;
@@ -124,14 +126,16 @@ export interface HeapLayout {
   readonly leastSlots: number;
 }
 
+export const leavesInSquare = ({ level }: LeafFormat): number => 4 ** (LEAF_LEVEL - level);
+
 /** Vector loops may run this far past the end of a list. */
-const WIDEST_VECTOR = 16;
+export const WIDEST_VECTOR = 16;
 
 /** Where memory is `tight`, batches and tables are small. */
-export function layoutFor(planes: number, tight: boolean): HeapLayout {
+export function layoutFor(format: LeafFormat, baseCaseWords: number, tight: boolean): HeapLayout {
   const [batch, segmentShift, leastSlots] = tight ? [4, 11, 256] : [128, 15, 4096];
-  const leafWords = RECORD * planes;
-  const mostKeys = roundUp(5 * batch, WIDEST_VECTOR);
+  const leafWords = roundUp(format.words, RECORD);
+  const mostKeys = Math.max(roundUp(5 * batch, WIDEST_VECTOR), leavesInSquare(format));
   const column = mostKeys + WIDEST_VECTOR;
   let end = 96;
   const take = (words: number): number => {
@@ -139,7 +143,8 @@ export function layoutFor(planes: number, tight: boolean): HeapLayout {
     return end - words;
   };
   return {
-    planes,
+    format,
+    baseLevel: format.level + 1,
     leafWords,
     batch,
     mostKeys,
@@ -147,7 +152,7 @@ export function layoutFor(planes: number, tight: boolean): HeapLayout {
     leastSlots,
     column,
     keys: take(4 * column),
-    leaves: take(leafWords * column),
+    leaves: take(format.words * column),
     tables: take(column),
     buckets: take(column),
     tags: take(column),
@@ -155,7 +160,7 @@ export function layoutFor(planes: number, tight: boolean): HeapLayout {
     crowded: take(column),
     entering: take(2 * column),
     found: take(column),
-    rows: take(32 * planes * WIDEST_VECTOR),
+    baseCase: take(roundUp(baseCaseWords, WIDEST_VECTOR)),
     firstRecord: end,
     parts: Frame.queue + 9 * batch,
     frameWords: Frame.queue + 18 * batch + WIDEST_VECTOR,

@@ -1,7 +1,7 @@
-import { LEAF_LEVEL, LEAF_SIDE, type Quadtree } from '../../pattern/cells.js';
+import { LEAF_LEVEL, type Quadtree } from '../../pattern/cells.js';
 import { newLeaf } from '../../pattern/leaves.js';
 import type { NodeHeap } from './heap.js';
-import { RECORD } from './layout.js';
+import { leavesInSquare } from './layout.js';
 
 /** Copies a tree into the heap, a level at a time so that nodes are looked up in lists. Returns its root. */
 export function loadTree(heap: NodeHeap, tree: Quadtree): number {
@@ -66,29 +66,20 @@ function loadBranches(heap: NodeHeap, places: Int32Array, below: Int32Array): In
   });
 }
 
-/** A leaf of a `Quadtree` becomes a branch of four of the heap's leaves. */
+/** A leaf of a `Quadtree` becomes several of the heap's leaves, and the branches above those. */
 function loadLeaves(heap: NodeHeap, tree: Quadtree, nodes: Uint32Array): Int32Array {
-  const { keys, found, leaves, column, mostKeys, planes } = heap.layout;
-  const rows = newLeaf(planes);
-  return loadInLists(heap, nodes.length, mostKeys / 4, (first, size) => {
-    const { words } = heap;
+  const { keys, found, leaves, column, mostKeys, format } = heap.layout;
+  const square = newLeaf(format.planes);
+  const parts = leavesInSquare(format);
+  return loadInLists(heap, nodes.length, Math.floor(mostKeys / parts), (first, size) => {
     for (let index = 0; index < size; index++) {
-      tree.readLeaf(nodes[first + index], rows);
-      splitLeaf(rows, words, leaves + index, column, size);
+      tree.readLeaf(nodes[first + index], square);
+      format.split(square, heap.words, leaves + index, column, size);
     }
-    heap.intern('leaf', 4 * size);
-    for (let quadrant = 0; quadrant < 4; quadrant++)
-      heap.words.copyWithin(keys + quadrant * column, found + quadrant * size, found + (quadrant + 1) * size);
+    for (let count = (parts * size) / 4; count >= size; count /= 4) {
+      heap.intern(4 * count === parts * size ? 'leaf' : 'branch', 4 * count);
+      for (let quadrant = 0; quadrant < 4; quadrant++)
+        heap.words.copyWithin(keys + quadrant * column, found + quadrant * count, found + (quadrant + 1) * count);
+    }
   });
-}
-
-/** Writes the keys of a leaf's quadrants, which go `apart` places from each other, from `first` on. */
-function splitLeaf(rows: Int32Array, words: Int32Array, first: number, column: number, apart: number): void {
-  for (let top = 0; top < rows.length; top += LEAF_SIDE / 2) {
-    let west = first + (top >> LEAF_LEVEL) * RECORD * column + (top % LEAF_SIDE === 0 ? 0 : 2 * apart);
-    for (let row = top; row < top + LEAF_SIDE / 2; row += 2, west += column) {
-      words[west] = (rows[row] & 0xffff) | (rows[row + 1] << 16);
-      words[west + apart] = (rows[row] >>> 16) | (rows[row + 1] & ~0xffff);
-    }
-  }
 }

@@ -1,8 +1,7 @@
 import { LifeError } from '../../base/errors.js';
-import { codeOfState } from '../../base/planes.js';
+import { LEAF_LEVEL } from '../../pattern/cells.js';
 import { sideOf } from '../../pattern/squares.js';
 import type { NodeHeap } from './heap.js';
-import { BASE_LEVEL, RECORD, RECORD_SHIFT } from './layout.js';
 
 /** Walks over a tree recurse, and the call stack has to hold them. */
 const HIGHEST_LEVEL = 4096;
@@ -58,7 +57,7 @@ export class Root {
   /** Whether all cells lie in the middle square of half the side. */
   private get hasMargin(): boolean {
     const { heap } = this;
-    if (this.level === BASE_LEVEL) return false;
+    if (this.level === LEAF_LEVEL) return false;
     for (const quadrant of QUADRANTS) {
       const child = heap.at(this.node + quadrant);
       for (const inner of QUADRANTS) if (inner !== 3 - quadrant && heap.words[child + inner] !== 0) return false;
@@ -78,8 +77,7 @@ export class Root {
     const { heap } = this;
     const [column, row] = [x - this.x, y - this.y];
     const changed = (node: number, level: number): number => {
-      if (level < BASE_LEVEL)
-        return this.changedLeaf(node, Number(column & 15n), Number(row & 15n), codeOfState(state));
+      if (level < heap.layout.baseLevel) return this.changedLeaf(node, column, row, state);
       const half = BigInt(level - 1);
       const quadrant = Number(((column >> half) & 1n) + 2n * ((row >> half) & 1n));
       const children = QUADRANTS.map((each) => heap.at(node + each));
@@ -89,14 +87,12 @@ export class Root {
     this.node = changed(this.node, this.level);
   }
 
-  private changedLeaf(leaf: number, column: number, row: number, code: number): number {
+  private changedLeaf(leaf: number, x: bigint, y: bigint, state: number): number {
     const { words, layout } = this.heap;
-    const bit = 1 << (16 * row + column);
-    for (let at = 0; at < layout.leafWords; at++) {
-      const changes = at % RECORD === row >> 1 ? bit : 0;
-      const wanted = -((code >> (at >> RECORD_SHIFT)) & 1);
-      words[layout.leaves + at * layout.column] = (words[leaf + at] & ~changes) | (wanted & changes);
-    }
+    const { format } = layout;
+    const key = words.slice(leaf, leaf + format.words);
+    format.setCell(key, Number(BigInt.asUintN(format.level, x)), Number(BigInt.asUintN(format.level, y)), state);
+    for (let at = 0; at < key.length; at++) words[layout.leaves + at * layout.column] = key[at];
     this.heap.intern('leaf', 1);
     return this.heap.at(layout.found);
   }

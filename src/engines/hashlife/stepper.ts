@@ -1,9 +1,8 @@
 import type { KernelFunction } from '../../kernels/runtime/backend.js';
-import type { CircuitJob } from '../engine.js';
-import { stepKernel } from './code/kernels.js';
+import { type BaseCase, stepKernel } from './code/kernels.js';
 import type { RootVisitor } from './collector.js';
 import type { NodeHeap } from './heap.js';
-import { BASE_LEVEL, Branch, Control, Frame, Stage, StagePlan, UNKNOWN } from './layout.js';
+import { Branch, Control, Frame, Stage, StagePlan, UNKNOWN } from './layout.js';
 
 /** How many results to make between looks at the clock. */
 const RESULTS_A_CALL = 8192;
@@ -29,7 +28,7 @@ export class Stepper {
 
   constructor(
     private readonly heap: NodeHeap,
-    private readonly job: CircuitJob,
+    private readonly base: BaseCase,
   ) {}
 
   /** `generations` is less than 2^(level-2). A `phase` other than 0 is for one generation only. */
@@ -55,8 +54,8 @@ export class Stepper {
 
   /** Works for a millisecond or so, or until the heap is full. */
   work(step: Step): void {
-    const { heap, job } = this;
-    this.runFrames ??= stepKernel(job.backend, heap.layout, job.rule).bind(heap.arena);
+    const { heap } = this;
+    this.runFrames ??= stepKernel(heap.backend, heap.layout, this.base).bind(heap.arena);
     step.results += this.runFrames(RESULTS_A_CALL, 0, 0, 0, 0);
     step.partials += heap.words[Control.partials];
   }
@@ -109,10 +108,10 @@ export class Stepper {
 
   /** Each level takes its own bit of the count in full results, and leaves the lower bits to the level below. */
   private planFrames(top: number, generations: bigint, phase: number): void {
-    const { words } = this.heap;
+    const { words, layout } = this.heap;
     let left = generations;
     let stamp = this.stampFor(left) + phase;
-    for (let level = top, half = 1n << BigInt(top - 3); level >= BASE_LEVEL; level--, half >>= 1n) {
+    for (let level = top, half = 1n << BigInt(top - 3); level >= layout.baseLevel; level--, half >>= 1n) {
       const frame = this.heap.frameAt(level);
       words[frame + Frame.stamp] = stamp;
       words[frame + Frame.plan] =

@@ -1,20 +1,27 @@
-// The base case takes a square of 32×32 cells through up to 8 generations, and keeps its middle 16×16.
+// A circuit's base case takes a square of 32×32 cells through up to 8 generations, and keeps its middle 16×16.
 // Each lane has a square of its own and each vector one row of them all, so no cell ever moves between lanes.
+import { planesFor } from '../../../base/planes.js';
 import type { Circuit } from '../../../circuit/circuit.js';
+import { compileRule } from '../../../circuit/compile.js';
 import { is } from '../../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../../kernels/ir/program.js';
-import { RECORD } from '../layout.js';
+import type { CircuitRule } from '../../../rule/circuit/rule.js';
+import { BitLeaves } from '../bit-leaves.js';
+import { RECORD, WIDEST_VECTOR } from '../layout.js';
+import type { BaseCase } from './kernels.js';
 import { type Place, sequence, type Writer } from './writer.js';
 
 const SIDE = 32;
 const MARGIN = 8;
 
-const rowAt = (w: Writer, plane: number, row: number): number => w.layout.rows + (plane * SIDE + row) * w.k.vec.lanes;
+const rowAt = (w: Writer, plane: number, row: number): number =>
+  w.layout.baseCase + (plane * SIDE + row) * w.k.vec.lanes;
 
 /** Spreads the four leaves of each key over the rows. */
 function loadRows(w: Writer, first: Scalar): void {
   const { int, vec } = w.k;
-  const { keys, column, planes } = w.layout;
+  const { keys, column } = w.layout;
+  const { planes } = w.layout.format;
   w.each(2, (south) => {
     const key = int.add(first, int.mul(south, 2 * column));
     const top = int.mul(south, (SIDE / 2) * vec.lanes);
@@ -71,11 +78,7 @@ function storeMiddles(w: Writer, first: Scalar, top: Scalar): void {
   }
 }
 
-/**
- * Turns the first `count` keys, of four leaves each, into the list of leaves in scratch.
- * `stamp` is twice the generations, plus the rule's phase in the first of them.
- */
-export function advanceSquares(w: Writer, circuits: readonly Circuit[], count: Int, stamp: Scalar): void {
+function advanceSquares(w: Writer, circuits: readonly Circuit[], count: Int, stamp: Scalar): void {
   const { k } = w;
   const { int } = k;
   w.pad(count, ...sequence(4, (quadrant) => w.layout.keys + quadrant * w.layout.column));
@@ -90,4 +93,15 @@ export function advanceSquares(w: Writer, circuits: readonly Circuit[], count: I
     });
     storeMiddles(w, first, int.sub(MARGIN, generations));
   });
+}
+
+export function circuitBaseCase(rule: CircuitRule): BaseCase {
+  const planes = planesFor(rule.states);
+  return {
+    name: rule.digest,
+    format: new BitLeaves(planes),
+    words: SIDE * planes * WIDEST_VECTOR,
+    advance: (w: Writer, count: Scalar, stamp: Scalar): void =>
+      advanceSquares(w, compileRule(rule, w.k.target.basis), count, stamp),
+  };
 }

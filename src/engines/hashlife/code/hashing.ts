@@ -6,7 +6,7 @@ import type { Writer } from './writer.js';
 
 export type NodeKind = 'branch' | 'leaf';
 
-export const keyWords = (w: Writer, kind: NodeKind): number => (kind === 'leaf' ? w.layout.leafWords : 4);
+export const keyWords = (w: Writer, kind: NodeKind): number => (kind === 'leaf' ? w.layout.format.words : 4);
 
 /** Lists each key's table, bucket and tag, and asks for the bucket. A key of zeros hashes to 0. */
 export function hashKeys(w: Writer, kind: NodeKind, count: Int, wordsOf: (first: Scalar) => Vector[]): void {

@@ -1,14 +1,29 @@
-import { compileRule } from '../../../circuit/compile.js';
 import { defineKernel } from '../../../kernels/ir/builder.js';
 import type { Int, Scalar } from '../../../kernels/ir/program.js';
 import { type Backend, cachedKernel, type Kernel } from '../../../kernels/runtime/backend.js';
-import type { CircuitRule } from '../../../rule/circuit/rule.js';
 import type { HeapLayout } from '../layout.js';
+import type { LeafFormat } from '../leaf-format.js';
 import type { NodeKind } from './hashing.js';
 import { internKeys } from './lookup.js';
 import { enterNodes } from './reindex.js';
 import { runFrames } from './step.js';
 import { Writer } from './writer.js';
+
+/** All that HashLife knows of a rule: how leaves hold its cells, and how to advance the branches just above them. */
+export interface BaseCase {
+  /** Tells it from others of its format, in the keys of kernels. */
+  readonly name: string;
+  readonly format: LeafFormat;
+  /** How much scratch it needs, at `layout.baseCase`. */
+  readonly words: number;
+  /** Puts its constants in that scratch. */
+  prepare?(words: Int32Array, start: number): void;
+  /**
+   * Writes the code that turns the first `count` keys, of four leaves each, into the list of leaves in scratch: their
+   * middles, up to half a leaf's side of generations on. `stamp` is twice the generations, plus the rule's phase in the first.
+   */
+  advance(w: Writer, count: Scalar, stamp: Scalar): void;
+}
 
 function kernelOf(
   backend: Backend,
@@ -16,7 +31,7 @@ function kernelOf(
   name: string,
   write: (w: Writer, parameters: readonly Scalar[]) => Int,
 ): Kernel {
-  return cachedKernel(backend, `hashlife ${layout.planes} ${layout.batch} ${name}`, () =>
+  return cachedKernel(backend, `hashlife ${layout.format.name} ${layout.batch} ${name}`, () =>
     defineKernel(backend, (k, parameters) => k.return(write(new Writer(k, layout), parameters)), { addressUnit: 4 }),
   );
 }
@@ -33,7 +48,5 @@ export const enterKernel = (backend: Backend, layout: HeapLayout): Kernel =>
   kernelOf(backend, layout, 'enter', enterNodes);
 
 /** See `runFrames`. */
-export const stepKernel = (backend: Backend, layout: HeapLayout, rule: CircuitRule): Kernel =>
-  kernelOf(backend, layout, `step ${rule.digest}`, (w, [budget]) =>
-    runFrames(w, compileRule(rule, backend.basis), budget),
-  );
+export const stepKernel = (backend: Backend, layout: HeapLayout, base: BaseCase): Kernel =>
+  kernelOf(backend, layout, `step ${base.name}`, (w, [budget]) => runFrames(w, base.advance, budget));

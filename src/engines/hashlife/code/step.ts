@@ -6,11 +6,9 @@
 //
 // Working on many branches at once lets their cache misses overlap, and fills the base case's lanes.
 // Between stages all state is in the frames, so the loop can return there, and go on later.
-import type { Circuit } from '../../../circuit/circuit.js';
 import { is } from '../../../kernels/ir/builder.js';
 import type { Condition, Scalar } from '../../../kernels/ir/program.js';
 import { Branch, Control, Frame, PENDING, Stage, StagePlan, UNKNOWN } from '../layout.js';
-import { advanceSquares } from './base-case.js';
 import {
   BETWEEN,
   type BranchBatch,
@@ -25,8 +23,9 @@ import {
 import { internKeys } from './lookup.js';
 import type { Writer } from './writer.js';
 
-/** The stamp of a base case's full result. */
-const EIGHT_GENERATIONS = 16;
+/** See `BaseCase.advance`. */
+type AdvanceSquares = (w: Writer, count: Scalar, stamp: Scalar) => void;
+
 /** In place of a stamp: the keys are looked up as they are. */
 const NO_BASE_CASE = -1;
 
@@ -74,13 +73,13 @@ class StageCode {
     );
   }
 
-  lookUp(circuits: readonly Circuit[]): void {
+  lookUp(advanceSquares: AdvanceSquares): void {
     const { w, count, out, stamp } = this;
     w.k.if(
       is(stamp, 'eq', NO_BASE_CASE),
       () => internKeys(w, 'branch', count, out, { mask: this.wanted, visit: (part) => this.queue(part, Branch.full) }),
       () => {
-        advanceSquares(w, circuits, count, stamp);
+        advanceSquares(w, count, stamp);
         internKeys(w, 'leaf', count, out);
       },
     );
@@ -135,7 +134,8 @@ class StageCode {
   private baseCase = (): void => {
     const { w } = this;
     ownKeys(w, this.batch);
-    w.k.assign(this.stamp, w.k.int.select(this.isFull, EIGHT_GENERATIONS, w.load(this.frame, Frame.stamp)));
+    const fullStamp = 2 ** w.layout.format.level;
+    w.k.assign(this.stamp, w.k.int.select(this.isFull, fullStamp, w.load(this.frame, Frame.stamp)));
   };
 
   private split = (): void => {
@@ -203,7 +203,7 @@ class StageCode {
 }
 
 /** Works until the root's frame is done, or records run short, or `budget` results are made. Returns how many were. */
-export function runFrames(w: Writer, circuits: readonly Circuit[], budget: Scalar): Scalar {
+export function runFrames(w: Writer, advanceSquares: AdvanceSquares, budget: Scalar): Scalar {
   const { k } = w;
   const frame = k.variable(w.load(Control.frame));
   const made = k.variable(0);
@@ -212,7 +212,7 @@ export function runFrames(w: Writer, circuits: readonly Circuit[], budget: Scala
     k.exitIf(is(w.load(Control.top), 'notBelow', w.load(Control.limit)));
     const stage = new StageCode(w, frame);
     stage.makeKeys();
-    stage.lookUp(circuits);
+    stage.lookUp(advanceSquares);
     const next = w.load(frame, Frame.stage);
     k.if(
       is(next, 'eq', Stage.split),

@@ -1,0 +1,56 @@
+// Leaves of 16×16 cells, with a record for each plane: word i has row 2i in its low half, and row 2i + 1 in its high half.
+import { bitCount } from '../../base/bits.js';
+import { codeOfState } from '../../base/planes.js';
+import { LEAF_LEVEL, LEAF_SIDE } from '../../pattern/cells.js';
+import { RECORD, RECORD_SHIFT } from './layout.js';
+import type { LeafFormat, Nodes } from './leaf-format.js';
+
+export class BitLeaves implements LeafFormat {
+  readonly name: string;
+  readonly level = 4;
+  readonly words: number;
+
+  constructor(readonly planes: number) {
+    this.name = `${planes} planes`;
+    this.words = RECORD * planes;
+  }
+
+  split(square: Int32Array, words: Int32Array, first: number, column: number, apart: number): void {
+    for (let top = 0; top < square.length; top += LEAF_SIDE / 2) {
+      let west = first + (top >> LEAF_LEVEL) * RECORD * column + (top % LEAF_SIDE === 0 ? 0 : 2 * apart);
+      for (let row = top; row < top + LEAF_SIDE / 2; row += 2, west += column) {
+        words[west] = (square[row] & 0xffff) | (square[row + 1] << 16);
+        words[west + apart] = (square[row] >>> 16) | (square[row + 1] & ~0xffff);
+      }
+    }
+  }
+
+  join(nodes: Nodes, branch: number, square: Int32Array): void {
+    const { words } = nodes;
+    for (let south = 0; south < 2; south++) {
+      const west = nodes.child(branch, 2 * south);
+      const east = nodes.child(branch, 2 * south + 1);
+      for (let at = 0; at < this.words; at++) {
+        const row = (at >> 3) * LEAF_SIDE + 16 * south + 2 * (at & 7);
+        square[row] = (words[west + at] & 0xffff) | (words[east + at] << 16);
+        square[row + 1] = (words[west + at] >>> 16) | (words[east + at] & ~0xffff);
+      }
+    }
+  }
+
+  weight(words: Int32Array, leaf: number): number {
+    let weight = 0;
+    for (let at = 0; at < RECORD; at++) {
+      let live = 0;
+      for (let plane = at; plane < this.words; plane += RECORD) live |= words[leaf + plane];
+      weight += bitCount(live);
+    }
+    return weight;
+  }
+
+  setCell(key: Int32Array, x: number, y: number, state: number): void {
+    const bit = 1 << (16 * y + x);
+    for (let at = y >> 1; at < this.words; at += RECORD)
+      key[at] = (key[at] & ~bit) | (-((codeOfState(state) >> (at >> RECORD_SHIFT)) & 1) & bit);
+  }
+}
