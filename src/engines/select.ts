@@ -5,17 +5,20 @@ import { mayOffload, OffloadEngine } from './auto/offload.js';
 import { denseEngine } from './dense/index.js';
 import { canRun, type EngineKind, type Job, type NamedEngine, runsFamily } from './engine.js';
 import { gpuEngine, gpuPlatform } from './gpu/index.js';
-import { hashlifeEngine } from './hashlife/index.js';
+import { hashlifeEngine, tableHashlifeEngine } from './hashlife/index.js';
 import { referenceEngine } from './reference.js';
 import { tilesEngine } from './tiles/index.js';
 
-/** The engines that `auto` races on the processor. */
-const TUNED_KINDS: readonly EngineKind[] = [denseEngine, tilesEngine, hashlifeEngine];
+/** The engines that `auto` races on the processor. Of those with one name, the first that can run a job gets it. */
+const TUNED_KINDS: readonly EngineKind[] = [denseEngine, tilesEngine, hashlifeEngine, tableHashlifeEngine];
 
 export const ENGINE_KINDS: readonly EngineKind[] = [...TUNED_KINDS, gpuEngine, referenceEngine];
 
+const kindNamed = (name: string, job: Job): EngineKind | undefined =>
+  ENGINE_KINDS.find((kind) => kind.name === name && canRun(kind, job));
+
 function startAuto(job: Job, cells: Cells, generation: bigint, ahead: bigint): NamedEngine {
-  const kinds = TUNED_KINDS.filter((kind) => canRun(kind, job));
+  const kinds = TUNED_KINDS.filter((kind) => kind === kindNamed(kind.name, job));
   if (kinds.length === 0) return startEngine('reference', job, cells, generation);
   const now = (): number => performance.now();
   const startProcessor = (from: Cells, at: bigint): NamedEngine => new AutoEngine({ kinds, job, now }, from, at, ahead);
@@ -31,7 +34,9 @@ function startAuto(job: Job, cells: Cells, generation: bigint, ahead: bigint): N
  */
 export function startEngine(name: string, job: Job, cells: Cells, generation: bigint, ahead = 0n): NamedEngine {
   if (name === 'auto') return startAuto(job, cells, generation, ahead);
-  const kind = ENGINE_KINDS.find((candidate) => candidate.name === name && runsFamily(candidate, job.rule));
+  const kind =
+    kindNamed(name, job) ??
+    ENGINE_KINDS.findLast((candidate) => candidate.name === name && runsFamily(candidate, job.rule));
   if (!kind) throw new LifeError('unsupported', `the ${name} engine does not run ${job.rule.family} rules`);
   const refusal = kind.refusal(job);
   if (refusal !== undefined) throw new LifeError('unsupported', refusal);

@@ -1,9 +1,10 @@
 // The one suite that holds every engine, back end, grid and rule family to the reference.
 import fc from 'fast-check';
 import { describe, test } from 'vitest';
+import { canRun } from '../../src/engines/engine.js';
 import { ENGINE_KINDS, startEngine } from '../../src/engines/select.js';
 import { backends } from '../support/backends.js';
-import { expectTrialsMatch, gridKinds, jobFor, ruleFamilies } from '../support/oracle.js';
+import { expectTrialsMatch, gridKinds, jobFor, ruleFamilies, tableFamilies } from '../support/oracle.js';
 import { tier } from '../support/tier.js';
 
 const { rulesPerFamily, firstSeed } = tier;
@@ -13,21 +14,25 @@ const realBackends = backends.filter(({ name, label }) => name === label);
 // The gpu engine has no back ends, and meets the same trials in test/gpu.
 const tuned = ENGINE_KINDS.filter(({ name }) => name !== 'reference' && name !== 'gpu');
 
-const runsOn = (kind, grid) =>
-  kind.refusal(jobFor(`B3/S23${fc.sample(gridKinds[grid], { seed: 1, numRuns: 1 })}`, { backend: backends[0] })) ===
-  undefined;
+const everyFamily = { ...ruleFamilies, ...tableFamilies };
+const example = (arbitrary) => fc.sample(arbitrary, { seed: 1, numRuns: 1 })[0];
+/** The kinds of grid on which an engine runs a rule. */
+const gridsFor = (kind, rule) =>
+  Object.keys(gridKinds).filter((grid) =>
+    canRun(kind, jobFor(rule + example(gridKinds[grid]), { backend: backends[0] })),
+  );
 
 describe.each([...tuned, auto])('$name', (kind) => {
-  const grids = Object.keys(gridKinds).filter((grid) => runsOn(kind, grid));
-  const families = Object.values(ruleFamilies);
+  const families = Object.keys(everyFamily).filter((family) => gridsFor(kind, example(everyFamily[family])).length > 0);
 
   // auto adds no kernels of its own.
   describe.each(kind === auto ? realBackends.slice(-1) : backends)('on $label', (backend) => {
     // Compiling is most of the cost, so a rule is drawn once and then meets every grid.
-    test.each(Object.keys(ruleFamilies))('%s rules', (family) => {
-      const seed = firstSeed + 100 * backends.indexOf(backend) + 10 * families.indexOf(ruleFamilies[family]);
-      const rules = fc.sample(ruleFamilies[family], { seed, numRuns: rulesPerFamily });
+    test.each(families)('%s rules', (family) => {
+      const seed = firstSeed + 100 * backends.indexOf(backend) + 10 * families.indexOf(family);
+      const rules = fc.sample(everyFamily[family], { seed, numRuns: rulesPerFamily });
       for (const [turn, rule] of rules.entries()) {
+        const grids = gridsFor(kind, rule);
         for (const [index, grid] of grids.entries()) {
           const choices = { rules: fc.constant(rule), grids: gridKinds[grid], seed: seed + index + 7 * turn };
           // These jobs are too small to share, but more threads change the layout of memory.

@@ -8,6 +8,7 @@ import { TreeBuilder } from '../../src/pattern/tree-builder.js';
 import { TreeCells } from '../../src/pattern/tree-cells.js';
 import { liveCells } from '../../src/pattern/walk.js';
 import { gridBox } from '../../src/topology/grid.js';
+import { randomTable, tableNames } from './random-table.js';
 
 /** Fills a template's holes from arbitraries. */
 const text = (parts, ...holes) => fc.tuple(...holes).map((values) => String.raw(parts, ...values));
@@ -38,6 +39,11 @@ export const ruleFamilies = {
   b0: text`B0${births}/S${survivals}`,
   generations: fc.oneof(text`${survivals}/${births}/${states}`, text`${henselTerms}/${henselTerms}/${states}`),
 };
+/** Tables have no notation: `jobFor` knows these names. Small trees get other kernels than large ones. */
+export const tableFamilies = {
+  smallTable: tableNames([2, 3, 4, 5], [2, 4, 7]),
+  largeTable: tableNames([6, 9, 29, 32, 129, 256], [3, 20, 90]),
+};
 export const anyRule = fc.oneof(...Object.values(ruleFamilies));
 
 const side = fc.oneof(
@@ -64,7 +70,13 @@ export const gridKinds = {
 export const anyGrid = fc.oneof(...Object.values(gridKinds));
 
 /** A job for a rule string with its grid. `settings` gives the back end, and may replace threads and memory. */
-export const jobFor = (space, settings = {}) => ({ ...parseSpace(space), threads: 1, memory: 2 ** 30, ...settings });
+export function jobFor(space, settings = {}) {
+  const [table] = space.match(/^Random-[^:]+/) ?? [];
+  const parsed = table
+    ? { ...parseSpace(space.replace(table, 'WireWorld')), rule: randomTable(table) }
+    : parseSpace(space);
+  return { ...parsed, threads: 1, memory: 2 ** 30, ...settings };
+}
 
 const SOUP_SIDE = 20;
 

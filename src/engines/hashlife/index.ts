@@ -1,30 +1,37 @@
 import type { Cells } from '../../pattern/cells.js';
-import type { CircuitRule } from '../../rule/circuit/rule.js';
-import type { CircuitJob, Engine, EngineKind } from '../engine.js';
+import type { Rule } from '../../rule/rule.js';
+import type { CircuitJob, Engine, EngineKind, Job } from '../engine.js';
 import { circuitBaseCase } from './code/base-case.js';
+import type { BaseCase } from './code/kernels.js';
+import { tableBaseCase } from './code/table-case.js';
 import { HashLife } from './engine.js';
 
 /** Remembers what each square of cells becomes, so that a regular pattern can leap far ahead. */
-export const hashlifeEngine: EngineKind<CircuitRule> = {
-  name: 'hashlife',
-  families: ['circuit'],
-  holds: 'tree',
-  learns: true,
+function hashlifeFor<R extends Rule>(families: R['family'][], baseCaseOf: (job: Job<R>) => BaseCase): EngineKind<R> {
+  return {
+    name: 'hashlife',
+    families,
+    holds: 'tree',
+    learns: true,
 
-  refusal({ grid }: CircuitJob): string | undefined {
-    return grid.kind === 'infinite'
-      ? undefined
-      : 'the hashlife engine runs on the infinite plane only, not on a bounded grid';
-  },
+    refusal({ grid }: Job): string | undefined {
+      return grid.kind === 'infinite'
+        ? undefined
+        : 'the hashlife engine runs on the infinite plane only, not on a bounded grid';
+    },
 
-  load(job: CircuitJob, cells: Cells, generation: bigint): Engine {
-    const engine = new HashLife(job, circuitBaseCase(job.rule));
-    try {
-      engine.reload(cells, generation);
-    } catch (error) {
-      engine.dispose();
-      throw error;
-    }
-    return engine;
-  },
-};
+    load(job: Job<R>, cells: Cells, generation: bigint): Engine {
+      const engine = new HashLife(job, baseCaseOf(job));
+      try {
+        engine.reload(cells, generation);
+      } catch (error) {
+        engine.dispose();
+        throw error;
+      }
+      return engine;
+    },
+  };
+}
+
+export const hashlifeEngine = hashlifeFor(['circuit'], ({ rule }: CircuitJob) => circuitBaseCase(rule));
+export const tableHashlifeEngine = hashlifeFor(['table'], tableBaseCase);

@@ -1,0 +1,76 @@
+// Leaves of 4×4 cells, with a word for each row and a byte for each cell's state, the leftmost lowest.
+import { bitCount } from '../../base/bits.js';
+import { LEAF_LEVEL, LEAF_SIDE } from '../../pattern/cells.js';
+import type { LeafFormat, Nodes } from './leaf-format.js';
+
+const SIDE = 4;
+const ONES = 0x01010101;
+
+/** From the low four bits to the lowest bit of each byte, and back. */
+const spread = (bits: number): number => Math.imul(bits & 15, 0x204081) & ONES;
+const gather = (bytes: number): number => Math.imul(bytes & ONES, 0x10204080) >>> 28;
+/** 1 in each byte that is not 0. */
+const nonZero = (bytes: number): number => ((((bytes & 0x7f7f7f7f) + 0x7f7f7f7f) | bytes) >>> 7) & ONES;
+/** What a leaf's column adds to its number in a square. Its row adds twice that. */
+const PLACES = [0, 16, 4, 20, 1, 17, 5, 21];
+
+export class ByteLeaves implements LeafFormat {
+  readonly name = 'bytes';
+  readonly level = 2;
+  readonly words = SIDE;
+
+  constructor(readonly planes: number) {}
+
+  split(square: Int32Array, words: Int32Array, first: number, column: number, apart: number): void {
+    for (let y = 0; y < LEAF_SIDE; y++) {
+      let live = 0;
+      for (let at = y; at < square.length; at += LEAF_SIDE) live |= square[at];
+      for (let x = 0; x < LEAF_SIDE; x += SIDE) {
+        let row = spread(live >> x);
+        for (let plane = 1; plane < this.planes; plane++)
+          row += spread(square[plane * LEAF_SIDE + y] >> x) << (plane - 1);
+        words[first + (PLACES[x >> 2] + 2 * PLACES[y >> 2]) * apart + (y & 3) * column] = row;
+      }
+    }
+  }
+
+  join(nodes: Nodes, branch: number, square: Int32Array): void {
+    square.fill(0, 0, LEAF_SIDE * this.planes);
+    this.draw(nodes, branch, LEAF_LEVEL, square, 0, 0);
+  }
+
+  weight(words: Int32Array, leaf: number): number {
+    let live = 0;
+    for (let y = 0; y < SIDE; y++) live |= nonZero(words[leaf + y]) << y;
+    return bitCount(live);
+  }
+
+  setCell(key: Int32Array, x: number, y: number, state: number): void {
+    key[y] = (key[y] & ~(0xff << (8 * x))) | (state << (8 * x));
+  }
+
+  private draw(nodes: Nodes, node: number, level: number, square: Int32Array, x: number, y: number): void {
+    if (node === 0) return;
+    if (level === this.level) {
+      for (let row = 0; row < SIDE; row++) this.drawRow(nodes.words[node + row], square, x, y + row);
+      return;
+    }
+    const half = 1 << (level - 1);
+    for (let quadrant = 0; quadrant < 4; quadrant++)
+      this.draw(
+        nodes,
+        nodes.child(node, quadrant),
+        level - 1,
+        square,
+        x + half * (quadrant & 1),
+        y + half * (quadrant >> 1),
+      );
+  }
+
+  private drawRow(states: number, square: Int32Array, x: number, y: number): void {
+    const live = nonZero(states);
+    const ages = (states - live) | 0;
+    square[y] |= gather(live ^ nonZero(ages)) << x;
+    for (let plane = 1; plane < this.planes; plane++) square[plane * LEAF_SIDE + y] |= gather(ages >> (plane - 1)) << x;
+  }
+}

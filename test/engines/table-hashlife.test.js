@@ -1,0 +1,66 @@
+import { describe, expect, it } from 'vitest';
+import { tableHashlifeEngine } from '../../src/engines/hashlife/index.js';
+import { referenceEngine } from '../../src/engines/reference.js';
+import { flattenTree } from '../../src/engines/table/flat-tree.js';
+import { tableStep } from '../../src/engines/table/step.js';
+import { sameCells } from '../../src/pattern/transform.js';
+import { backends } from '../support/backends.js';
+import { advanceFully, expectMatchesReference, jobFor, listCells, soupFor } from '../support/oracle.js';
+import { randomTable, tableName } from '../support/random-table.js';
+
+const [backend] = backends;
+
+describe('a flattened tree', () => {
+  it.each([0, 30, 100, 2 ** 16])('gives what the tree gives, with stages of up to %i entries', (most) => {
+    const rule = randomTable(tableName(3, 'vonNeumann', 5, 1));
+    const stages = flattenTree(rule, most);
+    expect(stages.flatMap(({ cells }) => cells)).toEqual(rule.offsets);
+    for (const { cells, entries } of stages) if (cells.length > 1) expect(entries.length).toBeLessThanOrEqual(most);
+    for (let digits = 0; digits < 3 ** 5; digits++) {
+      const stateAt = (dx, dy) => Math.floor(digits / 3 ** (2 + dx + 2 * dy)) % 3;
+      const column = (cells) => cells.reduce((sum, cell) => 3 * sum + stateAt(...cell), 0);
+      expect(stages.reduce((row, { cells, entries }) => entries[row + column(cells)], 0)).toBe(rule.next(stateAt));
+    }
+  });
+});
+
+describe.each(backends)('HashLife for tables on $label', (backend) => {
+  it.each([
+    ['shuffles', tableName(3, 'moore', 7, 2), false],
+    ['one lookup', tableName(9, 'vonNeumann', 40, 2), true],
+    ['several lookups', tableName(256, 'moore', 5, 2), true],
+  ])('matches the reference with %s', (_, name, hasTables) => {
+    const job = jobFor(name, { backend });
+    expect(tableStep(job.rule, backend, job.memory).tables.length > 0).toBe(hasTables);
+    expectMatchesReference(tableHashlifeEngine, job, soupFor(job, 1), 0, [1, 2, 3, 17]);
+  });
+});
+
+describe('HashLife for tables', () => {
+  it('is right under a cap that makes it collect often', () => {
+    const job = jobFor(tableName(7, 'line', 9, 3), { backend });
+    const engines = [2 ** 30, 2 ** 20].map((memory) =>
+      tableHashlifeEngine.load({ ...job, memory }, soupFor(job, 2), 0n),
+    );
+    for (const engine of engines) advanceFully(engine, 500);
+    expect(engines[0].population()).toBeGreaterThan(5000n);
+    expect(engines[1].heap.arena.bytes).toBeLessThanOrEqual(2 ** 20);
+    expect(sameCells(...engines)).toBe(true);
+  });
+
+  it('refuses a rule that does not fit in its memory', () => {
+    const job = jobFor(tableName(256, 'moore', 90, 1), { backend, memory: 2 ** 18 });
+    expect(() => tableHashlifeEngine.load(job, soupFor(job, 1), 0n)).toThrow(/the rule does not fit/);
+  });
+
+  it('takes edits in every state', () => {
+    const job = jobFor(tableName(256, 'vonNeumann', 9, 4), { backend });
+    const engine = tableHashlifeEngine.load(job, soupFor(job, 3), 0n);
+    for (let state = 0; state < 256; state++) engine.setCell(BigInt(200 + (state % 19)), BigInt(state >> 3), state);
+    const cells = listCells(engine);
+    for (let state = 1; state < 256; state++) expect(cells).toContain(`${200 + (state % 19)},${state >> 3}:${state}`);
+    const reference = referenceEngine.load(job, engine, 0n);
+    for (const each of [engine, reference]) advanceFully(each, 3);
+    expect(sameCells(engine, reference)).toBe(true);
+  });
+});
