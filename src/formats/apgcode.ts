@@ -1,7 +1,9 @@
 import { LifeError } from '../base/errors.js';
+import { planesFor } from '../base/planes.js';
 import { quote } from '../base/quote.js';
 import type { Quadtree } from '../pattern/cells.js';
 import { TreeBuilder } from '../pattern/tree-builder.js';
+import { lifelibBits, stateOfLifelibNumber } from './lifelib-states.js';
 
 const STRIP_HEIGHT = 5;
 
@@ -9,34 +11,49 @@ const STRIP_HEIGHT = 5;
 export const isApgcode = (text: string): boolean =>
   /^x[spq]\d+_(?!.*\.[a-z]{2,5}$).*$|^(?:yl\d+_|ov_[spq]|zz_)\w*$|^PATHOLOGICAL$/i.test(text);
 
-/** The cells of a still life's, oscillator's or spaceship's apgcode, with the top-left at the origin. */
-export function decodeApgcode(code: string, planes = 1): Quadtree {
-  const [, kind, number, body] = /^x([spq])(\d+)_(.+)$/.exec(code.toLowerCase()) ?? [];
-  const fault = (reason: string): LifeError => new LifeError('format', `the apgcode ${quote(code)} ${reason}`);
-  if (!body) throw fault('does not spell out two-state cells, as xs4_33, xp2_7 and xq4_153 do');
-  const stray = /[^0-9a-z]/u.exec(body);
-  if (stray?.[0] === '_') throw fault('has a second "_"; only codes of two states can be read');
-  if (stray)
-    throw fault(`cannot hold ${quote(stray[0])}, its character ${code.length - body.length + stray.index + 1}`);
-  const builder = new TreeBuilder(planes);
-  let [x, top, population] = [0, 0, 0];
+/** The cells that one body spells out, in extended Wechsler format. */
+function* cellsIn(body: string): Generator<[x: number, y: number]> {
+  let [x, top] = [0, 0];
   for (let at = 0; at < body.length; at++) {
     const sign = body[at];
     if (sign === 'z') {
       [x, top] = [0, top + STRIP_HEIGHT];
     } else if (sign === 'y') {
-      if (++at === body.length) throw fault('is cut off after its last "y"');
-      x += 4 + Number.parseInt(body[at], 36);
+      x += 4 + Number.parseInt(body[++at], 36);
     } else if (sign === 'w' || sign === 'x') {
       x += sign === 'w' ? 2 : 3;
     } else {
-      for (let column = Number.parseInt(sign, 32), y = top; column; column >>= 1, y++) {
-        if (column & 1) builder.set(x, y, 1);
-        population += column & 1;
-      }
+      for (let column = Number.parseInt(sign, 32), y = top; column; column >>= 1, y++) if (column & 1) yield [x, y];
       x++;
     }
   }
-  if (kind === 's' && population !== Number(number)) throw fault(`spells out ${population} cells, not ${number}`);
+}
+
+/** The cells of a still life's, oscillator's or spaceship's apgcode, with the top-left at the origin. */
+export function decodeApgcode(code: string, states = 2): Quadtree {
+  const [, kind, count, text] = /^x([spq])(\d+)_(.+)$/.exec(code.toLowerCase()) ?? [];
+  const fault = (reason: string): LifeError => new LifeError('format', `the apgcode ${quote(code)} ${reason}`);
+  if (!text) throw fault('does not spell out its cells, as xs4_33, xp2_7 and xq4_153 do');
+  const stray = /[^0-9a-z_]/u.exec(text);
+  if (stray)
+    throw fault(`cannot hold ${quote(stray[0])}, its character ${code.length - text.length + stray.index + 1}`);
+  const bodies = text.split('_');
+  if (bodies.length > lifelibBits(states))
+    throw fault(`is of a rule with more than ${states} states; name that with --rule`);
+  const numbers = new Map<string, number>();
+  for (const [bit, body] of bodies.entries()) {
+    if (!body || body.replace(/y./g, '').endsWith('y')) throw fault(`is cut off after its last "${body ? 'y' : '_'}"`);
+    for (const cell of cellsIn(body)) numbers.set(cell.join(), (numbers.get(cell.join()) ?? 0) | (1 << bit));
+  }
+  if (bodies.length > 1 && bodies.length < lifelibBits(states))
+    throw fault(`is of a rule with fewer than ${states} states, or is cut off`);
+  if (kind === 's' && numbers.size !== Number(count)) throw fault(`spells out ${numbers.size} cells, not ${count}`);
+  const builder = new TreeBuilder(planesFor(states));
+  for (const [cell, number] of numbers) {
+    const [x, y] = cell.split(',').map(Number);
+    const state = stateOfLifelibNumber(number, states);
+    if (state < 0) throw fault(`has a cell that is in none of the rule's ${states} states`);
+    builder.set(x, y, state);
+  }
   return builder.finish();
 }

@@ -28,7 +28,7 @@ function readName(text: string, reading: Reading): Body | undefined {
   const rle = builtInRle(text);
   if (rle) return readRle(new Input([encodeText(rle)]), reading);
   if (!isApgcode(text)) return undefined;
-  const tree = decodeApgcode(text, reading.planes);
+  const tree = decodeApgcode(text, reading.space.rule.states);
   const box = treeBounds(tree);
   const size = box ? { width: Number(box.x + box.width), height: Number(box.y + box.height) } : undefined;
   return treeBody(tree, { size, extent: size });

@@ -1,4 +1,6 @@
-/** The rules that may be given by name, from display name to canonical spelling. */
+import { COMMUNITY_NAMES } from './community-names.js';
+
+/** The best-known rules, from display name to canonical spelling. */
 export const namedRules: Readonly<Record<string, string>> = {
   Life: 'B3/S23',
   HighLife: 'B36/S23',
@@ -58,17 +60,26 @@ const ALIASES: Readonly<Record<string, string>> = {
   Move: 'Morley',
 };
 
+/** Hyphens at the end count: `Conway--` is not `Conway`. */
 const keyOf = (name: string): string =>
   name
     .toLowerCase()
     .replaceAll('&', 'and')
-    .replace(/[\s_'’-]/g, '');
+    .replace(/[\s_'’]|-(?!-*$)/g, '');
 
-/** The spelling of a named rule. Case, spaces, hyphens and apostrophes do not matter. */
+/** The spelling of a best-known rule. These names win over an installed rule table of the same name. */
 export function ruleNamed(text: string): string | undefined {
   const key = keyOf(text);
   const name = [...Object.keys(namedRules), ...Object.keys(ALIASES)].find((known) => keyOf(known) === key);
   return name && namedRules[ALIASES[name] ?? name];
+}
+
+/** The spelling of any other named rule. These names count only where no rule table has the name. */
+export function communityRuleNamed(text: string): string | undefined {
+  const key = keyOf(text);
+  const matches = [...COMMUNITY_NAMES.matchAll(/\s(.+?)=(.+?);/g)].filter(([, name]) => keyOf(name) === key);
+  // A few differ only in case, as `BoatLife` and `boatLife` do.
+  return (matches.length > 1 ? matches.find(([, name]) => name === text) : matches[0])?.[2];
 }
 
 /** Whether a rule text, with or without a grid, names a rule with marked cells, whose odd states are the live ones. */

@@ -1,7 +1,7 @@
 import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
 import type { Refuse } from './family.js';
-import { ruleNamed } from './names.js';
+import { communityRuleNamed, ruleNamed } from './names.js';
 import { FAMILIES, type Rule } from './rule.js';
 
 const LONGEST_RULE = 1000;
@@ -33,7 +33,7 @@ function read(text: string, refuse: Refuse): Rule {
     const rule = readFamily(text, refuse);
     if (rule) return rule;
   }
-  const named = ruleNamed(text);
+  const named = ruleNamed(text) ?? communityRuleNamed(text);
   if (named) return read(named, refuse);
   if (/^[a-z][a-z][\w.+-]*$/.test(lower) || /(super|investigator)$/.test(lower))
     refuse('no rule has this name, and rule tables (.rule files) are not supported');

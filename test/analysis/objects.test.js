@@ -62,7 +62,8 @@ describe('apgcodes', () => {
 
   test('name nothing, and what is oversized', () => {
     expect(codeOf([])).toBe('xs0_0');
-    expect(oversizedCode({ period: 270, dx: 0, dy: 102 }, 9)).toBe('ov_q270');
+    expect(oversizedCode({ period: 270, dx: 0, dy: 102 }, 9n)).toBe('ov_q270');
+    expect(oversizedCode({ period: 1, dx: 0, dy: 0 }, 2n ** 76n)).toBe('ov_s75557863725914323419136');
   });
 
   test('use only the symmetries of the rule', () => {

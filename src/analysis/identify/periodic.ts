@@ -88,7 +88,8 @@ export async function identifyPeriodic(subject: Subject, motion: Motion): Promis
     population * motion.period > MOST_CELLS_MEASURED
       ? { figures: {}, shapes: [] }
       : await subject.withEngine(start, 1n, (engine) => measure(subject, engine, motion.period));
-  const apgcode = shapes.length > 0 ? canonicalApgcode(shapes, motion, job.rule) : oversizedCode(motion, population);
+  const apgcode =
+    shapes.length > 0 ? canonicalApgcode(shapes, motion, job.rule) : oversizedCode(motion, start.cells.population());
   const name = commonName(apgcode, job.rule);
   const found = {
     kind: moves(motion) ? 'spaceship' : motion.period === 1 ? 'still-life' : 'oscillator',

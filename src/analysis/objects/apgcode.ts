@@ -1,5 +1,5 @@
 // https://conwaylife.com/wiki/Apgcode
-import { codeOfState, planesFor } from '../../base/planes.js';
+import { lifelibBits, lifelibNumber } from '../../formats/lifelib-states.js';
 import { orientations } from '../../rule/circuit/neighbourhood.js';
 import type { Rule } from '../../rule/rule.js';
 import { type Motion, moves } from './orbit.js';
@@ -39,8 +39,13 @@ function gapText(columns: number): string {
   return columns < SHORT_GAPS.length ? SHORT_GAPS[columns] : `y${DIGITS[columns - SHORT_GAPS.length]}`;
 }
 
-/** One bit plane in extended Wechsler format. */
-function planeText({ width, height, states }: Shape, { swap, flipX, flipY }: Symmetry, plane: number): string {
+/** One bit of the states' numbers in extended Wechsler format. */
+function planeText(
+  { width, height, states }: Shape,
+  { swap, flipX, flipY }: Symmetry,
+  plane: number,
+  stateCount: number,
+): string {
   const corner = (flipX ? width - 1 : 0) + (flipY ? (height - 1) * width : 0);
   const [stepX, stepY] = [flipX ? -1 : 1, flipY ? -width : width];
   const [columns, across, rows, down] = swap ? [height, stepY, width, stepX] : [width, stepX, height, stepY];
@@ -50,7 +55,7 @@ function planeText({ width, height, states }: Shape, { swap, flipX, flipY }: Sym
     for (let column = 0, gap = 0; column < columns; column++, gap++) {
       let digit = 0;
       for (let row = Math.min(top + STRIP_HEIGHT, rows) - 1; row >= top; row--)
-        digit = 2 * digit + ((codeOfState(states[corner + column * across + row * down]) >> plane) & 1);
+        digit = 2 * digit + ((lifelibNumber(states[corner + column * across + row * down], stateCount) >> plane) & 1);
       if (digit === 0) continue;
       text += breaks + gapText(gap) + DIGITS[digit];
       breaks = '';
@@ -60,22 +65,22 @@ function planeText({ width, height, states }: Shape, { swap, flipX, flipY }: Sym
   return text || '0';
 }
 
-function prefixOf(motion: Motion, population: number): string {
+function prefixOf(motion: Motion, population: number | bigint): string {
   if (moves(motion)) return `q${motion.period}`;
   return motion.period === 1 ? `s${population}` : `p${motion.period}`;
 }
 
 /** What stands in for the apgcode of an object too large to spell out. */
-export const oversizedCode = (motion: Motion, population: number): string => `ov_${prefixOf(motion, population)}`;
+export const oversizedCode = (motion: Motion, population: bigint): string => `ov_${prefixOf(motion, population)}`;
 
 /**
  * The canonical apgcode of an object of any size, from the shapes of one period, which may be made one by one.
  * Where a rule has several phases, the shapes start at the first, and only those of that phase count.
- * Only the symmetries that the rule has are tried. A Generations object has a body for each bit plane, joined by `_`.
+ * Only the symmetries that the rule has are tried. A Generations object has a body for each bit of lifelib's numbers, joined by `_`.
  */
 export function canonicalApgcode(shapes: Iterable<Shape>, motion: Motion, rule: Rule): string {
   const symmetries = symmetriesOf(rule);
-  const planes = planesFor(rule.states);
+  const planes = lifelibBits(rule.states);
   let best = '';
   let population = 0;
   let generation = 0;
@@ -83,8 +88,8 @@ export function canonicalApgcode(shapes: Iterable<Shape>, motion: Motion, rule: 
     if (generation === 0) population = populationOf(shape);
     if (generation++ % rule.phaseCount !== 0) continue;
     for (const symmetry of symmetries) {
-      let body = planeText(shape, symmetry, 0);
-      for (let plane = 1; plane < planes; plane++) body += `_${planeText(shape, symmetry, plane)}`;
+      let body = planeText(shape, symmetry, 0, rule.states);
+      for (let plane = 1; plane < planes; plane++) body += `_${planeText(shape, symmetry, plane, rule.states)}`;
       if (!best || body.length < best.length || (body.length === best.length && body < best)) best = body;
     }
   }

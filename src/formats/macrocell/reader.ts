@@ -2,6 +2,7 @@ import { LifeError } from '../../base/errors.js';
 import { codeOfState } from '../../base/planes.js';
 import { quote } from '../../base/quote.js';
 import { type Body, ORIGIN, treeBody } from '../cells/placement.js';
+import { LIFELIB_HISTORY_NUMBERS, stateOfLifelibNumber } from '../lifelib-states.js';
 import { LIMITS } from '../limits.js';
 import { parseWhole, type Reading } from '../reading.js';
 import {
@@ -31,6 +32,8 @@ class MacrocellReader {
   private readonly nodes: MacrocellNodes;
   private readonly numbers = new Int32Array(5);
   private hasTimeline = false;
+  private hasLifelibNumbers = false;
+  private isHistory = false;
   private lastNodeLine = 0;
 
   constructor(
@@ -68,6 +71,8 @@ class MacrocellReader {
     if (/^#FRAME/i.test(text)) {
       this.hasTimeline = true;
       reading.warn('the file holds a timeline; read its last tree');
+    } else if (/^#CLL\s+state-numbering\s+lifelib/i.test(text)) {
+      this.hasLifelibNumbers = true;
     } else if (!tag) {
       reading.addHashLine(text);
     } else if (tag.toUpperCase() === 'G') {
@@ -76,6 +81,7 @@ class MacrocellReader {
       throw input.error('the rule has to come before the nodes');
     } else {
       reading.setRule(value, input.line);
+      this.isHistory = /history(?::|$)/i.test(value);
     }
   }
 
@@ -151,8 +157,17 @@ class MacrocellReader {
     return input.error(`${quote(input.peekLine())} should be five numbers: a level and its four quarters`);
   }
 
+  private stateOf(number: number): number {
+    if (!this.hasLifelibNumbers) return number;
+    const { name, states } = this.reading.own.rule;
+    const state = this.isHistory ? LIFELIB_HISTORY_NUMBERS.indexOf(number) : stateOfLifelibNumber(number, states);
+    if (state < 0) throw this.input.error(`${number} is not lifelib's number for any state of ${name}`);
+    return state;
+  }
+
   private addCells(): void {
-    const code = (index: number): number => codeOfState(this.reading.stateFor(this.numbers[index], this.input.line));
+    const code = (index: number): number =>
+      codeOfState(this.reading.stateFor(this.stateOf(this.numbers[index]), this.input.line));
     this.nodes.addCells(code(1), code(2), code(3), code(4));
   }
 
