@@ -6,6 +6,8 @@ export interface Platform {
   /** How many threads, and how many bytes, to use when the user does not say. */
   defaultThreads(): number;
   defaultMemory(): number;
+  /** The cap on the process's addresses, in bytes. */
+  addressSpace?(): number;
   /** Zeros that start on a cache line, where the platform can tell. */
   alignedWords(bytes: number): Int32Array;
   /** A hint for large arrays, best given before they are touched. */

@@ -35,4 +35,17 @@ export function parseBytes(text: string): number {
   return bytes;
 }
 
-export const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20).toLocaleString('en')} MB`;
+const exactBytes = (bytes: number): string => `${bytes.toLocaleString('en')} byte${bytes === 1 ? '' : 's'}`;
+
+/** An amount of memory as every message shows it: in MB, or in a smaller unit if it is less than one. */
+export function megabytes(bytes: number): string {
+  if (bytes < 2 ** 10) return exactBytes(bytes);
+  const [amount, unit] = bytes < 2 ** 20 ? [bytes / 2 ** 10, 'KB'] : [bytes / 2 ** 20, 'MB'];
+  return `${amount.toLocaleString('en', { maximumFractionDigits: amount < 10 ? 1 : 0 })} ${unit}`;
+}
+
+/** `claim` is such as "the grid needs". Amounts that would round to the same are shown in full. */
+export function memoryShortage(claim: string, needed: number, allowed: number): LifeError {
+  const show = megabytes(needed) === megabytes(allowed) ? exactBytes : megabytes;
+  return new LifeError('memory', `${claim} ${show(needed)} of memory, and the limit is ${show(allowed)}`);
+}

@@ -31,9 +31,9 @@ export function cutIntoSlabs(
 ): { heights: number[]; inner: number[] } {
   const [above, below] = (['top', 'bottom'] as const).map((side) => (sides.includes(side) ? [depth] : []));
   const middle = rows - depth * sides.length;
-  if (middle < INNER_ROWS_PER_HALO_ROW * depth) return { heights: slabHeights(plan, rows, job.threads), inner: [0, 0] };
+  if (middle < INNER_ROWS_PER_HALO_ROW * depth) return { heights: slabHeights(plan, rows, job), inner: [0, 0] };
   const stages = Math.min(MOST_STAGES, Math.floor(middle / (ROWS_PER_HALO_ROW * depth * job.threads)));
-  const count = Math.max(slabHeights(plan, middle, job.threads).length, sides.length > 0 ? stages * job.threads : 1);
+  const count = Math.max(slabHeights(plan, middle, job).length, sides.length > 0 ? stages * job.threads : 1);
   return { heights: [...above, ...evenShares(middle, count), ...below], inner: [above.length, above.length + count] };
 }
 

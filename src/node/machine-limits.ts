@@ -1,35 +1,61 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
 
 /** The rest is for Node itself, for files on their way in or out, and for other programs. */
 const SHARE_OF_MEMORY = 0.75;
+/** Node, its threads and their heaps reserve far more addresses than they touch. */
+const SHARE_OF_ADDRESSES = 0.5;
 
-function readNumbers(...paths: string[]): number[] {
-  try {
-    return paths.flatMap((path) => readFileSync(path, 'utf8').trim().split(' ').map(Number));
-  } catch {
-    return [];
+const readText = (path: string): string => (existsSync(path) ? readFileSync(path, 'latin1') : '');
+
+/** No limit is written as `max` or -1. */
+const limitOf = (value: number): number => (value > 0 ? value : Infinity);
+
+/**
+ * The tightest limits of the process's control groups, of either version, and of the groups above them, which bind it
+ * too. Slurm and systemd set theirs there, and Node looks only at the process's own.
+ */
+export function cgroupLimits(read: (path: string) => string = readText): { cores: number; bytes: number } {
+  let [cores, bytes] = [Infinity, Infinity];
+  for (const [, controllers, path] of read('/proc/self/cgroup').matchAll(/^\d+:([^:\n]*):(.*)$/gm)) {
+    const names = controllers.split(',');
+    const steps = path.split('/').filter(Boolean);
+    // A container may see its own group as the root, and none of the folders on the path.
+    for (let depth = steps.length; depth >= 0; depth--) {
+      const folder = ['/sys/fs/cgroup', controllers, ...steps.slice(0, depth)].filter(Boolean).join('/');
+      const numbers = (...files: string[]): number[] =>
+        files.flatMap((file) => read(`${folder}/${file}`).split(' ').map(Number));
+      if (!controllers || names.includes('cpu')) {
+        const [quota, period] = controllers ? numbers('cpu.cfs_quota_us', 'cpu.cfs_period_us') : numbers('cpu.max');
+        cores = Math.min(cores, Math.ceil(limitOf(quota / period)));
+      }
+      if (!controllers || names.includes('memory')) {
+        const caps = controllers ? numbers('memory.limit_in_bytes') : numbers('memory.max', 'memory.high');
+        bytes = Math.min(bytes, ...caps.map(limitOf));
+      }
+    }
   }
+  return { cores, bytes };
 }
 
-/** A container's share of processor time, in cores. Node 20's `availableParallelism` knows only of affinity. */
-function coreQuota(): number {
-  const [quota, period] = [
-    ...readNumbers('/sys/fs/cgroup/cpu.max'),
-    ...readNumbers('/sys/fs/cgroup/cpu/cpu.cfs_quota_us', '/sys/fs/cgroup/cpu/cpu.cfs_period_us'),
-  ];
-  return quota > 0 ? Math.ceil(quota / period) : Infinity;
-}
+/** What `ulimit -v` allows, in bytes. */
+export const addressSpace = (): number =>
+  limitOf(Number(/^Max address space +(\d+)/m.exec(readText('/proc/self/limits'))?.[1]));
 
-let threads: number | undefined;
-let memory: number | undefined;
+let defaults: { threads: number; memory: number } | undefined;
+
+function findDefaults(): { threads: number; memory: number } {
+  const { cores, bytes } = cgroupLimits();
+  const memory = Math.min(SHARE_OF_MEMORY * Math.min(totalmem(), bytes), SHARE_OF_ADDRESSES * addressSpace());
+  return { threads: Math.min(availableParallelism(), cores), memory: Math.floor(memory) };
+}
 
 export function defaultThreads(): number {
-  threads ??= Math.min(availableParallelism(), coreQuota());
-  return threads;
+  defaults ??= findDefaults();
+  return defaults.threads;
 }
 
 export function defaultMemory(): number {
-  memory ??= Math.floor(SHARE_OF_MEMORY * Math.min(totalmem(), process.constrainedMemory() || Infinity));
-  return memory;
+  defaults ??= findDefaults();
+  return defaults.memory;
 }

@@ -1,7 +1,7 @@
 import { installPlatform, type Platform } from '../base/platform.js';
 import { zlibGunzip } from './files/gzip.js';
 import { waitingPlatform } from './gpu/engine.js';
-import { defaultMemory, defaultThreads } from './machine-limits.js';
+import { addressSpace, defaultMemory, defaultThreads } from './machine-limits.js';
 import { nodeBackend } from './native/backend.js';
 import { alignedWords, preferHugePages, releasePages } from './native/pages.js';
 import { threadedCrew } from './threads/crew.js';
@@ -11,6 +11,7 @@ import { startSearchThread } from './threads/search-threads.js';
 const nodePlatform: Platform = {
   defaultThreads,
   defaultMemory,
+  addressSpace,
   alignedWords,
   preferHugePages,
   releasePages,

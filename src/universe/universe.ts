@@ -53,11 +53,6 @@ export interface RunResult {
 /** How long `run` works before it lets other events in, in milliseconds. */
 const SLICE = 50;
 
-let forgotten: FinalizationRegistry<() => void> | undefined;
-
-/** Kept outside the class, as a closure made in a method would hold on to the universe. */
-const releaser = (holder: Holder) => (): void => holder.replace(emptyCells(1));
-
 /** Cells that evolve, and can be read and edited at any generation. It stays usable after any error. */
 export class Universe {
   #holder: Holder | undefined;
@@ -76,8 +71,6 @@ export class Universe {
     this.#holder = new Holder(data, settings);
     // A named engine that cannot do the job says so at once.
     if (settings.engine !== 'auto') this.#holder.engine(0n);
-    forgotten ??= new FinalizationRegistry((release) => release());
-    forgotten.register(this, releaser(this.#holder));
   }
 
   /** From a pattern, from text or bytes in any format, or from a built-in name or an apgcode. */
@@ -223,7 +216,7 @@ export class Universe {
 
   /** Frees the engine's memory and threads now, rather than at garbage collection. The universe is then unusable. */
   dispose(): void {
-    if (this.#holder) releaser(this.#holder)();
+    this.#holder?.replace(emptyCells(1));
     this.#holder = this.#finder = undefined;
   }
 

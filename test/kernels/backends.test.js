@@ -63,7 +63,7 @@ describe.each(backends)('$label', (backend) => {
       k.range(0, amount, 1, () => k.int.store(at, 0, k.int.add(k.int.load(at), 1)));
     });
     expectWorkersToHelp((counted) => {
-      const arena = new Arena(4096, { shared: true });
+      const arena = new Arena(4096, { backend, shared: true });
       const crew = startCrew(backend.compile(addTo), arena, 3);
       counted(() => {
         for (let round = 0; round < 2000; round++) crew.run(1, 9, 5000, 0, 0, 0);
@@ -76,7 +76,7 @@ describe.each(backends)('$label', (backend) => {
 
 describe.each(backends.filter(({ name }) => name !== 'wasm'))('$label', (backend) => {
   test('reaches past 4 GB, and keeps what the arena held', () => {
-    const arena = new Arena(1, { maxBytes: 2 ** 33, wide: true });
+    const arena = new Arena(1, { backend, maxBytes: 2 ** 33, wide: true });
     const copyFirstWord = defineKernel(backend, (k, [to]) => k.int.store(to, 4, k.int.load(0)), { addressUnit: 4 });
     const call = backend.compile(copyFirstWord).bind(arena);
     arena.words[0] = 7;

@@ -289,10 +289,11 @@ test('a forgotten universe frees its engine, and the script exits by itself', ()
     const use = async () => {
       const life = Universe.from(randomPattern({ width: 2048, height: 2048, boundary: 'periodic' }), { engine: 'dense', threads: 2 });
       await life.run(300);
-      life.data.cells.dispose = () => console.log('freed');
+      return new WeakRef(life.data.cells.band.shelves[0].arena);
     };
-    await use();
-    for (let round = 0; round < 3; round++) await new Promise((resolve) => setTimeout(resolve, 5, gc()));`;
+    const arena = await use();
+    for (let round = 0; round < 3; round++) await new Promise((resolve) => setTimeout(resolve, 5, gc()));
+    if (!arena.deref()) console.log('freed');`;
   const options = { cwd: projectRoot, encoding: 'utf8', timeout: 60_000 };
   const { status, stdout } = spawnSync(process.execPath, ['--expose-gc', '--input-type=module', '-e', script], options);
   expect([status, stdout]).toEqual([0, 'freed\n']);

@@ -6,7 +6,7 @@
 // They share the memory: a quarter for each steady engine and the rest for those that learn. One that needs more runs alone.
 
 import { LifeError } from '../../base/errors.js';
-import { megabytes } from '../../base/quantities.js';
+import { memoryShortage } from '../../base/quantities.js';
 import type { Cells } from '../../pattern/cells.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
@@ -226,8 +226,7 @@ export class Race {
         if (memory === all && (failure === undefined || failure === earlier)) failure = error;
       }
     }
-    const [needed, allowed] = [leafBytes(source.leaves, source.cells.planes), all].map(megabytes);
-    throw failure ?? new LifeError('memory', `the pattern needs over ${needed} of memory, and ${allowed} are allowed`);
+    throw failure ?? memoryShortage('the pattern needs over', leafBytes(source.leaves, source.cells.planes), all);
   }
 
   private tryLoad(contender: Contender, { cells, generation }: Source, memory: number): LifeError | undefined {

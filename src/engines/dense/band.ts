@@ -1,11 +1,9 @@
-import { LifeError } from '../../base/errors.js';
-import { megabytes } from '../../base/quantities.js';
 import type { Kernel } from '../../kernels/runtime/backend.js';
 import { type Crew, startCrew } from '../../kernels/runtime/crew.js';
 import { wrap } from '../../topology/edges.js';
 import type { CircuitJob } from '../engine.js';
 import type { Plan } from './plan.js';
-import { bytesFor, makeShelves, type Shelf, type Slab } from './slabs.js';
+import { checkRoom, makeShelves, type Shelf, type Slab } from './slabs.js';
 import { wavefrontKernel } from './wavefront.js';
 
 /**
@@ -28,14 +26,7 @@ export class Band {
     heights: readonly number[],
     shelfBytes?: number,
   ) {
-    const bytes = bytesFor(plan, heights);
-    if (bytes > job.memory) {
-      const grid = `${job.grid.width}x${job.grid.height}`;
-      throw new LifeError(
-        'memory',
-        `a ${grid} grid needs ${megabytes(bytes)} of memory, and the limit is ${megabytes(job.memory)}`,
-      );
-    }
+    checkRoom(job, plan, heights);
     this.shelves = makeShelves(job, plan, top, heights, shelfBytes);
     this.slabs = this.shelves.flatMap((shelf) => shelf.slabs);
     this.rows = heights.reduce((sum, rows) => sum + rows);

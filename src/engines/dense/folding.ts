@@ -110,6 +110,7 @@ export class Folder {
     this.kernels[name] ??= cachedKernel(backend, name, () =>
       defineKernel(backend, (k, parameters) => steps(k, parameters)[name]()),
     ).bind(this.arena);
-    this.kernels[name](4 * at, this.packed.byteOffset, 4 * this.space, layout.words, 4 * lineWords(layout));
+    const packedAt = this.packed.byteOffset - this.arena.words.byteOffset;
+    this.kernels[name](4 * at, packedAt, 4 * this.space, layout.words, 4 * lineWords(layout));
   }
 }

@@ -70,6 +70,6 @@ export const denseEngine: EngineKind<CircuitRule> = {
     isFiniteGrid(grid) ? undefined : 'the dense engine needs a finite grid: give a boundary, or use tiles or hashlife',
   load(job: CircuitJob, cells: Cells, generation: bigint): Engine {
     const plan = planFor(job, job.grid.height);
-    return new DenseEngine(new Band(job, plan, 0, slabHeights(plan, job.grid.height, job.threads)), cells, generation);
+    return new DenseEngine(new Band(job, plan, 0, slabHeights(plan, job.grid.height, job)), cells, generation);
   },
 };

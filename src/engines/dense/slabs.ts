@@ -1,5 +1,6 @@
 import { roundUp } from '../../base/bits.js';
 import { LifeError } from '../../base/errors.js';
+import { memoryShortage } from '../../base/quantities.js';
 import { Arena } from '../../kernels/runtime/arena.js';
 import { MAX_ARENA_BYTES } from '../../kernels/runtime/arena-size.js';
 import type { CircuitJob } from '../engine.js';
@@ -43,13 +44,20 @@ export const evenShares = (rows: number, count: number): number[] =>
   );
 
 /** The heights of the slabs for some rows: as many as planned, or more where they would not fit on a shelf. */
-export function slabHeights(plan: Plan, rows: number, threads: number): number[] {
+export function slabHeights(plan: Plan, rows: number, job: CircuitJob): number[] {
+  // The list itself would not fit, for a grid that is far too large.
+  checkRoom(job, plan, [rows]);
   const shelves = Math.ceil((8 * rows * plan.layout.rowStride) / (SHELF_BYTES / 2));
-  return evenShares(rows, Math.min(rows, shelves > 1 ? Math.max(plan.slabs, shelves * threads) : plan.slabs));
+  return evenShares(rows, Math.min(rows, shelves > 1 ? Math.max(plan.slabs, shelves * job.threads) : plan.slabs));
 }
 
 export const bytesFor = (plan: Plan, heights: readonly number[]): number =>
   heights.reduce((sum, rows) => sum + 8 * bufferWords(plan, rows), 0);
+
+export function checkRoom({ grid, memory }: CircuitJob, plan: Plan, heights: readonly number[]): void {
+  const bytes = bytesFor(plan, heights);
+  if (bytes > memory) throw memoryShortage(`a ${grid.width}x${grid.height} grid needs`, bytes, memory);
+}
 
 /** Makes empty slabs of the given heights, from the grid's row `top` on. */
 export function makeShelves(
@@ -81,7 +89,10 @@ function makeShelf(job: CircuitJob, plan: Plan, firstRow: number, heights: reado
   const surveySpace = roundUp(heights.length * SLAB_WORDS, 16);
   const foldingSpace = roundUp(surveySpace + SURVEY_ROWS * layout.planeStride, 16);
   let free = roundUp(foldingSpace + foldingWords(layout), 16);
-  const arena = new Arena(4 * free + bytesFor(plan, heights), { shared: job.threads > 1 && heights.length > 1 });
+  const arena = new Arena(4 * free + bytesFor(plan, heights), {
+    backend: job.backend,
+    shared: job.threads > 1 && heights.length > 1,
+  });
   const memory = arena.words;
   const folder = new Folder(job.backend, layout, arena, foldingSpace);
   for (let word = 0; word < layout.words; word++)

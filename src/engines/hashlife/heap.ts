@@ -63,7 +63,7 @@ export class NodeHeap {
     this.tail = this.tailFor(FIRST_END + base.words, FIRST_FRAMES);
     if (this.end < this.layout.firstRecord)
       throw new LifeError('memory', `the rule does not fit in ${megabytes(memory)}`);
-    this.arena = new Arena(4 * this.tail.end, { maxBytes: 4 * this.mostWords, wide: true });
+    this.arena = new Arena(4 * this.tail.end, { backend, maxBytes: 4 * this.mostWords, wide: true });
     this.interners = {
       branch: internKernel(backend, this.layout, 'branch').bind(this.arena),
       leaf: internKernel(backend, this.layout, 'leaf').bind(this.arena),

@@ -1,6 +1,7 @@
 // The arena holds tile 0, `capacity` records, the store's header, the hash buckets, and a tail for `WorkList`.
 // Until the first step, the tail serves for blocks of rows on their way into tiles.
 import { LifeError } from '../../base/errors.js';
+import { megabytes } from '../../base/quantities.js';
 import { Arena } from '../../kernels/runtime/arena.js';
 import { MAX_ARENA_BYTES, PAGE_BYTES } from '../../kernels/runtime/arena-size.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
@@ -55,7 +56,11 @@ export class TileStore {
     const room = Math.min(shape.memory, MAX_ARENA_BYTES) - PAGE_BYTES - this.bytesFor(1);
     this.mostTiles = Math.max(0, Math.floor(room / (4 * (this.recordWords + shape.tailWords + 2))));
     if (this.mostTiles === 0) throw this.outOfMemory();
-    this.arena = new Arena(0, { shared: shape.shared, maxBytes: this.bytesFor(this.mostTiles) });
+    this.arena = new Arena(0, {
+      backend: shape.backend,
+      shared: shape.shared,
+      maxBytes: this.bytesFor(this.mostTiles),
+    });
     this.words = this.arena.words;
     // The header starts at word 0, and `reserve` moves it.
     this.words[STORE_HEADER.end] = this.words[STORE_HEADER.recordBytes] = 4 * this.recordWords;
@@ -154,8 +159,8 @@ export class TileStore {
   }
 
   private outOfMemory(): LifeError {
-    const megabytes = Number((Math.min(this.shape.memory, MAX_ARENA_BYTES) / 2 ** 20).toPrecision(4));
-    return new LifeError('memory', `the tiles engine needs more than ${megabytes} MB for this pattern`);
+    const room = megabytes(Math.min(this.shape.memory, MAX_ARENA_BYTES));
+    return new LifeError('memory', `the tiles engine needs more than ${room} for this pattern`);
   }
 }
 

@@ -1,37 +1,49 @@
 import { LifeError } from '../../base/errors.js';
 import { platform } from '../../base/platform.js';
+import { megabytes } from '../../base/quantities.js';
 import { MAX_ARENA_BYTES, PAGE_BYTES } from './arena-size.js';
 
 const HUGE_PAGE_WORTH = 4 * 2 ** 20;
 const WORDS_MOVED_AT_ONCE = 2 ** 22;
+/**
+ * A plain buffer has to move to grow. So past the first of these sizes it reserves the second, and past that all that
+ * it may ever need. Reserving more at once would cost short runs a collection, which V8 starts after 64 MB of buffers.
+ */
+const [SMALL_BYTES, MEDIUM_BYTES] = [2 ** 20, 2 ** 25];
 
 const pagesFor = (bytes: number): number => Math.max(1, Math.ceil(bytes / PAGE_BYTES));
+const inWholePages = (bytes: number): number => pagesFor(bytes) * PAGE_BYTES;
 
 export interface ArenaOptions {
+  /** Whose kernels work on it. Say so: WebAssembly's memory suits any, but takes some 10 GB of address space. */
+  readonly backend?: { readonly name: string; readonly isNative?: boolean };
   /** Lets other threads work on it. */
   readonly shared?: boolean;
   /** How far it may grow. */
   readonly maxBytes?: number;
-  /** Lets `maxBytes` pass `MAX_ARENA_BYTES`, up to the back end's `maxArenaBytes`. */
+  /** Lets `maxBytes` pass `MAX_ARENA_BYTES` on a native back end, up to its `maxArenaBytes`. */
   readonly wide?: boolean;
 }
 
 /** The memory that kernels work on, on every back end. It starts as zeros, and a page costs nothing until it is touched. */
 export class Arena {
-  readonly memory: WebAssembly.Memory;
-  /** Replaced when the arena grows. */
+  /** Absent on a native back end, which works on a plain buffer. */
+  readonly memory: WebAssembly.Memory | undefined;
+  /** Replaced when the arena grows. A kernel's address 0 is its first word, which need not be its buffer's. */
   words: Int32Array;
   readonly shared: boolean;
-  private readonly maxPages: number;
-  /** Where a wide arena lives once it has outgrown WebAssembly's memory. */
-  private wideWords: Int32Array | undefined;
+  private readonly maxBytes: number;
+  /** The whole plain buffer, of which `words` is the start. */
+  private reserved: Int32Array = new Int32Array(0);
 
-  constructor(bytes: number, { shared = false, maxBytes = 0, wide = false }: ArenaOptions = {}) {
+  constructor(bytes: number, { backend, shared = false, maxBytes = 0, wide = false }: ArenaOptions = {}) {
+    const isPlain = backend?.isNative;
     this.shared = shared;
-    this.maxPages = pagesFor(Math.min(Math.max(bytes, maxBytes), wide ? Infinity : MAX_ARENA_BYTES));
-    const maximum = Math.min(this.maxPages, pagesFor(MAX_ARENA_BYTES));
-    this.memory = allocating(bytes, () => new WebAssembly.Memory({ initial: pagesFor(bytes), maximum, shared }));
-    this.words = inHugePages(new Int32Array(this.memory.buffer));
+    this.maxBytes = inWholePages(Math.min(Math.max(bytes, maxBytes), wide && isPlain ? Infinity : MAX_ARENA_BYTES));
+    const limits = { initial: pagesFor(bytes), maximum: pagesFor(this.maxBytes), shared };
+    this.memory = isPlain ? undefined : allocating(bytes, () => new WebAssembly.Memory(limits));
+    this.words = this.reserved;
+    this.growTo(inWholePages(bytes));
   }
 
   get bytes(): number {
@@ -41,11 +53,15 @@ export class Arena {
   /** Keeps the contents. Throws a `memory` error past `maxBytes`, and then nothing has changed. */
   growTo(bytes: number): void {
     if (bytes <= this.bytes) return;
+    const { memory } = this;
     this.words = allocating(bytes, () => {
-      if (pagesFor(bytes) > this.maxPages) throw new RangeError('past the maximum');
-      if (bytes > MAX_ARENA_BYTES) return this.widened().subarray(0, (pagesFor(bytes) * PAGE_BYTES) / 4);
-      this.memory.grow(pagesFor(bytes - this.bytes));
-      return inHugePages(new Int32Array(this.memory.buffer));
+      if (bytes > this.maxBytes) throw new RangeError('past the maximum');
+      if (!memory) {
+        if (bytes > this.reserved.byteLength) this.move(inWholePages(bytes));
+        return inHugePages(this.reserved.subarray(0, inWholePages(bytes) / 4));
+      }
+      if (bytes > memory.buffer.byteLength) memory.grow(pagesFor(bytes - memory.buffer.byteLength));
+      return inHugePages(new Int32Array(memory.buffer));
     });
   }
 
@@ -55,15 +71,20 @@ export class Arena {
   }
 
   /** Moves piece by piece, so that the contents are never resident twice. */
-  private widened(): Int32Array {
-    if (this.wideWords) return this.wideWords;
-    this.wideWords = inHugePages(platform.alignedWords(this.maxPages * PAGE_BYTES));
+  private move(bytes: number): void {
+    const isSmall = this.bytes === 0 || bytes <= SMALL_BYTES;
+    const room = isSmall ? bytes : Math.min(bytes <= MEDIUM_BYTES ? MEDIUM_BYTES : Infinity, this.maxBytes);
+    try {
+      this.reserved = platform.alignedWords(room);
+    } catch {
+      this.reserved = platform.alignedWords(bytes);
+    }
+    inHugePages(this.reserved.subarray(0, bytes / 4));
     for (let at = 0; at < this.words.length; at += WORDS_MOVED_AT_ONCE) {
       const piece = this.words.subarray(at, at + WORDS_MOVED_AT_ONCE);
-      this.wideWords.set(piece, at);
+      this.reserved.set(piece, at);
       platform.releasePages?.(piece);
     }
-    return this.wideWords;
   }
 }
 
@@ -76,6 +97,8 @@ function allocating<T>(bytes: number, allocate: () => T): T {
   try {
     return allocate();
   } catch (cause) {
-    throw new LifeError('memory', `could not get ${Math.ceil(bytes / 2 ** 20)} MB of memory`, { cause });
+    const cap = platform.addressSpace?.() ?? Infinity;
+    const reason = cap < Infinity ? `, with the address space capped at ${megabytes(cap)} (ulimit -v)` : '';
+    throw new LifeError('memory', `could not get ${megabytes(bytes)} of memory${reason}`, { cause });
   }
 }

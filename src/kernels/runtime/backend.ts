@@ -19,6 +19,8 @@ export interface Kernel {
 /** One kind of generated code. */
 export interface Backend extends Target {
   readonly name: InstructionSet;
+  /** Whether its kernels take an arena's address, and so need no WebAssembly memory. */
+  readonly isNative?: boolean;
   /** The largest arena that its kernels can reach, with an `addressUnit` of 4. */
   readonly maxArenaBytes: number;
   compile(program: Program): Kernel;

@@ -22,7 +22,8 @@ export function wasmBackendFor(target: Target): Backend {
       };
       return {
         codeFor,
-        bind: (arena: Arena): KernelFunction => instantiateKernel(codeFor(arena).module, arena.memory),
+        bind: (arena: Arena): KernelFunction =>
+          instantiateKernel(codeFor(arena).module, arena.memory as WebAssembly.Memory),
       };
     },
   };

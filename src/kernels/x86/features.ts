@@ -35,8 +35,8 @@ export function detectFeatures(run: Probe): { avx2: boolean; avx512: boolean } {
 
   const saved = run(probeCode(XGETBV), 0)[EAX];
   const extended = cpuid(7)[EBX];
-  const [BMI1, AVX2, BMI2, AVX512F, AVX512BW, AVX512VL, LZCNT] = [3, 5, 8, 16, 30, 31, 5];
+  const [BMI1, AVX2, BMI2, AVX512F, AVX512DQ, AVX512BW, AVX512VL, LZCNT] = [3, 5, 8, 16, 17, 30, 31, 5];
   const avx2 =
     hasBits(saved, 1, 2) && hasBits(extended, BMI1, AVX2, BMI2) && hasBits(cpuid(0x80000001 | 0)[ECX], LZCNT);
-  return { avx2, avx512: avx2 && hasBits(saved, 5, 6, 7) && hasBits(extended, AVX512F, AVX512BW, AVX512VL) };
+  return { avx2, avx512: avx2 && hasBits(saved, 5, 6, 7) && hasBits(extended, AVX512F, AVX512DQ, AVX512BW, AVX512VL) };
 }

@@ -30,6 +30,15 @@ export type GridCall = <M extends keyof ResidentGrid>(
 let ask: ((question: Question) => unknown) | undefined;
 let gridCount = 0;
 
+/** Frees the grids that were dropped without `destroy`, which this thread's collector cannot see. */
+const abandoned = new FinalizationRegistry<number>((grid) => {
+  try {
+    ask?.({ grid, method: 'destroy', args: [] });
+  } catch {
+    // The thread has stopped, and the grid went with it.
+  }
+});
+
 function startThread(): (question: Question) => unknown {
   const threads = workerThreads();
   const { port1, port2 } = new threads.MessageChannel();
@@ -64,5 +73,10 @@ export function openGrid(assignment: Assignment, hardwareOnly: boolean): GridCal
   // A function cannot cross to another thread, and shaders are made from the rule's tables alone.
   const { next: _next, ...rule } = assignment.rule;
   send({ grid, assignment: { ...assignment, rule } as Assignment, hardwareOnly });
-  return ((method: keyof ResidentGrid, ...args: unknown[]) => send({ grid, method, args })) as GridCall;
+  const call = (method: keyof ResidentGrid, ...args: unknown[]): unknown => {
+    if (method === 'destroy') abandoned.unregister(call);
+    return send({ grid, method, args });
+  };
+  abandoned.register(call, grid, call);
+  return call as GridCall;
 }

@@ -42,6 +42,7 @@ function nativeBackend(c: Libc, name: NativeName, target: Target): Backend {
   return {
     ...target,
     name,
+    isNative: true,
     maxArenaBytes: 4 * MAX_ARENA_BYTES,
     compile: (program: Program): Kernel => loadKernel(c, emitX86(program, target).bytes),
     precompiled(key: string): Kernel | undefined {

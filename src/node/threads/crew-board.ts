@@ -3,7 +3,8 @@ import type { KernelCode, KernelFunction } from '../../kernels/runtime/backend.j
 /** What a worker thread needs to join a crew. */
 export interface CrewOrder {
   readonly code: KernelCode;
-  readonly memory: WebAssembly.Memory;
+  /** Native code needs only the arena's address, and touches it only while the leader waits. */
+  readonly memory: WebAssembly.Memory | bigint;
   readonly board: Int32Array;
 }
 

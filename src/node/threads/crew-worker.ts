@@ -7,10 +7,8 @@ import { type Libc, libc } from '../native/libc.js';
 import { Board, type CrewOrder } from './crew-board.js';
 
 function bind({ code, memory }: CrewOrder): KernelFunction {
-  if ('module' in code) return instantiateKernel(code.module, memory);
-  const c = libc() as Libc;
-  // Shared memory grows in place.
-  return functionAt(c, code.address).bind(null, c.koffi.address(new Uint8Array(memory.buffer, 0, 1)));
+  if ('module' in code) return instantiateKernel(code.module, memory as WebAssembly.Memory);
+  return functionAt(libc() as Libc, code.address).bind(null, memory as bigint);
 }
 
 parentPort?.on('message', (order: CrewOrder) => new Board(order.board).follow(bind(order)));

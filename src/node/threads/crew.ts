@@ -2,6 +2,7 @@ import type { Worker } from 'node:worker_threads';
 import type { Arena } from '../../kernels/runtime/arena.js';
 import type { Kernel, KernelFunction } from '../../kernels/runtime/backend.js';
 import { type Crew, soloCrew } from '../../kernels/runtime/crew.js';
+import { type Libc, libc } from '../native/libc.js';
 import { Board, type CrewOrder } from './crew-board.js';
 import { startWorker, warnOfLostThread } from './start-worker.js';
 
@@ -12,13 +13,23 @@ const idleWorkers: Worker[] = [];
 const abandoned = new FinalizationRegistry<Team>((team) => dismiss(team));
 
 interface Team {
-  readonly board: Board;
+  board: Board;
   readonly workers: Worker[];
+  /** How many threads have been asked for, the leader included. */
+  hired: number;
 }
 
-function dismiss({ board, workers }: Team): void {
-  board.close();
-  idleWorkers.push(...workers.splice(0));
+/** Finalizers wait for the event loop, which a program may never let turn. So older teams give up their threads. */
+const MOST_TEAMS = 4;
+const teams = new Set<Team>();
+
+/** The team may hire again later. */
+function dismiss(team: Team): void {
+  if (!teams.delete(team)) return;
+  team.board.close();
+  idleWorkers.push(...team.workers.splice(0));
+  team.board = new Board();
+  team.hired = 1;
 }
 
 /** Where no thread can be had, the leader does its share. */
@@ -31,9 +42,10 @@ function hireWorker(): Worker | undefined {
 }
 
 class ThreadedCrew implements Crew {
-  private readonly team: Team = { board: new Board(), workers: [] };
+  private readonly team: Team = { board: new Board(), workers: [], hired: 1 };
   private readonly call: KernelFunction;
-  private hired = 1;
+  /** The arena's words when the workers were hired. It may have moved since. */
+  private words: Int32Array | undefined;
 
   constructor(
     private readonly kernel: Kernel,
@@ -49,8 +61,11 @@ class ThreadedCrew implements Crew {
       if (first < end) this.call(first, b, c, d, e);
       return;
     }
-    for (; this.hired < Math.min(this.threads, end - first); this.hired++) this.hire();
-    if (!this.team.board.lead(this.call, first, end, [b, c, d, e])) throw new Error('a kernel trapped');
+    const { team, arena } = this;
+    if (!arena.memory && this.words?.buffer !== arena.words.buffer) dismiss(team);
+    this.words = arena.words;
+    for (; team.hired < Math.min(this.threads, end - first); team.hired++) this.hire();
+    if (!team.board.lead(this.call, first, end, [b, c, d, e])) throw new Error('a kernel trapped');
   }
 
   dispose(): void {
@@ -58,11 +73,15 @@ class ThreadedCrew implements Crew {
   }
 
   private hire(): void {
+    teams.add(this.team);
+    if (teams.size > MOST_TEAMS) dismiss(teams.values().next().value as Team);
     const worker = hireWorker();
     if (!worker) return;
+    const { memory, words } = this.arena;
+    const code = this.kernel.codeFor(this.arena);
     const order: CrewOrder = {
-      code: this.kernel.codeFor(this.arena),
-      memory: this.arena.memory,
+      code,
+      memory: 'module' in code ? (memory as WebAssembly.Memory) : (libc() as Libc).koffi.address(words),
       board: this.team.board.words,
     };
     worker.postMessage(order);

@@ -27,10 +27,11 @@ export class Plane {
   surveyed = AT.queueB;
   private queue = AT.queueA;
   private length = 0;
-  private readonly arena = new Arena(4 * AT.end);
+  private readonly arena: Arena;
   private readonly call: KernelFunction;
 
   constructor(backend: Backend, rule: CircuitRule) {
+    this.arena = new Arena(4 * AT.end, { backend });
     this.words = this.arena.words;
     this.call = soupKernel(backend, rule).bind(this.arena);
     writeQueueTables(this.words);
