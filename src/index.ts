@@ -4,6 +4,7 @@ import { portableGunzip } from './formats/stream/gzip-portable.js';
 
 installPlatform({ gunzip: platform.gunzip ?? portableGunzip });
 
+export { advance } from './analysis/advance.js';
 export type { Identification } from './analysis/identify/identification.js';
 export { type IdentifyOptions, identify } from './analysis/identify/identify.js';
 export type { Box } from './base/box.js';
@@ -16,6 +17,7 @@ export { type ReadOptions, readPattern } from './formats/read.js';
 export { type PatternFormat, type WriteOptions, writePattern } from './formats/write.js';
 export type { Region } from './pattern/arguments.js';
 export type { CellEntry } from './pattern/cell-list.js';
+export type { OrientationName } from './pattern/orient.js';
 export { Pattern, type PatternDetails } from './pattern/pattern.js';
 export type { PatternSource } from './pattern/source.js';
 export type { LiveCell } from './pattern/walk.js';

@@ -6,6 +6,7 @@ import type { Cells } from './cells.js';
 import { combineTrees } from './combine.js';
 import { TreeBuilder } from './tree-builder.js';
 import { emptyCells, TreeCells } from './tree-cells.js';
+import { WordCells } from './word-cells.js';
 
 /** A cell as `[x, y]`, `[x, y, state]` or `{ x, y, state }`. The state is 1 unless given. */
 export type CellEntry =
@@ -21,10 +22,47 @@ function partsOf(cell: CellEntry): readonly [number | bigint, number | bigint, n
   return 'x' in cell ? [cell.x, cell.y, cell.state] : [cell[0], cell[1], cell[2]];
 }
 
+/** The side of the square, centred on the first cell, that a tiny list fits in. */
+const TINY_SIDE = 64;
+const tinyRows = /* @__PURE__ */ new Int32Array(2 * TINY_SIDE);
+
+const isSmallInteger = (value: unknown): value is number => typeof value === 'number' && (value << 3) >> 3 === value;
+
+/** The quick way, for an array of `[x, y]` that lie close together. */
+function tinyCells(list: readonly CellEntry[]): Cells | undefined {
+  let left = 0;
+  let top = 0;
+  let first = TINY_SIDE;
+  let last = 0;
+  let index = 0;
+  for (; index < list.length; index++) {
+    const cell = list[index];
+    if (!Array.isArray(cell) || cell.length !== 2 || !isSmallInteger(cell[0]) || !isSmallInteger(cell[1])) break;
+    if (index === 0) {
+      left = cell[0] - TINY_SIDE / 2;
+      top = cell[1] - TINY_SIDE / 2;
+    }
+    const x = cell[0] - left;
+    const y = cell[1] - top;
+    if ((x | y) >>> 0 >= TINY_SIDE) break;
+    tinyRows[2 * y + (x >> 5)] |= 1 << x;
+    first = Math.min(first, y);
+    last = Math.max(last, y);
+  }
+  const words: number[] = [];
+  for (let at = 2 * first; at < 2 * last + 2; at++) {
+    if (tinyRows[at] !== 0) words.push(left + 32 * (at & 1), top + (at >> 1), tinyRows[at]);
+    tinyRows[at] = 0;
+  }
+  return index === list.length ? new WordCells(words) : undefined;
+}
+
 export function cellsFromList(list: Iterable<CellEntry>, rule: Rule): Cells {
   if (typeof list?.[Symbol.iterator] !== 'function') {
     throw new LifeError('argument', `cells have to come in an array or another iterable, not ${describe(list)}`);
   }
+  const tiny = rule.states === 2 && Array.isArray(list) ? tinyCells(list) : undefined;
+  if (tiny) return tiny;
   const planes = planesFor(rule.states);
   const builders = new Map<string, TreeBuilder>();
   for (const cell of list) {

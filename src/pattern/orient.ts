@@ -9,6 +9,21 @@ export interface Orientation {
   readonly flipY: boolean;
 }
 
+export type OrientationName =
+  'identity' | 'rotate90' | 'rotate180' | 'rotate270' | 'flipX' | 'flipY' | 'transpose' | 'antitranspose';
+
+/** @internal */
+export const ORIENTATIONS: Readonly<Record<OrientationName, Orientation>> = {
+  identity: { transpose: false, flipX: false, flipY: false },
+  rotate90: { transpose: true, flipX: true, flipY: false },
+  rotate180: { transpose: false, flipX: true, flipY: true },
+  rotate270: { transpose: true, flipX: false, flipY: true },
+  flipX: { transpose: false, flipX: true, flipY: false },
+  flipY: { transpose: false, flipX: false, flipY: true },
+  transpose: { transpose: true, flipX: false, flipY: false },
+  antitranspose: { transpose: true, flipX: true, flipY: true },
+};
+
 /** Swaps the two off-diagonal blocks of ever smaller squares. */
 function transposeRows(rows: Int32Array): void {
   for (let step = 0, size = 16; size > 0; step++, size >>= 1) {

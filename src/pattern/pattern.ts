@@ -6,6 +6,7 @@ import { checkOptionsObject, describe, type Region, toBox, toCount, toInteger } 
 import { type CellEntry, cellsFromList } from './cell-list.js';
 import type { Cells, Quadtree } from './cells.js';
 import { treeBounds } from './measure.js';
+import { ORIENTATIONS, type OrientationName } from './orient.js';
 import { formatSpace, parseSpace, type Space } from './space.js';
 import { statePopulations } from './state-populations.js';
 import {
@@ -42,6 +43,9 @@ export interface PatternDetails {
   readonly comments?: readonly string[];
 }
 
+const NO_DETAILS: PatternDetails = {};
+let life: Space | undefined;
+
 /**
  * Cells with their rule, position and generation. A pattern never changes: each tool returns a new one, with the same
  * details. Repeated parts are stored and worked on once, so the tools also suit patterns of trillions of cells.
@@ -58,7 +62,12 @@ export class Pattern {
   }
 
   /** A pattern of the listed cells, in Conway's Life unless `details` names a rule. Of two at one place, the later wins. */
-  static fromCells(cells: Iterable<CellEntry>, details: PatternDetails = {}): Pattern {
+  static fromCells(cells: Iterable<CellEntry>, details: PatternDetails = NO_DETAILS): Pattern {
+    // Reading a rule and checking details would cost more than a tiny pattern does.
+    if (details === NO_DETAILS) {
+      life ??= parseSpace('B3/S23');
+      return new Pattern({ space: life, generation: 0n, cells: cellsFromList(cells, life.rule), comments: [] });
+    }
     checkOptionsObject(details);
     const space = parseSpace(details.rule ?? 'B3/S23');
     return new Pattern({ space, generation: 0n, cells: cellsFromList(cells, space.rule), comments: [] }).with(details);
@@ -140,6 +149,21 @@ export class Pattern {
     return this.oriented({ transpose: false, flipX: axis === 'x', flipY: axis === 'y' });
   }
 
+  /** Turns or mirrors about the cell at 0,0: `'rotate90'`, which is clockwise, takes x,y to -y,x. */
+  orient(orientation: OrientationName): Pattern {
+    if (!Object.hasOwn(ORIENTATIONS, orientation)) {
+      const choices = Object.keys(ORIENTATIONS).join(', ');
+      throw new LifeError('argument', `an orientation is one of ${choices}, not ${describe(orientation)}`);
+    }
+    const box = this.bounds;
+    if (!box) return this;
+    const { transpose, flipX, flipY } = ORIENTATIONS[orientation];
+    const [x, width, y, height] = transpose
+      ? [box.y, box.height, box.x, box.width]
+      : [box.x, box.width, box.y, box.height];
+    return this.oriented(ORIENTATIONS[orientation], { x: flipX ? 1n - x - width : x, y: flipY ? 1n - y - height : y });
+  }
+
   /** Keeps the cells inside a region, where they are. */
   crop(region: Region): Pattern {
     const box = toBox(region);
@@ -173,10 +197,14 @@ export class Pattern {
 
   /**
    * 32 hexadecimal digits that depend on the cells' states and relative positions alone, and are the same in every
-   * release. It is not a cryptographic hash.
+   * release. It is not a cryptographic hash. With `anyOrientation` it is the least of the hashes of all eight.
    */
-  hash(): string {
-    return shapeHash(this.data.cells);
+  hash(options: { readonly anyOrientation?: boolean } = {}): string {
+    const { cells } = this.data;
+    if (!options?.anyOrientation) return shapeHash(cells);
+    return Object.values(ORIENTATIONS)
+      .map((orientation) => shapeHash(new TreeCells(orientTree(cells.tree(), orientation))))
+      .sort()[0];
   }
 
   /** Replaces the details given. Cells in a state that a new rule lacks become dead. */
@@ -204,10 +232,11 @@ export class Pattern {
     return new Pattern({ ...this.data, cells: insideGrid(new TreeCells(tree), this.data.space.grid) });
   }
 
-  private oriented(orientation: Orientation): Pattern {
+  /** `corner` is where the top left of the bounds goes. */
+  private oriented(orientation: Orientation, corner: Pick<Box, 'x' | 'y'> | null = this.bounds): Pattern {
     const tree = orientTree(this.data.cells.tree(), orientation);
-    const [before, after] = [this.bounds, treeBounds(tree)];
-    return before && after ? this.withTree(movedTree(tree, before.x - after.x, before.y - after.y)) : this;
+    const after = treeBounds(tree);
+    return corner && after ? this.withTree(movedTree(tree, corner.x - after.x, corner.y - after.y)) : this;
   }
 
   private combined(other: Pattern, combination: Combination): Pattern {
@@ -221,10 +250,13 @@ export class Pattern {
   }
 }
 
-function cellsOf(other: Pattern): Cells {
-  if (other instanceof Pattern) return other.data.cells;
-  throw new LifeError('argument', `expected a Pattern, not ${describe(other)}`);
+/** @internal */
+export function checkPattern(value: Pattern): Pattern {
+  if (value instanceof Pattern) return value;
+  throw new LifeError('argument', `expected a Pattern, not ${describe(value)}`);
 }
+
+const cellsOf = (other: Pattern): Cells => checkPattern(other).data.cells;
 
 function toText(text: unknown, name: string): string {
   if (typeof text === 'string') return text;

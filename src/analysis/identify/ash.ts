@@ -7,9 +7,8 @@ import { type Grid, gridBox } from '../../topology/grid.js';
 import { objectsOf, settledOrbits, sortedCensus } from '../objects/census.js';
 import { Classifier } from '../objects/classifier.js';
 import { MAX_ORBIT_BYTES, type Motion, type Orbit } from '../objects/orbit.js';
-import { type Cell, cellsOf } from '../objects/shape.js';
+import { type Cell, cellsFrom, cellsOf } from '../objects/shape.js';
 import { lcm } from './arithmetic.js';
-import { cellsFrom } from './periodic.js';
 import type { Snapshot } from './subject.js';
 
 const MOST_CELLS = 200_000n;

@@ -1,14 +1,12 @@
 import type { Box } from '../../base/box.js';
 import type { Engine } from '../../engines/engine.js';
 import { Landmark } from '../../engines/landmark.js';
-import type { Cells } from '../../pattern/cells.js';
 import { combineTrees } from '../../pattern/transform.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
-import { liveCells } from '../../pattern/walk.js';
 import { canonicalApgcode, oversizedCode } from '../objects/apgcode.js';
 import { commonName } from '../objects/names.js';
 import { type Motion, moves } from '../objects/orbit.js';
-import { type Cell, type Shape, shapeOf } from '../objects/shape.js';
+import { cellsFrom, type Shape, shapeOf } from '../objects/shape.js';
 import { primeFactors } from './arithmetic.js';
 import type { PeriodicIdentification } from './identification.js';
 import type { Subject } from './subject.js';
@@ -18,15 +16,6 @@ import { describePeriodic, speedOf } from './words.js';
 const MOST_CELLS_MEASURED = 5e7;
 /** The largest box, over a whole period, to spell out as an apgcode. */
 const MOST_AREA_SPELT = 2 ** 22;
-
-/** The live cells, counted from a corner so that they are small numbers. */
-export function cellsFrom(cells: Cells, corner: Pick<Box, 'x' | 'y'>): Cell[] {
-  return Array.from(liveCells(cells), ({ x, y, state }) => ({
-    x: Number(x - corner.x),
-    y: Number(y - corner.y),
-    state,
-  }));
-}
 
 /** The pattern's least period, if `claimed` is a multiple of it. Any divisors to rule out lie on the way. */
 export async function checkPeriod(subject: Subject, claimed: number): Promise<{ motion?: Motion; population: bigint }> {

@@ -1,3 +1,6 @@
+import type { Box } from '../../base/box.js';
+import type { Cells } from '../../pattern/cells.js';
+import { liveCells } from '../../pattern/walk.js';
 import type { TransitionTable } from '../../rule/circuit/neighbourhood.js';
 import type { Rule } from '../../rule/rule.js';
 
@@ -15,6 +18,15 @@ export interface Shape {
   readonly width: number;
   readonly height: number;
   readonly states: Uint8Array;
+}
+
+/** The live cells, counted from a corner so that they are small numbers. */
+export function cellsFrom(cells: Cells, corner: Pick<Box, 'x' | 'y'>): Cell[] {
+  return Array.from(liveCells(cells), ({ x, y, state }) => ({
+    x: Number(x - corner.x),
+    y: Number(y - corner.y),
+    state,
+  }));
 }
 
 /** The box that `shapeOf` would fill. */

@@ -1,0 +1,333 @@
+// A square of two-state cells that is made once and lent to one small pattern after another. It holds the last two
+// generations, and computes only the words whose surroundings differ from those of two generations before, so still
+// lifes, blinkers and empty space cost nothing.
+//
+// A word is 32 cells of a row, bit 0 leftmost. Words run down a column, then on to the next:
+//
+//   word = column * ROWS + y         tile = word >> 5, which is 32×32 cells; a mask has a bit for each of its rows
+
+import { bitCount, lowestBit } from '../../base/bits.js';
+import type { Cells } from '../../pattern/cells.js';
+import type { Space } from '../../pattern/space.js';
+import { forEachLeaf } from '../../pattern/walk.js';
+import { edgesOf, WordCells, type Words } from '../../pattern/word-cells.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
+
+const COLUMNS = 128;
+/** Odd, so that neighbouring columns do not compete for the same cache lines. */
+const TILES_DOWN = 129;
+const ROWS = 32 * TILES_DOWN;
+const TILES = COLUMNS * TILES_DOWN;
+const WORDS = COLUMNS * ROWS;
+/** The middle of the middle tile. */
+const CENTRE = 32 * 64 + 16;
+
+const MOST_CELLS = 1024;
+const WIDEST = 1024;
+const FARTHEST = 2 ** 29;
+
+/** The cells of both generations, and a third layer for `clusters`. The system maps pages only as they are touched. */
+const cells = new Int32Array(3 * WORDS);
+/** The rows to compute in the next generation, and the tiles that have some. */
+const due = new Int32Array(TILES);
+const dueTiles = new Int32Array(TILES);
+/** Pairs of tile and rows, for the generation under way. */
+const work = new Int32Array(2 * TILES);
+/** The rows that have ever been written, and the tiles that have some. */
+const used = new Int32Array(TILES);
+const usedTiles = new Int32Array(TILES);
+
+const lookups = new WeakMap<CircuitRule, readonly Uint8Array[]>();
+
+/** The rule's tables with the north-west cell in bit 0, as it is in a word. */
+function lookupsOf(rule: CircuitRule): readonly Uint8Array[] {
+  const reversed = (index: number): number =>
+    Number.parseInt([...(512 + index).toString(2)].reverse().join(''), 2) >> 1;
+  const tables = lookups.get(rule) ?? rule.phases.map((table) => table.map((_, index) => table[reversed(index)]));
+  lookups.set(rule, tables);
+  return tables;
+}
+
+const westOf = (at: number): number => (cells[at] << 1) | (cells[at - ROWS] >>> 31);
+const eastOf = (at: number): number => (cells[at] >>> 1) | (cells[at + ROWS] << 31);
+
+/** The next generation of a word, in any rule: only the cells with something alive nearby are looked up. */
+function lookUp(table: Uint8Array, at: number): number {
+  const westUp = westOf(at - 1);
+  const west = westOf(at);
+  const westDown = westOf(at + 1);
+  const eastUp = eastOf(at - 1);
+  const east = eastOf(at);
+  const eastDown = eastOf(at + 1);
+  let near = westUp | west | westDown | eastUp | east | eastDown | cells[at - 1] | cells[at] | cells[at + 1];
+  let next = 0;
+  for (; near !== 0; near &= near - 1) {
+    const bit = lowestBit(near);
+    const index =
+      bit < 30
+        ? ((westUp >>> bit) & 7) | (((west >>> bit) & 7) << 3) | (((westDown >>> bit) & 7) << 6)
+        : ((eastUp >>> (bit - 2)) & 7) | (((east >>> (bit - 2)) & 7) << 3) | (((eastDown >>> (bit - 2)) & 7) << 6);
+    next |= table[index] << bit;
+  }
+  return next;
+}
+
+/** A pattern that a board can run. */
+export interface Seed {
+  readonly rule: CircuitRule;
+  readonly words: Words;
+}
+
+function wordsOf(source: Cells): Words | undefined {
+  if (source instanceof WordCells) return source.words;
+  const box = source.population() <= MOST_CELLS ? source.bounds() : null;
+  if (!box || [box.x, box.y, box.width, box.height].some((value) => value > FARTHEST || value < -FARTHEST)) return;
+  const tree = source.tree();
+  if (tree.level > 32) return undefined;
+  const [x, y] = [Number(tree.x), Number(tree.y)];
+  const words: number[] = [];
+  forEachLeaf(tree, null, (leafX, leafY, leaf) => {
+    for (let row = 0; row < 32; row++) if (leaf[row]) words.push(x + 32 * leafX, y + 32 * leafY + row, leaf[row]);
+  });
+  return words;
+}
+
+/** Undefined unless there are a few cells close together, on the plane, in a two-state 3×3 rule. */
+export function seedOf({ rule, grid }: Space, source: Cells): Seed | undefined {
+  if (rule.family !== 'circuit' || rule.states !== 2 || grid.kind !== 'infinite') return undefined;
+  const words = wordsOf(source);
+  if (!words?.length) return undefined;
+  const { left, top, right, bottom } = edgesOf(words);
+  const fits = right - left < WIDEST && bottom - top < WIDEST && Math.abs(left) < FARTHEST && Math.abs(top) < FARTHEST;
+  return fits ? { rule, words } : undefined;
+}
+
+class Board {
+  /** Generations since `load`. */
+  age = 0;
+  /** How many tiles have been visited since `load`, as a measure of time. */
+  visits = 0;
+  /** The cells have come too near the edge to go on. */
+  isFull = false;
+  private tables: readonly Uint8Array[] | undefined;
+  private phase = 0;
+  /** The coordinates of the board's top-left cell. */
+  private x = 0;
+  private y = 0;
+  private dueCount = 0;
+  private usedCount = 0;
+  private counts = false;
+  private readonly populations = new Int32Array(2);
+
+  /** This generation is the one of two before, so the last two repeat for ever. */
+  get isQuiet(): boolean {
+    return this.dueCount === 0;
+  }
+
+  /** Known only if `load` was told to count. */
+  get population(): number {
+    return this.populations[this.age & 1];
+  }
+
+  load({ rule, words }: Seed, phase: number, counts: boolean): void {
+    this.clear();
+    const { left, top, right, bottom } = edgesOf(words);
+    this.x = ((left + right) >> 1) - CENTRE;
+    this.y = ((top + bottom) >> 1) - CENTRE;
+    this.tables = rule.digest === 'B3/S23' ? undefined : lookupsOf(rule);
+    this.phase = phase;
+    this.counts = counts;
+    for (let at = 0; at < words.length; at += 3) {
+      const x = words[at] - this.x;
+      const word = (x >> 5) * ROWS + words[at + 1] - this.y;
+      this.put(word, words[at + 2] << (x & 31));
+      if (x & 31) this.put(word + ROWS, words[at + 2] >>> (32 - (x & 31)));
+    }
+    this.markUsed();
+  }
+
+  /** Not while `isFull`. */
+  step(): void {
+    const count = this.dueCount;
+    for (let index = 0; index < count; index++) {
+      const tile = dueTiles[index];
+      work[2 * index] = tile;
+      work[2 * index + 1] = due[tile];
+      due[tile] = 0;
+    }
+    this.dueCount = 0;
+    // The first cells have no past to be compared with.
+    if (this.age === 0) this.markUsed();
+    const table = this.tables?.[(this.phase + this.age) % this.tables.length];
+    for (let index = 0; index < count; index++) this.stepTile(work[2 * index], work[2 * index + 1], table);
+    this.visits += count;
+    this.age++;
+  }
+
+  has(x: number, y: number): boolean {
+    const column = x - this.x;
+    return ((cells[(this.age & 1) * WORDS + (column >> 5) * ROWS + y - this.y] >>> column) & 1) === 1;
+  }
+
+  words(): Words {
+    const layer = (this.age & 1) * WORDS;
+    const words: number[] = [];
+    for (let index = 0; index < this.usedCount; index++) {
+      const tile = usedTiles[index];
+      const x = this.x + 32 * ((tile / TILES_DOWN) | 0);
+      const y = this.y + 32 * (tile % TILES_DOWN);
+      for (let rows = used[tile]; rows !== 0; rows &= rows - 1) {
+        const word = cells[layer + 32 * tile + lowestBit(rows)];
+        if (word !== 0) words.push(x, y + lowestBit(rows), word);
+      }
+    }
+    return words;
+  }
+
+  /** The cells of this generation and the last, as lists of x, y, x, y… Cells that can share a neighbour share a list. */
+  clusters(): number[][] {
+    const words: number[] = [];
+    for (let index = 0; index < this.usedCount; index++) {
+      for (let rows = used[usedTiles[index]]; rows !== 0; rows &= rows - 1) {
+        const word = 32 * usedTiles[index] + lowestBit(rows);
+        const either = cells[word] | cells[WORDS + word];
+        if (either !== 0) cells[2 * WORDS + words[words.push(word) - 1]] = either;
+      }
+    }
+    const clusters: number[][] = [];
+    for (const word of words) {
+      while (cells[2 * WORDS + word] !== 0) {
+        const bit = lowestBit(cells[2 * WORDS + word]);
+        cells[2 * WORDS + word] ^= 1 << bit;
+        clusters.push(this.flood(this.x + 32 * ((word / ROWS) | 0) + bit, this.y + (word % ROWS)));
+      }
+    }
+    return clusters;
+  }
+
+  /** Takes a cell's cluster out of the third layer. */
+  private flood(x: number, y: number): number[] {
+    const found = [x, y];
+    for (let next = 0; next < found.length; next += 2) {
+      const left = found[next] - 2 - this.x;
+      const top = found[next + 1] - 2;
+      for (let column = left >> 5; column <= (left + 4) >> 5; column++) {
+        const shift = left - 32 * column;
+        const mask = shift >= 0 ? 31 << shift : 31 >> -shift;
+        for (let row = top, word = 2 * WORDS + column * ROWS + top - this.y; row < top + 5; row++, word++) {
+          for (let bits = cells[word] & mask; bits !== 0; bits &= bits - 1)
+            found.push(this.x + 32 * column + lowestBit(bits), row);
+          cells[word] &= ~mask;
+        }
+      }
+    }
+    return found;
+  }
+
+  private clear(): void {
+    for (let index = 0; index < this.dueCount; index++) due[dueTiles[index]] = 0;
+    for (let index = 0; index < this.usedCount; index++) {
+      const tile = usedTiles[index];
+      for (let rows = used[tile]; rows !== 0; rows &= rows - 1) {
+        const word = 32 * tile + lowestBit(rows);
+        cells[word] = cells[WORDS + word] = 0;
+      }
+      used[tile] = 0;
+    }
+    this.populations[0] = this.populations[1] = this.age = this.visits = this.dueCount = this.usedCount = 0;
+    this.isFull = false;
+  }
+
+  private put(word: number, bits: number): void {
+    if (bits === 0) return;
+    cells[word] |= bits;
+    this.populations[0] += bitCount(bits);
+    this.use(word >> 5, 1 << (word & 31));
+  }
+
+  private use(tile: number, rows: number): void {
+    if (used[tile] === 0) {
+      usedTiles[this.usedCount++] = tile;
+      const column = (tile / TILES_DOWN) | 0;
+      const row = tile % TILES_DOWN;
+      if (column < 2 || column >= COLUMNS - 2 || row < 2 || row >= TILES_DOWN - 2) this.isFull = true;
+    }
+    used[tile] |= rows;
+  }
+
+  private markUsed(): void {
+    for (let index = 0; index < this.usedCount; index++) {
+      const tile = usedTiles[index];
+      let columns = 0;
+      for (let rows = used[tile]; rows !== 0; rows &= rows - 1) columns |= cells[32 * tile + lowestBit(rows)];
+      this.markChange(tile, used[tile], columns);
+    }
+  }
+
+  private markChange(tile: number, rows: number, columns: number): void {
+    this.markAround(tile, rows);
+    if (columns & 1) this.markAround(tile - TILES_DOWN, rows);
+    if (columns < 0) this.markAround(tile + TILES_DOWN, rows);
+  }
+
+  private markAround(tile: number, rows: number): void {
+    this.mark(tile, rows | (rows << 1) | (rows >>> 1));
+    if (rows & 1) this.mark(tile - 1, 1 << 31);
+    if (rows < 0) this.mark(tile + 1, 1);
+  }
+
+  private mark(tile: number, rows: number): void {
+    if (due[tile] === 0) dueTiles[this.dueCount++] = tile;
+    due[tile] |= rows;
+  }
+
+  /** Computes from the first of the rows to the last. Without a table the rule is Life, whose rows share their sums. */
+  private stepTile(tile: number, rows: number, table: Uint8Array | undefined): void {
+    const { counts } = this;
+    const parity = this.age & 1;
+    const other = parity ? -WORDS : WORDS;
+    const start = parity * WORDS + 32 * tile;
+    const last = start + 31 - Math.clz32(rows);
+    let at = start + lowestBit(rows);
+    let west = westOf(at - 1);
+    let east = eastOf(at - 1);
+    let upOnes = west ^ east ^ cells[at - 1];
+    let upTwos = (west & east) | ((west ^ east) & cells[at - 1]);
+    let centre = cells[at];
+    west = westOf(at);
+    east = eastOf(at);
+    let sideOnes = west ^ east;
+    let sideTwos = west & east;
+    let changedRows = 0;
+    let changedColumns = 0;
+    let gain = 0;
+    for (; at <= last; at++) {
+      const below = cells[at + 1];
+      west = (below << 1) | (cells[at + 1 - ROWS] >>> 31);
+      east = (below >>> 1) | (cells[at + 1 + ROWS] << 31);
+      const downOnes = west ^ east ^ below;
+      const downTwos = (west & east) | ((west ^ east) & below);
+      const carry = (upOnes & downOnes) | ((upOnes ^ downOnes) & sideOnes);
+      const oneTwo = (upTwos ^ downTwos ^ sideTwos ^ carry) & ~((upTwos & downTwos) | (sideTwos & carry));
+      const next = table ? lookUp(table, at) : oneTwo & ((upOnes ^ downOnes ^ sideOnes) | centre);
+      const old = cells[at + other];
+      const change = next ^ old;
+      cells[at + other] = next;
+      changedRows |= ((change | ((0 - change) | 0)) >>> 31) << at;
+      changedColumns |= change;
+      if (counts) gain += bitCount(next) - bitCount(old);
+      upOnes = sideOnes ^ centre;
+      upTwos = sideTwos | (sideOnes & centre);
+      sideOnes = west ^ east;
+      sideTwos = west & east;
+      centre = below;
+    }
+    if (changedRows === 0) return;
+    this.populations[parity ^ 1] += gain;
+    this.use(tile, changedRows);
+    this.markChange(tile, changedRows, changedColumns);
+  }
+}
+
+/** There is one board, so whoever loads it has to finish with it before any `await`. */
+export const board = new Board();
