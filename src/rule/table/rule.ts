@@ -4,7 +4,17 @@ import type { DecisionTree } from './tree.js';
 /** A rule of a `.rule` file, or a built-in one of that kind. Any state of a neighbour may matter. */
 export interface TableRule extends RuleTraits, DecisionTree {
   readonly family: 'table';
+  /** The text of the `.rule` file, for saved patterns to carry. A built-in rule has none. */
+  readonly source?: string;
 }
+
+/** What a `@TABLE` or a `@TREE` says. */
+export interface TableDefinition {
+  readonly tree: DecisionTree;
+  readonly isotropic: boolean;
+}
+
+export type Look = Pick<RuleTraits, 'colours' | 'stateNames'>;
 
 /** 32 hexadecimal digits. They tell trees apart, and are no defence against a forger. */
 function digestOf({ states, offsets, nodes }: DecisionTree): string {

@@ -95,28 +95,37 @@ export class NodeSet {
 }
 
 /**
- * The tree of a function from the cells' states to the new state. `likeness` saves work: given the cells before
- * `depth`, states of that cell with the same likeness must have the same effect.
+ * The tree of a function from the cells' states to the new state. `likeness` saves work: where the first cell is in
+ * state `first`, states of a later one that have the same likeness must have the same effect.
  */
 export function treeOf(
   states: number,
   offsets: readonly Offset[],
   next: (cells: Uint8Array) => number,
-  likeness: (state: number, depth: number, cells: Uint8Array) => number = (state) => state,
+  likeness: (state: number, depth: number, first: number) => number = (state) => state,
 ): DecisionTree {
   const nodes = new NodeSet(states, offsets);
   const cells = new Uint8Array(offsets.length);
   const rows = offsets.map(() => new Int32Array(states));
+  const all = Array.from({ length: states }, (_, state) => state);
+  let firstAlike: number[][] = [];
   const build = (depth: number): number => {
     if (depth === cells.length) return next(cells);
-    const built: number[] = [];
+    const row = rows[depth];
+    const alike = firstAlike[depth];
     for (let state = 0; state < states; state++) {
       cells[depth] = state;
-      const like = likeness(state, depth, cells);
-      built[like] ??= build(depth + 1);
-      rows[depth][state] = built[like];
+      row[state] = alike[state] < state ? row[alike[state]] : build(depth + 1);
     }
-    return nodes.add(depth, rows[depth]);
+    return nodes.add(depth, row);
   };
-  return nodes.finish(build(0));
+  for (const first of all) {
+    firstAlike = offsets.map((_, depth) => {
+      const likenesses = depth > 0 ? all.map((state) => likeness(state, depth, first)) : [];
+      return likenesses.map((like) => likenesses.indexOf(like));
+    });
+    cells[0] = first;
+    rows[0][first] = build(1);
+  }
+  return nodes.finish(nodes.add(0, rows[0]));
 }
