@@ -44,7 +44,8 @@ export interface PrintOptions {
 const BOUNDARIES: readonly Boundary[] = ['zero', 'reflect', 'periodic'];
 
 function boundaryFrom(prefix: string): Boundary {
-  const boundary = prefix === '' ? undefined : BOUNDARIES.find((name) => name.startsWith(prefix));
+  const boundary =
+    prefix === '' ? undefined : BOUNDARIES.find((name) => name.startsWith(prefix.replace(/^reflecting$/, 'reflect')));
   if (boundary) return boundary;
   throw new LifeError(
     'argument',

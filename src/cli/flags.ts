@@ -14,7 +14,7 @@ export interface PatternFlags {
   readonly density?: number;
   readonly seed?: string;
   readonly rule?: string;
-  readonly boundary?: 'zero' | 'reflect' | 'periodic';
+  readonly boundary?: 'zero' | 'reflect' | 'reflecting' | 'periodic';
   readonly size?: Size;
 }
 
@@ -69,7 +69,9 @@ export function addPatternFlags(command: Command): Command {
     .option('--density <share>', 'the share of random cells that live (default: 0.5)', densityFlag)
     .option('--seed <text>', 'the seed of the random cells (default: 1)')
     .option('--rule <rule>', "replace the pattern's rule; a grid may follow, as in B36/S23:T512,512")
-    .addOption(new Option('--boundary <kind>', 'run on a finite grid').choices(['zero', 'reflect', 'periodic']))
+    .addOption(
+      new Option('--boundary <kind>', 'run on a finite grid').choices(['zero', 'reflect', 'reflecting', 'periodic']),
+    )
     .option('--size <WxH>', "the finite grid's size (default: the pattern's own)", sizeFlag);
 }
 

@@ -1,6 +1,7 @@
 import { LifeError } from '../base/errors.js';
 import type { Body } from './cells/placement.js';
 import { readLife10x } from './life10x/reader.js';
+import { isXlife } from './life10x/xlife.js';
 import { inMebibytes, LIMITS } from './limits.js';
 import { readMacrocell } from './macrocell/reader.js';
 import { readPlainPbm } from './pbm/reader.js';
@@ -10,14 +11,19 @@ import { readMcell } from './rle/mcell-reader.js';
 import { readRle } from './rle/reader.js';
 import { decodeText, encodeText, isBlank, LINE_FEED, SPACE, startsWith } from './stream/bytes.js';
 import { Input } from './stream/input.js';
+import { hasCounts, isDblife, readDblife } from './text/dblife-reader.js';
+import { isTableRow } from './text/fields.js';
+import { isPictureOfOnes, markOfSheet, sizeLines } from './text/layout.js';
 import { hasLiveSign, isPictureRow, isReport, readPicture } from './text/picture-reader.js';
 import { isProse, skippedText } from './text/prose.js';
-import { isTableRow, readTable } from './text/table-reader.js';
+import { readTable } from './text/table-reader.js';
 
 type Reader = (input: Input, reading: Reading) => Body;
 
 /** A line's start is enough to tell what it is. */
 const LINE_START_BYTES = 4096;
+/** Enough of a file to tell how its rows are laid out. */
+const SAMPLE_BYTES = 65536;
 /** A pattern without a signature has to start within this many lines of words. */
 const GUESSED_LINES = 200;
 /** A header or data with a slip in it. The reader will name the slip, which skipping the line as words would hide. */
@@ -67,19 +73,26 @@ function refuseOtherFiles(head: Uint8Array): void {
 }
 
 /** For a file without a signature: its reader, and the line on which that has to start. */
-function guess(lines: readonly string[]): [Reader, number] {
+function guess(lines: readonly string[], sample: readonly string[], reading: Reading): [Reader, number] {
   const hasBlocks = lines.some((text) => /^#P\s*[-+]?\d+\s+[-+]?\d+$/i.test(text));
   const first = lines.findIndex((text) => text !== '');
   // A lone "!" is an empty RLE.
   if (lines.join('') === '!') return [readRle, first];
   const isPlaintext = lines[first].startsWith('!');
+  if (isPlaintext && isDblife(lines)) return [readDblife, 0];
+  if (isPlaintext && reading.space.rule.states === 2 && hasCounts(lines)) {
+    reading.warn('took the digits for repeat counts, as dblife does; if they are states, name a rule that has them');
+    return [readDblife, 0];
+  }
+  const mark = isPlaintext ? undefined : markOfSheet(sample);
+  if (mark) return [(input) => readTable(input, reading, mark), 0];
   let tries = GUESSED_LINES;
   for (const [index, text] of lines.entries()) {
     if (text === '' || (isComment(text) && !/^#[#. ]*$/.test(text)) || text === '#') continue;
     if (tries-- === 0) break;
     if (isReport(text)) return [readPicture, 0];
     if (!isPlaintext && (isRuns(text) || DAMAGED_RLE.test(text))) return [readRle, index];
-    if (!isPlaintext && isTableRow(text)) return [readTable, 0];
+    if (!isPlaintext && isTableRow(text)) return [isPictureOfOnes(lines) ? readPicture : readTable, 0];
     if (isPictureRow(text) && (hasLiveSign(text) || text.includes('.')))
       return hasBlocks ? [readLife10x, index] : [readPicture, 0];
   }
@@ -102,8 +115,30 @@ function withoutIntroduction(
   const first = introduction.findIndex((text) => text !== '' && !(keepsComments && text.startsWith('#')));
   if (first < 0) return input;
   reading.warn(skippedText(first + 1, introduction[first]));
-  const kept = introduction.map((text) => {
-    const line = keepsComments && text.startsWith('#') ? input.peekLine() : '';
+  return withBlankLines(
+    input,
+    introduction.map((text) => !(keepsComments && text.startsWith('#'))),
+  );
+}
+
+/** The input without the lines that give the size of a grid, which are blanked out in `lines` too. */
+function withoutSize(input: Input, lines: string[], isWhole: boolean, reading: Reading): Input {
+  const size = sizeLines(lines);
+  if (!size) return input;
+  const { indexes, heights } = size;
+  if (isWhole && heights[0] !== heights[1])
+    reading.warn(`the size on line ${indexes[0] + 1} gives ${heights[0]} rows, but the grid has ${heights[1]}`);
+  for (const index of indexes) lines[index] = '';
+  return withBlankLines(
+    input,
+    Array.from({ length: Math.max(...indexes) + 1 }, (_, index) => indexes.includes(index)),
+  );
+}
+
+/** The input with those of its first lines emptied for which `isBlanked` is true. */
+function withBlankLines(input: Input, isBlanked: readonly boolean[]): Input {
+  const kept = isBlanked.map((isGone) => {
+    const line = isGone ? '' : input.peekLine();
     input.skipLine();
     return `${line}\n`;
   });
@@ -129,16 +164,22 @@ export function readText(input: Input, reading: Reading): Body {
     if (reader) break;
   }
   let index = lines.length - 1;
+  let rest = input;
   if (!reader) {
     if (lines.every((text) => text === '')) {
       const isShort = head.length < LIMITS.headBytes;
       throw new LifeError('format', `the file is empty${isShort ? '' : ` for its first ${inMebibytes(head.length)}`}`);
     }
     refuseOtherFiles(head);
-    [reader, index] = guess(lines);
+    if (isXlife(lines)) {
+      [reader, index] = [readLife10x, lines.findIndex((text) => text.startsWith('#'))];
+    } else {
+      rest = withoutSize(input, lines, head.length < LIMITS.headBytes, reading);
+      [reader, index] = guess(lines, rest.peekLines(SAMPLE_BYTES), reading);
+    }
   }
   const takesComments = reader === readRle || (reader === readLife10x && !readerSignedBy(lines[index]));
-  const rest = withoutIntroduction(input, lines.slice(0, index), takesComments, reading);
-  if (reader !== readPicture && reader !== readTable) rest.nextVisible();
+  rest = withoutIntroduction(rest, lines.slice(0, index), takesComments, reading);
+  if ([readRle, readMcell, readMacrocell, readPlainPbm].includes(reader)) rest.nextVisible();
   return reader(rest, reading);
 }

@@ -11,7 +11,9 @@ export const LIMITS = {
   gzipRatio: 12,
   /** How far into a file its format has to show. */
   headBytes: MIB,
-  /** Bytes in a line. RLE data may have lines of any length. */
+  /** JSON that is longer is read line by line, as a table. */
+  jsonBytes: 64 * MIB,
+  /** Bytes of a line after which no more are fetched. RLE data may have lines of any length. */
   lineBytes: 32 * MIB,
   /** Characters of comment in all. */
   commentLength: 8 * MIB,

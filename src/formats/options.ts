@@ -10,7 +10,7 @@ export interface ReadOptions {
   /** Replaces the pattern's rule, with its grid: `'HighLife'`, `'B36/S23:T512,512'`. */
   readonly rule?: string;
   /** Puts the pattern on a finite grid: of `size`, else of its own grid's size, else of the size that it declares. */
-  readonly boundary?: 'zero' | 'reflect' | 'periodic';
+  readonly boundary?: 'zero' | 'reflect' | 'reflecting' | 'periodic';
   readonly size?: { readonly width: number; readonly height: number };
   /** Hears of cells that were dropped, text that was skipped, and the like. */
   readonly onWarning?: (message: string) => void;
@@ -19,7 +19,7 @@ export interface ReadOptions {
 /** @internal */
 export type Size = NonNullable<ReadOptions['size']>;
 
-const KINDS: Record<string, GridKind> = { zero: 'zero', reflect: 'reflect', periodic: 'torus' };
+const KINDS: Record<string, GridKind> = { zero: 'zero', reflect: 'reflect', reflecting: 'reflect', periodic: 'torus' };
 
 /** @internal */
 export function checkSize(size: Size, what: string): void {

@@ -6,6 +6,7 @@ import { decodeApgcode, isApgcode } from './apgcode.js';
 import { builtInRle, namesLike } from './builtins.js';
 import { assemble, type Body, treeBody } from './cells/placement.js';
 import { readText } from './detect.js';
+import { LIMITS } from './limits.js';
 import type { ReadOptions } from './options.js';
 import { isBinaryPbm } from './pbm/header.js';
 import { readBinaryPbm } from './pbm/reader.js';
@@ -15,6 +16,8 @@ import { decodeText, encodeText, joinBytes } from './stream/bytes.js';
 import { textInput } from './stream/encoding.js';
 import { expandGzip, isGzip } from './stream/gzip.js';
 import { Input } from './stream/input.js';
+import { tidied } from './stream/pasted.js';
+import { readJson } from './text/json-reader.js';
 import { isProse } from './text/prose.js';
 
 export type { ReadOptions };
@@ -40,7 +43,11 @@ function readBody(chunks: Iterable<Uint8Array>, reading: Reading): Body {
     raw = new Input([expandGzip(joinBytes([...raw.rest()]))], raw);
   }
   if (isBinaryPbm(raw.peek(64))) return readBinaryPbm(raw, reading);
-  const input = textInput(raw);
+  const text = textInput(raw);
+  const json = readJson(text, reading);
+  if (json) return json;
+  // Nobody pastes a megabyte, and files of that size have to load fast.
+  const input = text.ensure(LIMITS.headBytes) ? text : new Input([tidied(text.bytes)], raw);
   const named = input.ensure(NAME_BYTES) ? undefined : readName(decodeText(input.bytes).trim(), reading);
   return named ?? readText(input, reading);
 }

@@ -1,16 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { readPattern } from '../../src/index.js';
-import { ACORN, expectRefusal, GLIDER, oneWarning, read, sample, samplesFolder, towerOf } from './support.js';
-
-const reads = (table) =>
-  it.each(table)('reads %s', (_, text, expected, options) => {
-    expect(read(text, options)).toMatchObject({ warnings: [], ...expected });
-  });
-const refuses = (table) =>
-  it.each(table)('refuses %s', (_, text, words, code = 'format') =>
-    expectRefusal(() => readPattern(text), code, words),
-  );
+import { ACORN, GLIDER, oneWarning, read, reads, refuses, sample, samplesFolder, towerOf } from './support.js';
 
 it.each(readdirSync(samplesFolder).filter((name) => name.startsWith('acorn')))('opens the sample %s', (name) => {
   expect(read(sample(name))).toMatchObject({ cells: ACORN, rule: 'B3/S23', generation: 0n, warnings: [] });
@@ -142,7 +133,7 @@ describe('pictures', () => {
     ['an underlined title', 'Glider\n------\n.O.\n..O\nOOO\n', { cells: GLIDER, warnings: oneWarning(/Glider/) }],
     ['states, given a rule', '.O2\n3..\n', { cells: '1,0 2,0=2 0,1=3' }, { rule: '/2/4' }],
     ['a report above states that look like runs', 'a: generation 3, population 3, box 3x1 at 5,6 (/2/12)\nO2b\n', { rule: '/2/12', generation: 3n, cells: '5,6 6,6=2 7,6=11' }],
-    ['commas, with a doubt', 'X,,X\n', { cells: '0,0 3,0', warnings: oneWarning(/comma/) }],
+    ['commas, with a doubt', 'O,,O\n', { cells: '0,0 3,0', warnings: oneWarning(/comma/) }],
   ]);
   refuses([
     ['two live signs', '.O.\n.*.\n', /^line 2: .*"O" and "\*"/],
@@ -163,7 +154,7 @@ describe('tables', () => {
     ['quotes, truth values and decimal commas', '"0";"1";"0"\nFALSE;false;TRUE\n1,0;1,0;1,0\n', { cells: GLIDER }],
     ['empty fields as dead', ',1,\n,,\n1,1,1\n', { cells: '1,0 0,2 1,2 2,2' }],
     ['empty rows and columns around it', ',,,,\n,0,1,0,\n,0,0,1,\n,1,1,1,\n,,,,\n', { cells: GLIDER }],
-    ['the row and column numbers of pandas', ',0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1\n', { cells: GLIDER, warnings: oneWarning(/line 1/) }],
+    ['the row and column numbers of pandas', ',0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1\n', { cells: GLIDER }],
     ['a title and headings', 'Run 1 of many,,\n,,\na,b,c\n0,1,0\n0,0,1\n1,1,1\n', { cells: GLIDER, warnings: oneWarning(/Run 1/) }],
     ['what might be coordinates', '0 0\n0 1\n1 0\n1 1\n', { warnings: oneWarning(/#Life 1\.06/) }],
   ]);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, it } from 'vitest';
 import { LifeError } from '../../src/base/errors.js';
 import { readPattern } from '../../src/index.js';
 import { projectRoot } from '../support/programs.js';
@@ -29,6 +29,15 @@ export function expectRefusal(action, code, words) {
   expect(action).toThrow(LifeError);
   expect(action).toThrow(expect.objectContaining({ code, message: expect.stringMatching(words) }));
 }
+
+export const reads = (table) =>
+  it.each(table)('reads %s', (_, text, expected, options) => {
+    expect(read(text, options)).toMatchObject({ warnings: [], ...expected });
+  });
+export const refuses = (table) =>
+  it.each(table)('refuses %s', (_, text, words, code = 'format') =>
+    expectRefusal(() => readPattern(text), code, words),
+  );
 
 /** A macrocell file whose every node holds the one before it in the quarters that `quarters` gives. */
 export function towerOf(levels, quarters = (node) => [node, node, node, node]) {

@@ -83,6 +83,11 @@ export function assemble(body: Body, reading: Reading): Pattern {
   if (grid.kind === 'infinite' && own.grid.kind !== 'infinite') {
     reading.warn(`the new rule leaves the file's grid behind; end it with ${formatGrid(own.grid)} to keep that`);
   }
+  if (space.rule.states > 2 && /^MAP.{22}\/\d{1,3}$/.test(space.rule.name)) {
+    reading.warn(
+      'Golly runs this rule differently: with more than two states, it orders a hexagonal MAP in another way',
+    );
+  }
   // A grid cut to the pattern's own size holds it only if the pattern is moved onto it.
   const madeToMeasure = reshaped && !options.size && before.kind === 'infinite';
   const position = (madeToMeasure ? undefined : body.position) ?? defaultPosition(grid, body.size);

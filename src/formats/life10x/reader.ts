@@ -6,10 +6,13 @@ import { parseWhole, type Reading } from '../reading.js';
 import { CAPITAL_O, DOT, describeByte, HASH, isBlank, isDigit, MINUS, SMALL_O, STAR, ZERO } from '../stream/bytes.js';
 import type { Input } from '../stream/input.js';
 import { skipClosingProse } from '../text/prose.js';
+import { BLOCK_START, INCLUDE, marginOfBlankRows } from './xlife.js';
 
 const PAIR = /^\(?\s*([-+]?\d+)(?:\s*[,;]\s*|\s+)([-+]?\d+)\s*\)?$/;
 /** More digits than this may not be exact as a number. */
 const EXACT_DIGITS = 15;
+/** Enough of a file to tell how its rows are laid out. */
+const SAMPLE_BYTES = 16384;
 
 const isLive = (byte: number): boolean => byte === STAR || byte === CAPITAL_O || byte === SMALL_O;
 
@@ -19,6 +22,9 @@ class LifeReader {
   private base = ORIGIN;
   private block = ORIGIN;
   private row = 0n;
+  /** What Xlife's `#R x y` adds to the pairs below it. */
+  private offset = ORIGIN;
+  private skippedBlock = false;
 
   constructor(
     private readonly input: Input,
@@ -27,11 +33,42 @@ class LifeReader {
 
   read(): Body {
     const { input, reading } = this;
-    for (let byte = input.nextVisible(); byte >= 0; byte = input.nextVisible()) {
+    const margin = marginOfBlankRows(input.peekLines(SAMPLE_BYTES), reading);
+    for (let byte = this.nextOtherLine(margin); byte >= 0; byte = this.nextOtherLine(margin)) {
       if (byte === HASH) input.takeLine((text) => this.readComment(text));
       else if (!this.readPlainPair()) this.readOtherLine(byte);
     }
+    if (this.skippedBlock) {
+      if (!this.builder) throw input.error('all the cells are in #B blocks, which are parts for other Xlife files');
+      reading.warn('left out the blocks between #B and #E, as Xlife does');
+    }
     return treeBody((this.builder ?? new TreeBuilder(reading.planes)).finish(), { position: ORIGIN });
+  }
+
+  /** Like `nextVisible`, but first reads any rows that have blanks for dead cells. An empty line is such a row. */
+  private nextOtherLine(margin: number | undefined): number {
+    const { input } = this;
+    while (margin !== undefined && input.ensure(1)) {
+      const text = input.peekLine().trimEnd();
+      if (!/^[ .Oo*]*$/.test(text)) break;
+      for (const { index } of text.matchAll(/[Oo*]/g)) {
+        const [builder, x, y] = this.locate({ x: this.block.x, y: this.block.y + this.row });
+        builder.set(x + index - margin, y, 1);
+      }
+      this.row++;
+      input.skipLine();
+    }
+    return input.nextVisible();
+  }
+
+  /** Stops on the `#E` line. */
+  private skipBlock(): void {
+    const { input } = this;
+    do {
+      input.skipLine();
+      if (!input.ensure(1)) throw input.error('a #B block has no #E; the file may be cut off');
+    } while (!/^\s*#E/.test(input.peekLine()));
+    this.skippedBlock = true;
   }
 
   private readComment(text: string): void {
@@ -40,6 +77,12 @@ class LifeReader {
     const tag = letter?.toUpperCase();
     if (/^#\s*Life\s*1\.0/i.test(text)) {
       if (this.builder) reading.warn('the file holds more than one pattern; they were laid over each other');
+    } else if (INCLUDE.test(text)) {
+      throw input.error(`${quote(text)} includes another pattern; have Xlife save the whole as one`, 'unsupported');
+    } else if (BLOCK_START.test(text)) {
+      this.skipBlock();
+    } else if (text === '#A' || (tag === 'R' && /^(?:[-+]?\d+\s+[-+]?\d+)?$/.test(value))) {
+      this.offset = value ? this.pointIn(value) : ORIGIN;
     } else if (tag === 'P') {
       this.block = value ? this.pointIn(value) : ORIGIN;
       this.row = 0n;
@@ -64,7 +107,7 @@ class LifeReader {
   /** The bulk of a Life 1.06 file: two short numbers and blanks. Gives false, and reads nothing, on any other line. */
   private readPlainPair(): boolean {
     const { input, builder } = this;
-    if (!builder || this.base !== ORIGIN) return false;
+    if (!builder || this.base !== ORIGIN || this.offset !== ORIGIN) return false;
     const end = input.lineEnd();
     const { bytes } = input;
     let { at } = input;
@@ -92,7 +135,8 @@ class LifeReader {
     if (first === DOT || first === STAR || /^[.Oo]+$/.test(text)) {
       this.readRow();
     } else if (isDigit(first) || /^[-+(]\s*[-+\d]/.test(text)) {
-      const [builder, x, y] = this.locate(this.pointIn(text));
+      const point = this.pointIn(text);
+      const [builder, x, y] = this.locate({ x: point.x + this.offset.x, y: point.y + this.offset.y });
       builder.set(x, y, 1);
       input.skipLine();
     } else if (!this.builder && /^x[\s,;]+y$/i.test(text)) {
@@ -126,5 +170,5 @@ class LifeReader {
   }
 }
 
-/** Reads Life 1.05 (blocks of rows) and Life 1.06 (a cell a line). Each line speaks for itself, as in Golly. */
+/** Reads Life 1.05 (blocks of rows), Life 1.06 (a cell a line) and Xlife. Each line speaks for itself, as in Golly. */
 export const readLife10x = (input: Input, reading: Reading): Body => new LifeReader(input, reading).read();

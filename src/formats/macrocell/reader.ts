@@ -34,6 +34,7 @@ class MacrocellReader {
   private hasTimeline = false;
   private hasLifelibNumbers = false;
   private isHistory = false;
+  private hasWholeHeader = false;
   private lastNodeLine = 0;
 
   constructor(
@@ -54,6 +55,9 @@ class MacrocellReader {
       else if (startsNode(byte)) this.readNodes();
       else skipClosingProse(input, reading, /^(?:\d+(?:\s+\d+){4}|[.*$]+)$/, 'a macrocell node');
     }
+    // An empty pattern has no nodes either, but as a rule no comments, and its last line is whole.
+    if (nodes.last === 0 && (reading.comments.length > 0 || !this.hasWholeHeader))
+      reading.warn('no nodes follow the comments, so there are no cells; the file may be cut off');
     const unreached = nodes.isChild.indexOf(0, 1);
     if (unreached > 0 && unreached < nodes.last && !this.hasTimeline) {
       throw new LifeError(
@@ -68,6 +72,7 @@ class MacrocellReader {
   private readComment(text: string): void {
     const { input, reading } = this;
     const [, tag, value] = /^#([RG])(?:\s+|(?=\d)|$)(.*)/i.exec(text) ?? [];
+    this.hasWholeHeader = /^#[RGNO]\s/i.test(text) && input.lineEnd() < input.bytes.length;
     if (/^#FRAME/i.test(text)) {
       this.hasTimeline = true;
       reading.warn('the file holds a timeline; read its last tree');

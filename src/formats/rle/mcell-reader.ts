@@ -2,7 +2,7 @@ import { LifeError } from '../../base/errors.js';
 import { quote } from '../../base/quote.js';
 import { treeBounds } from '../../pattern/measure.js';
 import { type Body, treeBody } from '../cells/placement.js';
-import type { Reading } from '../reading.js';
+import { isKnownRule, type Reading } from '../reading.js';
 import { encodeText, HASH } from '../stream/bytes.js';
 import { Input } from '../stream/input.js';
 import { skipClosingProse } from '../text/prose.js';
@@ -10,6 +10,8 @@ import { RunDecoder } from './runs.js';
 
 /** The families whose rules are spelt as ours are. */
 const KNOWN_GAMES = /^(?:life|generations)$/i;
+
+const DATA = /^#L|^[\d.A-X]*\$[\d.$A-X]*$/i;
 
 interface Field {
   readonly value: string;
@@ -42,19 +44,22 @@ export function readMcell(input: Input, reading: Reading): Body {
   // The #L lines alone, each on its own line number.
   const data: string[] = [];
   let dataLine = 1;
+  let lastTag = '';
+  let rulePieces = '';
   for (let byte = input.nextVisible(); byte >= 0; byte = input.nextVisible()) {
+    // Editors break long remarks.
+    if (byte !== HASH && lastTag === 'D' && !DATA.test(input.peekLine().trim())) {
+      input.takeLine((text) => reading.addNote('comment', text));
+      continue;
+    }
     if (byte !== HASH) {
-      skipClosingProse(
-        input,
-        reading,
-        /^#L|^[\d.A-X]*\$[\d.$A-X]*$/i,
-        'a line of an MCell file, which all begin with "#"',
-      );
+      skipClosingProse(input, reading, DATA, 'a line of an MCell file, which all begin with "#"');
       break;
     }
     input.takeLine((text) => {
       const [, name, value] = /^#([a-z]*)[ \t]?(.*)/is.exec(text) ?? [];
       const tag = name.toUpperCase();
+      lastTag = tag;
       if (tag === 'L') {
         if (value.includes('#')) throw input.error('"#" cannot be part of MCell data');
         data.push('\n'.repeat(input.line - dataLine) + value);
@@ -65,6 +70,11 @@ export function readMcell(input: Input, reading: Reading): Body {
         throw input.error('a second MCell pattern follows the first; a file can hold only one');
       } else if (tag.startsWith('L')) {
         throw input.error('a blank has to follow "#L"');
+      } else if (tag === 'RULE') {
+        // MCell cuts a long rule into several lines.
+        reading.countText(text);
+        rulePieces += value.trim();
+        fields.set(tag, { value: isKnownRule(rulePieces) ? rulePieces : value.trim(), line: input.line });
       } else {
         fields.set(tag, { value: value.trim(), line: input.line });
       }

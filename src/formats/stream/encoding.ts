@@ -1,9 +1,7 @@
 // Turns text, however it was saved or pasted, into UTF-8 whose lines end in LF.
 
-import { LIMITS } from '../limits.js';
 import { byteString, CARRIAGE_RETURN, encodeText, LINE_FEED, SMALL_A, startsWith } from './bytes.js';
 import { Input } from './input.js';
-import { tidied } from './pasted.js';
 
 /** How wide text starts, with "a" for an ASCII byte: with its byte-order mark, or else with nothing but ASCII. */
 const WIDE_STARTS = Object.entries({
@@ -59,7 +57,5 @@ export function textInput(raw: Input): Input {
   const [wide] = (/[^a]/.test(head) && WIDE_STARTS.find(([, start]) => start.test(head))) || [];
   const narrow = wide ? new Input(narrowed(raw, wide), raw) : raw;
   if (startsWith(narrow.peek(3), 0xef, 0xbb, 0xbf)) narrow.at += 3;
-  const input = new Input(withLineFeeds(narrow.rest()), raw);
-  // Nobody pastes a megabyte, and files of that size have to load fast.
-  return input.ensure(LIMITS.headBytes) ? input : new Input([tidied(input.bytes)], raw);
+  return new Input(withLineFeeds(narrow.rest()), raw);
 }

@@ -58,6 +58,13 @@ export class Input {
     return this.bytes.subarray(this.at, this.at + count);
   }
 
+  /** The whole lines in up to `count` unread bytes. */
+  peekLines(count: number): string[] {
+    return decodeText(this.peek(count))
+      .split('\n')
+      .slice(0, this.ensure(count) ? -1 : undefined);
+  }
+
   /** The unread bytes, as the stream that they came in. */
   *rest(): Generator<Uint8Array> {
     while (this.ensure(1)) {

@@ -52,6 +52,7 @@ class PictureReader {
   private indent = Infinity;
   private deadSign = '';
   private sawNeighbours = false;
+  private isRagged = false;
   private readonly isSpaced: boolean;
 
   constructor(
@@ -97,6 +98,7 @@ class PictureReader {
     if (this.height === 0) reading.warn('no rows follow the comments; the file may be cut off');
     if (!liveSign && deadSign && deadSign !== '.')
       reading.warn(`took "${deadSign}" for a dead cell, so there is no live one`);
+    if (deadSign === '0' && this.isRagged) reading.warn('the rows of digits differ in length; took them all for cells');
     if (liveSign && deadSign === ',' && !this.sawNeighbours) {
       reading.warn('took each comma for a dead cell; a table with commas between its cells has to be of 0 and 1');
     }
@@ -138,6 +140,9 @@ class PictureReader {
       if (this.isCommented || this.height > 0) this.y++;
     } else if (this.isRow(text)) {
       this.readRow(this.isSpaced ? text.replace(/(\S) /g, '$1') : (BRACKETED_ROW.exec(text)?.[1] ?? text));
+    } else if (this.height === 0 && /^#(?:[NOCD]?\s|[NOCD]$|[rR] )/.test(start) && !isReport(text)) {
+      this.reading.addHashLine(start);
+      this.y = 0;
     } else if (isProse(text) || /^(?:#|\/\/)/.test(start)) {
       if (!this.readReport(text)) this.surroundings.addText(text);
       if (this.height === 0) this.y = 0;
@@ -162,6 +167,7 @@ class PictureReader {
     this.surroundings.addRow();
     this.band.moveTo(this.y++);
     this.height = this.y;
+    this.isRagged ||= this.width > 0 && text.length !== this.width;
     this.width = Math.max(this.width, text.length);
     this.indent = Math.min(this.indent, text.length - text.trimStart().length);
     for (let x = 0; x < text.length; ) {

@@ -1,54 +1,24 @@
 import { countOf } from '../../base/counts.js';
-import { quote } from '../../base/quote.js';
+import { movedTree } from '../../pattern/transform.js';
 import { type Body, treeBody } from '../cells/placement.js';
 import { RowBuffer } from '../cells/row-buffer.js';
 import type { Reading } from '../reading.js';
 import type { Input } from '../stream/input.js';
-import { OuterProse } from './prose.js';
+import {
+  BETWEEN_ROWS,
+  FIRST_OF_SEVERAL,
+  fieldsOf,
+  isEmpty,
+  isTableRow,
+  markIn,
+  notAState,
+  stateIn,
+  warnIfCoordinates,
+} from './fields.js';
+import { isProse, OuterProse } from './prose.js';
 
-const NUMBER = /^[-+]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
-
-const COORDINATES_HINT = '; a list of coordinates needs "#Life 1.06" as its first line';
-/** Nested lists may all be on one line, and so may MATLAB's rows, which end in a semicolon. */
-const BETWEEN_ROWS = /(?<=\])\s*,\s*(?=\[)|(?<=\d[ ,] ?\d) ?;(?= ?\d[ ,] ?\d[ ,]|\s*$)/;
 /** Opening brackets, and after them nothing but numbers. */
 const OPEN_ROW = /^[^[\]]*(\[[[\s]*)(?:[-+\d][-+\d\s.,]*)?$/;
-
-/** The state in a field, or NaN. Spreadsheets leave dead cells empty, and write decimal commas. */
-function stateIn(field: string): number {
-  if (field === '0' || field === '') return 0;
-  if (field === '1') return 1;
-  const text = field
-    .trim()
-    .replace(/^"(.*)"$/, '$1')
-    .trim();
-  if (text === '' || /^false$/i.test(text)) return 0;
-  if (/^true$/i.test(text)) return 1;
-  return NUMBER.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
-}
-
-/** Takes off the brackets that numpy, Python and JSON put around a row, and any `glider = np.array(` before them. */
-function unbracketed(line: string): string {
-  const start = /^\s*(?:\w+ ?= ?)?(?:[\w.]+\()?\[[[\s]*/.exec(line)?.[0].length ?? 0;
-  const end = line.indexOf(']');
-  return end >= 0 && /^[\],\s);]*(?:dtype=[\w.]+\)\s*)?$/.test(line.slice(end))
-    ? line.slice(start, end)
-    : line.slice(start);
-}
-
-function fieldsOf(line: string): string[] {
-  const row = unbracketed(line);
-  const separator = [';', '|', ',', '\t'].find((sign) => row.includes(sign));
-  return separator ? row.split(separator) : row.trim().split(/ +/);
-}
-
-/** Whether a line is two or more numbers with something between them. */
-export function isTableRow(line: string): boolean {
-  const fields = fieldsOf(line.slice(0, 2000).split(BETWEEN_ROWS, 1)[0]).slice(0, 40);
-  return fields.length > 1 && /\d|true|false/i.test(fields.join()) && !fields.map(stateIn).some(Number.isNaN);
-}
-
-const isEmpty = (field: string): boolean => field !== '0' && field !== '1' && /^\s*(?:""\s*)?$/.test(field);
 
 /** A title or a heading, as against a row with a slip in it. */
 function isText(fields: readonly string[]): boolean {
@@ -68,7 +38,15 @@ class TableReader {
   private readonly band: RowBuffer;
   private readonly surroundings: OuterProse;
   private height = 0;
-  private width = 0;
+  /** The first row's number of fields, and where its filled ones start and end. */
+  private first: { length: number; start: number; end: number } | undefined;
+  /** The columns in which any field is filled. */
+  private left = Infinity;
+  private right = 0;
+  /** How many brackets are open, and how many were around the first row's cells. */
+  private depth = 0;
+  private rowDepth = 0;
+  private isPastFrame = false;
   /** The first of the lines without any field that have been passed since the last row, and how many are all commas. */
   private gap: { line: number; rows: number } | undefined;
   private sawGap = false;
@@ -83,6 +61,7 @@ class TableReader {
   constructor(
     private readonly input: Input,
     private readonly reading: Reading,
+    private readonly mark?: string,
   ) {
     this.band = new RowBuffer(reading.planes, input);
     this.surroundings = new OuterProse(input, reading);
@@ -92,18 +71,36 @@ class TableReader {
     const { input } = this;
     while (input.ensure(1)) {
       const rows = this.joinedLine().split(BETWEEN_ROWS);
-      for (const row of rows) if (rows.length === 1 || row.trim()) this.readLine(row);
+      for (const row of rows) if (rows.length === 1 || row.trim()) this.readPart(row);
       input.skipLine();
     }
     this.surroundings.finish();
-    if (this.width === 2 && this.height > 1 && this.height <= 4) {
-      this.reading.warn(`read a table two cells wide${COORDINATES_HINT}`);
-    }
-    const size = { width: this.width, height: this.height + (this.spellsZeros ? 0 : (this.gap?.rows ?? 0)) };
-    return treeBody(this.band.finish(), this.height ? { size, extent: size } : {});
+    // In a table that spells its zeros, empty rows and columns around it are no part of it.
+    const size = this.spellsZeros
+      ? { width: this.right - this.left, height: this.height }
+      : { width: this.first?.length ?? 0, height: this.height + (this.gap?.rows ?? 0) };
+    warnIfCoordinates({ width: size.width, height: this.height }, this.reading);
+    const tree = movedTree(this.band.finish(), this.spellsZeros ? -BigInt(this.left) : 0n, 0n);
+    return treeBody(tree, this.height ? { size, extent: size } : {});
   }
 
-  /** numpy wraps a long row, and indented JSON has a cell a line. The last line of the row stays unread. */
+  /** A row, or a line without one. The list of rows ends where its bracket closes. */
+  private readPart(text: string): void {
+    if (this.isPastFrame) {
+      if (text.includes('[')) this.reading.warn(FIRST_OF_SEVERAL);
+      else if (isTableRow(text) || isProse(text)) this.surroundings.addText(text);
+      return;
+    }
+    const isFirst = this.height === 0;
+    this.readLine(text);
+    if (!this.isInList || /^\s*#/.test(text)) return;
+    this.depth += text.split('[').length - 1;
+    if (isFirst) this.rowDepth = this.depth;
+    this.depth -= text.split(']').length - 1;
+    this.isPastFrame ||= this.height > 0 && this.rowDepth > 1 && this.depth <= this.rowDepth - 2;
+  }
+
+  /** numpy wraps a long row, and an indented list has a cell a line. The last line of the row stays unread. */
   private joinedLine(): string {
     const { input } = this;
     const lines = [input.peekLine()];
@@ -122,7 +119,8 @@ class TableReader {
 
   private readLine(line: string): void {
     const { input, reading } = this;
-    const fields = fieldsOf(line);
+    const { mark } = this;
+    const fields = fieldsOf(line).map((field) => (mark && markIn(field) === mark ? '1' : field));
     const filled = fields.filter((field) => !isEmpty(field));
     if (filled.length === 0) {
       reading.countText('');
@@ -131,7 +129,8 @@ class TableReader {
     } else if (/^\s*#\s/.test(line) || (/^\s*#/.test(line) && isText(filled))) {
       reading.addLabelledNote(line.trim().slice(1).trim());
     } else if (isText(filled) || this.isHeadings(filled)) {
-      this.surroundings.addText(line);
+      // Column numbers are part of the table.
+      if (isText(filled)) this.surroundings.addText(line);
       if (this.height > 0) return;
       this.hasRowNumbers = fields.length > 2 && isEmpty(fields[0]) && filled.length === fields.length - 1;
       this.gap = undefined;
@@ -139,7 +138,7 @@ class TableReader {
     } else {
       this.hasRowNumbers ||= this.height === 0 && isUnderHeadings(line, this.heading);
       this.spellsZeros ||= filled.some((field) => stateIn(field) === 0);
-      this.readRow(this.cellsIn(fields));
+      this.readRow(this.hasRowNumbers && !isEmpty(fields[0]) && filled.length > 1 ? fields.slice(1) : fields);
     }
   }
 
@@ -150,43 +149,37 @@ class TableReader {
     return this.height === 0 && passesStates && countsUp;
   }
 
-  /** In a table that spells its zeros, empty columns around it are no part of it. */
-  private cellsIn(fields: readonly string[]): readonly string[] {
-    const isFilled = (field: string): boolean => !isEmpty(field);
-    if (this.hasRowNumbers && isFilled(fields[0])) return fields.slice(1);
-    return this.spellsZeros ? fields.slice(fields.findIndex(isFilled), fields.findLastIndex(isFilled) + 1) : fields;
-  }
-
   private readRow(fields: readonly string[]): void {
     const { input, reading, gap } = this;
     this.surroundings.addRow();
-    if (this.width > 0 && fields.length !== this.width) {
-      throw input.error(`the row has ${countOf(fields.length, 'cell')}, and the rows above it have ${this.width}`);
+    const isFilled = (field: string): boolean => !isEmpty(field);
+    const [start, end] = [fields.findIndex(isFilled), fields.findLastIndex(isFilled) + 1];
+    this.first ??= { length: fields.length, start, end };
+    const { first } = this;
+    // A row with a stray separator at either end is lined up by its filled fields.
+    const isAligned = fields.length === first.length;
+    if (!isAligned && !(this.spellsZeros && end - start === first.end - first.start)) {
+      throw input.error(`the row has ${countOf(fields.length, 'cell')}, and the rows above it have ${first.length}`);
     }
+    const shift = isAligned ? 0 : first.start - start;
+    this.left = Math.min(this.left, start + shift);
+    this.right = Math.max(this.right, end + shift);
     if (gap?.rows && !this.spellsZeros) this.height += gap.rows;
     else if (gap && this.height > 0 && !this.sawGap) {
       this.sawGap = true;
       reading.warn(`skipped empty lines between the rows of the table, from line ${gap.line}`);
     }
     this.gap = undefined;
-    this.width = fields.length;
     this.band.moveTo(this.height++);
-    const { states } = reading.space.rule;
-    for (let x = 0; x < fields.length; x++) {
+    for (let x = start; x < end; x++) {
       const state = stateIn(fields[x]);
-      if (!(Number.isInteger(state) && state >= 0 && state < states)) throw this.badField(fields[x]);
-      if (state) this.band.fill(x, 1, state);
+      const reason = notAState(state, fields[x], end - start, reading);
+      if (reason) throw input.error(reason);
+      if (state) this.band.fill(x + shift, 1, state);
     }
-  }
-
-  private badField(field: string): Error {
-    const { name, states } = this.reading.space.rule;
-    const hint = this.width === 2 ? COORDINATES_HINT : '';
-    return this.input.error(
-      `${quote(field)} is not a state of ${name}, 0 ${states > 2 ? 'to' : 'or'} ${states - 1}${hint}`,
-    );
   }
 }
 
-/** Reads a table with a number for each cell, as spreadsheets, numpy and pandas write them. */
-export const readTable = (input: Input, reading: Reading): Body => new TableReader(input, reading).read();
+/** Reads a table as spreadsheets, numpy and pandas write them, with a number for each cell or `mark` for 1. */
+export const readTable = (input: Input, reading: Reading, mark?: string): Body =>
+  new TableReader(input, reading, mark).read();
