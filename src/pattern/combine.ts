@@ -7,14 +7,18 @@ import { NodeStore } from './node-store.js';
 import { realignInto } from './realign.js';
 import { levelFor, sideOf, trimmedTree } from './squares.js';
 
-export type Combination = 'union' | 'intersection' | 'difference' | 'xor';
+export type Combination = 'union' | 'intersection' | 'difference' | 'xor' | 'changes';
 
 /** What becomes of a cell that is live in the first tree only, the second only, or both. */
-const OUTCOMES: Record<Combination, { first: boolean; second: boolean; both: 'first' | 'second' | 'none' }> = {
+const OUTCOMES: Record<
+  Combination,
+  { first: boolean; second: boolean; both: 'first' | 'second' | 'none' | 'changed' }
+> = {
   union: { first: true, second: true, both: 'second' },
   intersection: { first: false, second: false, both: 'first' },
   difference: { first: true, second: false, both: 'none' },
   xor: { first: true, second: true, both: 'none' },
+  changes: { first: true, second: true, both: 'changed' },
 };
 
 const weightOf = (tree: Quadtree): number => (tree.root === 0 ? 0 : tree.weight(tree.root, tree.level));
@@ -28,7 +32,7 @@ function squareAround(box: Box, anchor: Quadtree): { x: bigint; y: bigint; level
 
 /**
  * A lasting tree with the planes of whichever has more. Where both are live, a union takes the second's state, as
- * pasting does, and an intersection the first's.
+ * pasting does, and an intersection the first's. `changes` has a cell wherever the two states differ.
  */
 export function combineTrees(first: Quadtree, second: Quadtree, combination: Combination): Quadtree {
   const outcome = OUTCOMES[combination];
@@ -45,8 +49,11 @@ export function combineTrees(first: Quadtree, second: Quadtree, combination: Com
     for (let row = 0; row < LEAF_SIDE; row++) {
       const inFirst = liveInRow(words, row);
       const inSecond = liveInRow(others, row);
+      let differing = 0;
+      if (outcome.both === 'changed')
+        for (let index = row; index < words.length; index += LEAF_SIDE) differing |= words[index] ^ others[index];
       const fromFirst = (outcome.first ? ~inSecond : 0) | (outcome.both === 'first' ? inSecond : 0);
-      const fromSecond = (outcome.second ? ~inFirst : 0) | (outcome.both === 'second' ? inFirst : 0);
+      const fromSecond = (outcome.second ? ~inFirst : 0) | (outcome.both === 'second' ? inFirst : differing);
       for (let index = row; index < words.length; index += LEAF_SIDE) {
         words[index] = (words[index] & fromFirst) | (others[index] & fromSecond);
       }
@@ -60,7 +67,7 @@ export function combineTrees(first: Quadtree, second: Quadtree, combination: Com
     shortcut(keys: Int32Array, at: number): number {
       if (keys[at + 1] === 0) return outcome.first ? keys[at] : 0;
       if (keys[at] === 0) return outcome.second ? keys[at + 1] : 0;
-      if (keys[at] === keys[at + 1]) return outcome.both === 'none' ? 0 : keys[at];
+      if (keys[at] === keys[at + 1]) return outcome.both === 'none' || outcome.both === 'changed' ? 0 : keys[at];
       return UNKNOWN;
     },
     leaf: (keys: Int32Array, at: number): number => combineLeaves(keys[at], keys[at + 1]),

@@ -12,6 +12,7 @@ describe('what repeats', () => {
     ['pulsar', { kind: 'oscillator', period: 3, minPopulation: 48n, maxPopulation: 72n, heat: 128 / 3 }],
     ['glider', { kind: 'spaceship', period: 4, dx: 1, dy: 1, speed: 'c/4 diagonal', apgcode: 'xq4_153', heat: 4 }],
     ['lwss', { kind: 'spaceship', period: 4, speed: 'c/2 orthogonal', apgcode: 'xq4_6frc', heat: 11 }],
+    ['x = 5, y = 3, rule = WireWorld\n.BAC$C3.C$.3C!', { kind: 'oscillator', period: 8, heat: 3 }],
     ['x = 2, y = 2, rule = /2/3\n2A$2B!', { kind: 'spaceship', period: 1, dy: -1, speed: 'c orthogonal', heat: 6 }],
     ['x = 3, y = 3, rule = B0123478/S01234678\nbo$2bo$3o!', { kind: 'spaceship', period: 4, dx: 1, dy: 1 }],
   ])('%s', async (text, expected) => {

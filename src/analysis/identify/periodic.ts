@@ -53,21 +53,22 @@ async function measure(
   await subject.advance(engine, engine.generation % BigInt(rule.phaseCount));
   const shapes: Shape[] = [];
   let { cells } = new Landmark(engine);
-  let [minPopulation, maxPopulation, flips, area] = [cells.population(), cells.population(), 0, 0];
+  let [minPopulation, maxPopulation, changes, area] = [cells.population(), cells.population(), 0, 0];
   for (let phase = 0; phase < period; phase++) {
     const box = cells.bounds() as Box;
     area += Number(box.width * box.height);
     if (area <= MOST_AREA_SPELT) shapes.push(shapeOf(cellsFrom(cells, box)));
     await subject.advance(engine, 1);
     const next = new Landmark(engine).cells;
-    flips += Number(new TreeCells(combineTrees(cells.tree(), next.tree(), 'xor')).population());
+    changes += Number(new TreeCells(combineTrees(cells.tree(), next.tree(), 'changes')).population());
     cells = next;
     if (cells.population() < minPopulation) minPopulation = cells.population();
     if (cells.population() > maxPopulation) maxPopulation = cells.population();
   }
-  // A cell that is born goes through every state, and two of those changes are flips between empty and not.
-  const heat = (flips * rule.states) / 2 / period;
-  return { figures: { minPopulation, maxPopulation, heat }, shapes: shapes.length === period ? shapes : [] };
+  return {
+    figures: { minPopulation, maxPopulation, heat: changes / period },
+    shapes: shapes.length === period ? shapes : [],
+  };
 }
 
 export async function identifyPeriodic(subject: Subject, motion: Motion): Promise<PeriodicIdentification> {
