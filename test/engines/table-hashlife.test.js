@@ -31,7 +31,7 @@ describe.each(backends)('HashLife for tables on $label', (backend) => {
     ['several lookups', tableName(256, 'moore', 5, 2), true],
   ])('matches the reference with %s', (_, name, hasTables) => {
     const job = jobFor(name, { backend });
-    expect(tableStep(job.rule, backend, job.memory).tables.length > 0).toBe(hasTables);
+    expect(tableStep(job, 4).tables.length > 0).toBe(hasTables);
     expectMatchesReference(tableHashlifeEngine, job, soupFor(job, 1), 0, [1, 2, 3, 17]);
   });
 });

@@ -1,20 +1,18 @@
 // One generation of a table, for a vector of cells that take a byte each.
-import { roundUp } from '../../base/bits.js';
 import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
-import type { Int, Scalar, Target, Vector } from '../../kernels/ir/program.js';
+import type { Int, Scalar, Vector } from '../../kernels/ir/program.js';
 import type { TableRule } from '../../rule/table/rule.js';
+import type { Job } from '../engine.js';
 import { type FlatStage, flattenTree } from './flat-tree.js';
 
 /** The states of the cells at an offset from those in question. */
 export type CellsAt = (dx: number, dy: number) => Vector;
 
-/** Where a step's memory lies, as the kernel counts addresses. */
+/** Where a step's memory lies. */
 export interface StepPlaces {
-  /** The kernel's `addressUnit`. */
-  readonly unit: 1 | 4;
   /** In bytes. */
   readonly tables: number;
-  /** Each thread needs its own. */
+  /** In the kernel's `addressUnit`. Each thread needs its own. */
   readonly scratch: Int;
 }
 
@@ -36,8 +34,8 @@ const CELLS_A_SHUFFLE = 1.5;
 /** An index has 16 bits. */
 const MOST_STAGE_ENTRIES = 2 ** 16;
 
-/** The quickest way to step a rule on a target. Merged tables stay small beside `memory`. */
-export function tableStep(rule: TableRule, { vectorBytes }: Target, memory: number): TableStep {
+/** The quickest way to step a job's rule, in a kernel whose addresses count `unit` bytes. Merged tables stay small beside the memory. */
+export function tableStep({ rule, backend: { vectorBytes }, memory }: Job<TableRule>, unit: 1 | 4): TableStep {
   const mostEntries = Math.min(MOST_STAGE_ENTRIES, 2 ** Math.floor(Math.log2(memory / 256)));
   const stages = flattenTree(rule, mostEntries);
   const mostShuffles = (stages.length * vectorBytes) / CELLS_A_SHUFFLE;
@@ -45,7 +43,7 @@ export function tableStep(rule: TableRule, { vectorBytes }: Target, memory: numb
     const levels = flattenTree(rule, SHUFFLE_ENTRIES);
     if (levels.every(({ entries }) => entries.length <= MOST_SHUFFLED_ENTRIES)) return shuffledStep(rule, levels);
   }
-  return lookedUpStep(rule, stages, vectorBytes, `${rule.digest} ${mostEntries}`);
+  return lookedUpStep(rule, stages, vectorBytes, unit, `${rule.digest} ${mostEntries}`);
 }
 
 /** The digits must not carry from one field of a lane to the next. */
@@ -94,17 +92,24 @@ function lookedUpStep(
   { states }: TableRule,
   stages: readonly FlatStage[],
   vectorBytes: number,
+  unit: 1 | 4,
   name: string,
 ): TableStep {
   const starts = [0];
   for (const { entries } of stages) starts.push(starts[starts.length - 1] + entries.length);
-  const tables = new Int32Array(roundUp(starts[stages.length], vectorBytes / 4));
-  for (const [stage, { entries }] of stages.entries()) tables.set(entries, starts[stage]);
+  const last = stages.length - 1;
+  const tables = new Int32Array(starts[last] + Math.ceil((unit * stages[last].entries.length) / 4));
+  // New states take one address each.
+  for (const [stage, { entries }] of stages.entries())
+    (stage === last && unit === 1
+      ? new Uint8Array(tables.buffer, 4 * starts[last])
+      : tables.subarray(starts[stage])
+    ).set(entries);
   const listAt = (stage: number, odd: number): number => (1 + 2 * stage + odd) * vectorBytes;
 
   function next(k: KernelBuilder, cellsAt: CellsAt, places: StepPlaces, lanes: Int = k.vec.lanes): Vector {
     const { int, vec } = k;
-    const { unit, scratch } = places;
+    const { scratch } = places;
     for (const [stage, { cells }] of stages.entries()) {
       const digits = cells.map(([dx, dy]) => cellsAt(dx, dy));
       for (const odd of [0, 1]) {
@@ -119,7 +124,8 @@ function lookedUpStep(
         const state = stages.reduce<Scalar | undefined>((row, _, stage) => {
           const column = int.load(lane, listAt(stage, cell & 1) + (cell & 2), 16);
           const index = row ? int.add(row, column) : column;
-          return int.load(unit === 4 ? index : int.shl(index, 2), places.tables + 4 * starts[stage]);
+          const table = places.tables + 4 * starts[stage];
+          return stage === last ? int.load(index, table, 8) : int.load(unit === 4 ? index : int.shl(index, 2), table);
         }, undefined) as Scalar;
         int.store(lane, cell, state, 8);
       }

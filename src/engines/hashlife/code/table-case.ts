@@ -89,7 +89,7 @@ class TableCaseCode {
     const { w, step } = this;
     const { k } = w;
     const scratch = w.layout.baseCase + STRIP_WORDS;
-    const places = { unit: 4, scratch, tables: 4 * scratch + step.scratchBytes } as const;
+    const places = { scratch, tables: 4 * scratch + step.scratchBytes };
     const above = k.variable(this.rowAt(from - 1));
     const cellsAt = (dx: number, dy: number): Vector =>
       w.loadVector(above, (dy + 1) * ROW_WORDS + (dx + 1) * WIDEST_VECTOR);
@@ -102,12 +102,12 @@ class TableCaseCode {
   }
 }
 
-export function tableBaseCase({ rule, backend, memory }: Job<TableRule>): BaseCase {
-  const step = tableStep(rule, backend, memory);
+export function tableBaseCase(job: Job<TableRule>): BaseCase {
+  const step = tableStep(job, 4);
   const tables = STRIP_WORDS + step.scratchBytes / 4;
   return {
     name: step.name,
-    format: new ByteLeaves(planesFor(rule.states)),
+    format: new ByteLeaves(planesFor(job.rule.states)),
     words: tables + step.tables.length,
     prepare: (words: Int32Array, start: number): void => words.set(step.tables, start + tables),
     advance(w: Writer, count: Scalar, stamp: Scalar): void {
