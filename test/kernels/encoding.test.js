@@ -20,6 +20,8 @@ const sampler = (target) =>
     for (const name of ['and', 'or', 'xor', 'andNot', 'addBytes', 'add', 'sub', 'mul', 'min', 'max', 'shuffle']) {
       value = vec[name](value, other);
     }
+    for (const bits of [8, 16])
+      for (const name of ['add', 'sub', 'min', 'excess']) value = vec[name](value, other, bits);
     for (const bits of [16, 32, 64]) value = vec.shr(vec.shl(value, 3, bits), 5, bits);
     for (const bits of [8, 16, 32, 64]) value = vec.zip('high', bits, vec.zip('low', bits, value, other), other);
     const lanes = Array.from({ length: vec.lanes }, (_, lane) => lane);

@@ -64,6 +64,7 @@ export function randomProgram(target, seed, length = 120) {
           vectors.push(
             vec[pick(['and', 'or', 'xor', 'andNot', 'addBytes', 'add', 'sub', 'mul', 'min', 'max'])](v(), v()),
           ),
+        () => vectors.push(vec[pick(['add', 'sub', 'min', 'excess'])](v(), v(), pick([8, 16, 32]))),
         () => vectors.push(vec[pick(['blend', 'orDifference'])](v(), v(), v())),
         () => vectors.push(target.basis === 'ternary' ? vec.lookup(v(), v(), v(), below(256)) : vec.not(v())),
         () => vectors.push(vec[pick(['shl', 'shr'])](v(), below(40), pick([16, 32, 64]))),

@@ -34,10 +34,13 @@ export interface Condition {
 }
 
 export type LaneBits = 16 | 32 | 64;
+/** The widths of lane that have arithmetic. */
+export type NumberBits = 8 | 16 | 32;
 
 export type ScalarBinary = 'add' | 'sub' | 'mul' | 'and' | 'or' | 'xor' | 'shl' | 'shr' | 'sar' | 'rotl';
 export type ScalarUnary = 'bitCount' | 'leadingZeros' | 'trailingZeros';
-export type VectorBinary = 'and' | 'or' | 'xor' | 'andNot' | 'add8' | 'add32' | 'sub32' | 'mul32' | 'min32' | 'max32';
+export type VectorBinary =
+  'and' | 'or' | 'xor' | 'andNot' | `${'add' | 'sub' | 'min'}${NumberBits}` | `excess${8 | 16}` | 'mul32' | 'max32';
 
 /** A byte's place in the arena: `base`, unsigned, plus a constant. */
 export interface Address {

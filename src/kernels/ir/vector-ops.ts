@@ -1,5 +1,5 @@
 import type { Logic } from '../../circuit/circuit.js';
-import type { Address, Int, LaneBits, Scalar, Target, Vector, VectorBinary } from './program.js';
+import type { Address, Int, LaneBits, NumberBits, Scalar, Target, Vector, VectorBinary } from './program.js';
 import type { Recorder } from './recorder.js';
 
 /** A kernel's operations on vectors. A lane is 32 bits unless an argument says otherwise; lane 0 has the lowest address. */
@@ -28,6 +28,13 @@ export class VectorOps implements Logic<Vector> {
     }));
   }
 
+  /** A constant with `numberAt(i)` in its i-th lane of this many bits. */
+  numbers(bits: NumberBits, numberAt: (lane: number) => number): Vector {
+    const list = new { 8: Int8Array, 16: Int16Array, 32: Int32Array }[bits]((32 * this.lanes) / bits);
+    for (let lane = 0; lane < list.length; lane++) list[lane] = numberAt(lane);
+    return this.constant([...new Int32Array(list.buffer)]);
+  }
+
   splat(a: Scalar): Vector {
     return this.recorder.pure('vector', 'splat', [a], (out) => ({ op: 'splat', out, a }));
   }
@@ -39,12 +46,15 @@ export class VectorOps implements Logic<Vector> {
   xor = (a: Vector, b: Vector): Vector => this.commutative('xor', a, b);
   /** a and not b */
   andNot = (a: Vector, b: Vector): Vector => this.binary('andNot', a, b);
-  addBytes = (a: Vector, b: Vector): Vector => this.commutative('add8', a, b);
-  add = (a: Vector, b: Vector): Vector => this.commutative('add32', a, b);
-  sub = (a: Vector, b: Vector): Vector => this.binary('sub32', a, b);
+  addBytes = (a: Vector, b: Vector): Vector => this.add(a, b, 8);
+  add = (a: Vector, b: Vector, bits: NumberBits = 32): Vector => this.commutative(`add${bits}`, a, b);
+  sub = (a: Vector, b: Vector, bits: NumberBits = 32): Vector => this.binary(`sub${bits}`, a, b);
+  /** By how much `a` passes `b`, unsigned: 0 where it does not. */
+  excess = (a: Vector, b: Vector, bits: NumberBits = 32): Vector =>
+    bits === 32 ? this.sub(this.max(a, b), b) : this.binary(`excess${bits}`, a, b);
   mul = (a: Vector, b: Vector): Vector => this.commutative('mul32', a, b);
   /** Unsigned. */
-  min = (a: Vector, b: Vector): Vector => this.commutative('min32', a, b);
+  min = (a: Vector, b: Vector, bits: NumberBits = 32): Vector => this.commutative(`min${bits}`, a, b);
   /** Unsigned. */
   max = (a: Vector, b: Vector): Vector => this.commutative('max32', a, b);
 

@@ -7,6 +7,8 @@ import { ARITHMETIC, AVX2, AVX512, VECTOR, VECTOR_SHIFT, ZIP } from './opcodes.j
 type Only<Op extends Instruction['op']> = Extract<Instruction, { op: Op }>;
 
 const BLOCK = 16;
+/** The operations whose sources cannot change places. */
+const ORDERED = /^(sub|excess)/;
 
 /** Writes the code for an instruction that reads or makes a vector. */
 export function lowerVector(m: Machine, s: Instruction): void {
@@ -47,7 +49,7 @@ export function lowerVector(m: Machine, s: Instruction): void {
       break;
     case 'vector': {
       // The instruction inverts its first source, and only its second may be in memory.
-      const swap = s.name === 'andNot' || (s.name !== 'sub32' && !vectors.inRegister(s.a));
+      const swap = s.name === 'andNot' || (!ORDERED.test(s.name) && !vectors.inRegister(s.a));
       twoSources(m, VECTOR[s.name], s.out, swap ? s.b : s.a, swap ? s.a : s.b);
       break;
     }
