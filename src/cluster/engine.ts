@@ -3,19 +3,22 @@ import type { Box } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
 import { planesFor } from '../base/planes.js';
 import { type Engine, type Job, runsFamily } from '../engines/engine.js';
+import { rangeStepper } from '../engines/range/stepper.js';
 import type { EngineName } from '../engines/settings.js';
 import { rowsOfRank } from '../node/checkpoint/team.js';
 import type { Cells, Quadtree, Window } from '../pattern/cells.js';
 import { emptyCells } from '../pattern/tree-cells.js';
+import type { RangeRule } from '../rule/range/rule.js';
 import { gridBox, hasPlainEdges, isFiniteGrid } from '../topology/grid.js';
 import { formatGrid } from '../topology/parse.js';
+import { bytePart } from './byte-part.js';
 import { densePart } from './dense-part.js';
 import { Exchange, neighboursOf } from './exchange.js';
 import { gpuPart } from './gpu-part.js';
 import type { Part, PartKind } from './part.js';
 import type { Ranks } from './ranks.js';
 
-const PART_KINDS: readonly PartKind[] = [densePart, gpuPart];
+const PART_KINDS: readonly PartKind[] = [densePart, gpuPart, bytePart<RangeRule>('range', rangeStepper)];
 
 /** What runs each rank's rows. It says why if a job cannot be shared. */
 export function partKindFor(engine: EngineName, { rule, grid }: Pick<Job, 'rule' | 'grid'>): PartKind {

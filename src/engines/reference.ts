@@ -43,7 +43,7 @@ function* nextBoard({ rule, grid }: Job, board: Board, generation: bigint): Gene
   const next: Board = new Map();
   for (const [v, row] of mayChange) {
     for (const u of row.keys()) {
-      const state = rule.next((du, dv) => stateAt(u + du, v + dv), phase);
+      const state = rule.next((du, dv) => stateAt(u + du, v + dv), phase, (u + v) & 1);
       if (state) put(next, u, v, state);
     }
     yield;
@@ -64,7 +64,7 @@ function checkPopulation(population: bigint, { memory }: Job): void {
 
 class ReferenceEngine extends ForwardingCells implements Engine {
   readonly planes: number;
-  /** Where u and v are 0: the grid's corner along a bounded side, and the pattern's along an unbounded one. */
+  /** Where u and v are 0: the grid's corner along a bounded side, and along an unbounded one an even place near the pattern's. */
   private readonly origin: { x: bigint; y: bigint };
   private board: Board = new Map();
   private pending: Generator<void, Board> | undefined;
@@ -82,7 +82,7 @@ class ReferenceEngine extends ForwardingCells implements Engine {
     if (bounds.width > WIDEST || bounds.height > WIDEST)
       throw new LifeError('limit', 'the reference engine cannot hold cells more than 2^50 apart');
     this.planes = planesFor(job.rule.states);
-    this.origin = { x: job.grid.width ? corner.x : bounds.x, y: job.grid.height ? corner.y : bounds.y };
+    this.origin = { x: job.grid.width ? corner.x : bounds.x & ~1n, y: job.grid.height ? corner.y : bounds.y & ~1n };
     for (const { x, y, state } of liveCells(cells)) {
       put(this.board, Number(x - this.origin.x), Number(y - this.origin.y), state);
     }

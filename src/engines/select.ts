@@ -6,13 +6,20 @@ import { denseEngine } from './dense/index.js';
 import { canRun, type EngineKind, type Job, type NamedEngine, runsFamily } from './engine.js';
 import { gpuEngine, gpuPlatform } from './gpu/index.js';
 import { hashlifeEngine, tableHashlifeEngine } from './hashlife/index.js';
+import { rangeEngines } from './range/index.js';
 import { referenceEngine } from './reference.js';
 import { tilesEngine } from './tiles/index.js';
 
 /** The engines that `auto` races on the processor. Of those with one name, the first that can run a job gets it. */
-const TUNED_KINDS: readonly EngineKind[] = [denseEngine, tilesEngine, hashlifeEngine, tableHashlifeEngine];
+const TUNED_KINDS: readonly EngineKind[] = [
+  denseEngine,
+  tilesEngine,
+  hashlifeEngine,
+  tableHashlifeEngine,
+  rangeEngines.tiles,
+];
 
-export const ENGINE_KINDS: readonly EngineKind[] = [...TUNED_KINDS, gpuEngine, referenceEngine];
+export const ENGINE_KINDS: readonly EngineKind[] = [...TUNED_KINDS, rangeEngines.dense, gpuEngine, referenceEngine];
 
 const kindNamed = (name: string, job: Job): EngineKind | undefined =>
   ENGINE_KINDS.find((kind) => kind.name === name && canRun(kind, job));

@@ -5,6 +5,12 @@ export type StateAt = (dx: number, dy: number) => number;
 
 export type Rgb = readonly [red: number, green: number, blue: number];
 
+/**
+ * How cells are best drawn. Hexagons lie on a sheared square grid, where north-east and south-west are no neighbours.
+ * Triangles point down where x + y is even, counted from a bounded grid's top-left cell and otherwise from the origin.
+ */
+export type Lattice = 'square' | 'hexagonal' | 'triangular';
+
 /** What the rules of every family have in common. A rule is without its grid. */
 export interface RuleTraits {
   /** The canonical spelling. */
@@ -22,6 +28,8 @@ export interface RuleTraits {
   readonly phaseCount: number;
   /** Whether the rule is the same under all eight rotations and reflections of the square. */
   readonly isotropic: boolean;
+  /** Square, unless it says otherwise. */
+  readonly lattice?: Lattice;
   /**
    * A colour for each state, in a rule whose states are kinds of cell and not ages. A state without one, such as 0,
    * takes the picture's own.
@@ -29,12 +37,16 @@ export interface RuleTraits {
   readonly colours?: readonly (Rgb | undefined)[];
   /** What each state is called, where it has a name. */
   readonly stateNames?: readonly (string | undefined)[];
-  /** The rule's plain, slow definition: a cell's next state. Engines are held to it. */
-  next(stateAt: StateAt, phase: number): number;
+  /** The rule's plain, slow definition: a cell's next state. Engines are held to it. `parity`, of x + y, matters on triangles. */
+  next(stateAt: StateAt, phase: number, parity?: number): number;
 }
 
 /** Throws an error that quotes the rule as typed. */
 export type Refuse = (fault: string, code?: LifeErrorCode) => never;
+
+/** Whether cells that are moved so far behave as before. Triangles have to keep pointing the same way. */
+export const keepsLattice = ({ lattice }: RuleTraits, dx: bigint, dy: bigint): boolean =>
+  lattice !== 'triangular' || (dx + dy) % 2n === 0n;
 
 export const phaseAt = ({ phaseCount }: RuleTraits, generation: bigint): number =>
   Number(generation % BigInt(phaseCount));

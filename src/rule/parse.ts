@@ -4,7 +4,7 @@ import type { Refuse } from './family.js';
 import { communityRuleNamed, ruleNamed } from './names.js';
 import { FAMILIES, type Rule } from './rule.js';
 
-const LONGEST_RULE = 1000;
+const LONGEST_RULE = 2000;
 const CACHED_RULES = 256;
 const cache = new Map<string, Rule>();
 
@@ -25,8 +25,6 @@ export function parseRule(text: string): Rule {
 function read(text: string, refuse: Refuse): Rule {
   const lower = text.toLowerCase();
   if (!text) refuse('it is empty');
-  if (/^r\d+,|^\d+(,\d+){4}$|^(g\d+)?r\d+b[\da-f]/.test(lower))
-    refuse('Larger than Life and HROT rules are not supported', 'unsupported');
   if (text.length > LONGEST_RULE) refuse('it is too long to be a rule');
   if (/.history$/.test(lower)) return readHistory(text.slice(0, -'history'.length), refuse);
   for (const readFamily of FAMILIES) {

@@ -5,9 +5,11 @@ const isOutside = (position: number, side: number): boolean => side > 0 && (posi
 export const wrap = (position: number, side: number): number =>
   side > 0 ? ((position % side) + side) % side : position;
 const clamp = (position: number, side: number): number => Math.max(0, Math.min(side - 1, position));
+const mirror = (position: number, side: number): number =>
+  Math.min(wrap(position, 2 * side), 2 * side - 1 - wrap(position, 2 * side));
 
 /**
- * The cell of the grid that shows at a position at most one step outside it, or `null` where nothing does.
+ * The cell of the grid that shows at a position, or `null` where nothing does. Twisted edges show one step at most.
  * u and v count from the top-left cell. A position inside, or along an unbounded side, stays as it is.
  */
 export function cellSeenAt(grid: Grid, u: number, v: number): [u: number, v: number] | null {
@@ -21,7 +23,7 @@ export function cellSeenAt(grid: Grid, u: number, v: number): [u: number, v: num
     case 'zero':
       return null;
     case 'reflect':
-      return nearest;
+      return [mirror(u, width), mirror(v, height)];
     case 'torus':
       return [
         wrap(aboveOrBelow ? u + (v < 0 ? -shiftX : shiftX) : u, width),

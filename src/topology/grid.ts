@@ -28,11 +28,12 @@ export const INFINITE_GRID: Grid = plainGrid('infinite', 0, 0);
 
 export const isFiniteGrid = (grid: Grid): boolean => grid.width > 0 && grid.height > 0;
 
+/** Whether its edges are shifted, twisted or joined at a corner. Only rules of reach 1 run on such a grid. */
+export const isTwisted = ({ kind, shiftX, shiftY }: Grid): boolean =>
+  kind === 'klein' || kind === 'cross' || kind === 'sphere' || shiftX !== 0 || shiftY !== 0;
+
 /** Whether the grid is finite with `zero`, `reflect` or unshifted `periodic` edges. */
-export function hasPlainEdges(grid: Grid): boolean {
-  const plainKind = grid.kind === 'zero' || grid.kind === 'reflect' || grid.kind === 'torus';
-  return plainKind && isFiniteGrid(grid) && grid.shiftX === 0 && grid.shiftY === 0;
-}
+export const hasPlainEdges = (grid: Grid): boolean => isFiniteGrid(grid) && !isTwisted(grid);
 
 /** The cells of a finite grid. */
 export function gridBox({ width, height }: Grid): Box {

@@ -25,7 +25,10 @@ function guessNodes(w: Writer, count: Int, out: Scalar): void {
     const tags = w.loadVector(first, w.layout.tags);
     // Taking the right tag off an entry leaves a record's number, and any other leaves something larger.
     const entries = w.wordsAt(w.listed(first, w.layout.buckets), BUCKET).map((entry) => vec.xor(entry, tags));
-    const least = vec.min(entries.reduce(vec.min), noRecord);
+    const least = vec.min(
+      entries.reduce((a, b) => vec.min(a, b)),
+      noRecord,
+    );
     const at = int.add(out, first);
     w.storeVector(at, 0, vec.shl(vec.and(least, recordMask), RECORD_SHIFT));
     for (let lane = 0; lane < vec.lanes; lane++) w.prefetch(w.load(at, lane));
