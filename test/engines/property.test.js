@@ -4,7 +4,7 @@ import { describe, test } from 'vitest';
 import { canRun } from '../../src/engines/engine.js';
 import { ENGINE_KINDS, startEngine } from '../../src/engines/select.js';
 import { backends } from '../support/backends.js';
-import { expectTrialsMatch, gridKinds, jobFor, ruleFamilies, tableFamilies } from '../support/oracle.js';
+import { expectTrialsMatch, gridKinds, jobFor, rangeFamilies, ruleFamilies, tableFamilies } from '../support/oracle.js';
 import { tier } from '../support/tier.js';
 
 const { rulesPerFamily, firstSeed } = tier;
@@ -14,11 +14,12 @@ const realBackends = backends.filter(({ name, label }) => name === label);
 // The gpu engine has no back ends, and meets the same trials in test/gpu.
 const tuned = ENGINE_KINDS.filter(({ name }) => name !== 'reference' && name !== 'gpu');
 
-const everyFamily = { ...ruleFamilies, ...tableFamilies };
+const everyFamily = { ...ruleFamilies, ...tableFamilies, ...rangeFamilies };
 const example = (arbitrary) => fc.sample(arbitrary, { seed: 1, numRuns: 1 })[0];
+const RANGE_GRIDS = ['infinite', 'zero', 'torus', 'reflect'];
 /** The kinds of grid on which an engine runs a rule. */
 const gridsFor = (kind, rule) =>
-  Object.keys(gridKinds).filter((grid) =>
+  (/^R\d/.test(rule) ? RANGE_GRIDS : Object.keys(gridKinds)).filter((grid) =>
     canRun(kind, jobFor(rule + example(gridKinds[grid]), { backend: backends[0] })),
   );
 

@@ -103,9 +103,7 @@ describe('faults', () => {
     ['NoSuchRule', 'rule', 'no rule has this name'],
     ['NoSuchTable', 'rule', '.rule files'],
     ['B2o/S2m34H', 'unsupported', 'hexagonal'],
-    ['R5,C0,M1,S34..58,B34..45,NM', 'unsupported', 'Larger than Life'],
-    ['R2,C2,S6-9,B7-8', 'unsupported', 'HROT'],
-    ['5,34,45,34,58', 'unsupported', 'Larger than Life'],
+    ['r5b34t45s33t57', 'unsupported', 'Catagolue'],
   ])('refuses "%s"', (text, code, fault) => {
     expect(() => parseRule(text)).toThrow(expect.objectContaining({ code, message: expect.stringContaining(fault) }));
     expect(() => parseRule(text)).toThrow(`"${text}"`);

@@ -8,6 +8,7 @@ import { TreeBuilder } from '../../src/pattern/tree-builder.js';
 import { TreeCells } from '../../src/pattern/tree-cells.js';
 import { liveCells } from '../../src/pattern/walk.js';
 import { gridBox } from '../../src/topology/grid.js';
+import { randomRangeRule, SHAPES } from './random-range.js';
 import { randomTable, tableNames } from './random-table.js';
 
 /** Fills a template's holes from arbitraries. */
@@ -44,6 +45,12 @@ export const tableFamilies = {
   smallTable: tableNames([2, 3, 4, 5], [2, 4, 7]),
   largeTable: tableNames([6, 9, 29, 32, 129, 256], [3, 20, 90]),
 };
+const rangeRules = (more) =>
+  fc
+    .record({ shape: fc.constantFrom(...SHAPES), range: fc.constantFrom(1, 2), seed: fc.nat(), ...more })
+    .map(randomRangeRule);
+/** Ranges are short, as the reference pays for their square. */
+export const rangeFamilies = { range: rangeRules({ states }), rangeB0: rangeRules({ b0: fc.constant(true) }) };
 export const anyRule = fc.oneof(...Object.values(ruleFamilies));
 
 const side = fc.oneof(
