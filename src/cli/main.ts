@@ -1,10 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { installNodePlatform } from '../node/platform.js';
+import { allowAnyOptionName } from '../pattern/option-names.js';
 import { EXIT, reportFailure } from './failure.js';
 import { writeOut } from './output.js';
 
 installNodePlatform();
+// Commander has checked the flags, and commands hand all of theirs on.
+allowAnyOptionName();
 
 interface Entry {
   readonly summary: string;

@@ -3,6 +3,7 @@ import type { Box } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
 import type { Rule } from '../rule/rule.js';
+import { type Listed, warnOfUnknownOptions } from './option-names.js';
 
 /** A rectangle of cells, by its top-left cell and its size. Any `Box` is one. */
 export interface Region {
@@ -37,12 +38,13 @@ export function toBounded(value: number, name: string, least: number, most: numb
   throw new LifeError('argument', `${name} has to be a whole number from ${least} to ${most}, not ${describe(value)}`);
 }
 
-/** `readPattern(text, 'HighLife')` would otherwise run Life without a word. */
-export function checkOptionsObject(options: object): void {
+/** `readPattern(text, 'HighLife')` would otherwise run Life without a word, and so would `{ rlue: 'HighLife' }`. */
+export function checkOptionsObject<T extends object>(options: T & Listed<T>): void {
   if (typeof options !== 'object' || options === null) {
     throw new LifeError('argument', `options have to be an object, not ${describe(options)}`);
   }
-  for (const [name, value] of Object.entries(options)) {
+  warnOfUnknownOptions<T>(options);
+  for (const [name, value] of Object.entries(options as object)) {
     if (value === undefined || value === null) continue;
     if (/^on[A-Z]/.test(name) && typeof value !== 'function') {
       throw new LifeError('argument', `${name} has to be a function, not ${describe(value)}`);

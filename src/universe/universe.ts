@@ -12,6 +12,7 @@ import {
 } from '../engines/settings.js';
 import type { ReadOptions } from '../formats/options.js';
 import { checkOptionsObject, type Region, toBox, toCount, toInteger, toState } from '../pattern/arguments.js';
+import { warnOfUnknownOptions } from '../pattern/option-names.js';
 import { Pattern, type PatternData } from '../pattern/pattern.js';
 import { formatSpace } from '../pattern/space.js';
 import { statePopulations } from '../pattern/state-populations.js';
@@ -205,6 +206,7 @@ export class Universe {
 
   /** Adds a pattern's cells, which have to land on the grid. Its rule and generation are ignored. */
   paste(pattern: Pattern, options: PasteOptions = {}): void {
+    warnOfUnknownOptions(options);
     pastePattern(this.#toEdit(), this.#details.space, pattern, options);
   }
 

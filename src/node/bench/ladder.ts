@@ -2,6 +2,7 @@ import { LifeError } from '../../base/errors.js';
 import { nextTask } from '../../base/next-task.js';
 import { settingsFrom } from '../../engines/settings.js';
 import { randomPattern } from '../../formats/random.js';
+import { warnOfUnknownOptions } from '../../pattern/option-names.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import { gpuRungs, vectorRungs } from './engine-rungs.js';
 import { gollyRungs } from './golly-rung.js';
@@ -66,6 +67,7 @@ async function measure(
 
 /** Runs one random soup on each implementation, from the naive one up, and fails if two disagree about the result. */
 export async function* benchmark(options: BenchmarkOptions = {}): AsyncGenerator<BenchmarkRow> {
+  warnOfUnknownOptions(options);
   const { width, height } = options.size ?? { width: 2048, height: 2048 };
   const { threads } = settingsFrom({ threads: options.threads });
   if (width * height > MOST_CELLS) throw new LifeError('limit', 'the naive baseline takes at most 16384x16384 cells');
