@@ -2,11 +2,11 @@
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { compileCommand } from '../../src/cli/bundle.js';
+import { compileCommand, packBytecode } from '../../src/cli/bundle.js';
 
 async function save(scratch) {
   const [rle, macrocell] = ['sample.rle', 'sample.mc.gz'].map((name) => join(scratch, name));
-  const { script, bytecodePath, start } = compileCommand(resolve('dist'));
+  const { script, source, bytecodePath, start } = compileCommand(resolve('dist'));
   for (const job of [
     ['run', 'acorn', '-g', '999', '--engine', 'tiles', '-o', rle],
     ['run', rle, '-g', '1e9', '--engine', 'hashlife', '--json', '-o', macrocell],
@@ -22,7 +22,7 @@ async function save(scratch) {
     setImmediate(() => {});
     await once(process, 'beforeExit');
   }
-  writeFileSync(bytecodePath, script.createCachedData());
+  writeFileSync(bytecodePath, packBytecode(source, script.createCachedData()));
 }
 
 save(process.argv[2]);

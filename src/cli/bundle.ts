@@ -11,17 +11,36 @@ function readIfThere(path: string): Buffer | undefined {
   }
 }
 
+// V8 checks only the source's length, and crashes on bytecode that is wrong. So the file holds the source and then the
+// bytecode twice: comparing bytes takes less time than loading any of Node's hash functions.
+export const packBytecode = (source: Buffer, bytecode: Buffer): Buffer => Buffer.concat([source, bytecode, bytecode]);
+
+function unpackBytecode(source: Buffer, file: Buffer | undefined): Buffer | undefined {
+  if (!file?.subarray(0, source.length).equals(source)) return undefined;
+  const middle = (source.length + file.length) >> 1;
+  const bytecode = file.subarray(middle);
+  return bytecode.equals(file.subarray(source.length, middle)) ? bytecode : undefined;
+}
+
 /**
- * Loads the bundled command from `folder`, with the bytecode that the build left beside it if that was made by this
- * release of Node. Without it the command only starts a little later.
+ * Loads the bundled command from `folder`, with the bytecode that the build left beside it if that is whole, and was
+ * made from it by this release of Node. Without it the command only starts a little later.
  */
-export function compileCommand(folder: string): { script: Script; bytecodePath: string; start(): void } {
+export function compileCommand(folder: string): {
+  script: Script;
+  source: Buffer;
+  bytecodePath: string;
+  start(): void;
+} {
   const filename = join(folder, 'command.js');
   const bytecodePath = join(folder, `command-${process.version}-${process.platform}-${process.arch}.bytecode`);
-  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: readIfThere(bytecodePath) });
+  const source = readFileSync(filename);
+  const cachedData = unpackBytecode(source, readIfThere(bytecodePath));
+  const script = new Script(source.toString('latin1'), { filename, cachedData });
   const importModule = (name: string): Promise<unknown> => import(name);
   return {
     script,
+    source,
     bytecodePath,
     start: (): void => script.runInThisContext()(require, importModule, pathToFileURL(filename).href),
   };

@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { detectLaunch } from '../cluster/launcher.js';
 import type { CheckpointOptions } from '../node/checkpoint/schedule.js';
 import { UsageError } from './failure.js';
+import { warn } from './output.js';
 
 /** What `addLongJobFlags` adds. */
 export interface LongJobFlags extends Partial<CheckpointOptions> {
@@ -19,7 +21,9 @@ export function addLongJobFlags(command: Command): Command {
     .option('--mpi', 'share the job among the ranks that mpiexec or srun started');
 }
 
-export function checkLongJobFlags({ checkpoint, checkpointEvery }: LongJobFlags): void {
+export function checkLongJobFlags({ checkpoint, checkpointEvery, mpi }: LongJobFlags): void {
+  const { rank, size = 1 } = detectLaunch();
+  if (!mpi && size > 1 && rank === 0) warn(`each of the ${size} ranks does the whole job; add --mpi to share it`);
   if (checkpointEvery !== undefined && checkpoint === undefined)
     throw new UsageError('--checkpoint-every goes with --checkpoint');
 }

@@ -19,7 +19,7 @@ function lastWords(error: unknown): void {
 export async function withRanks(work: (ranks: Ranks) => Promise<void>, json?: boolean): Promise<void> {
   let ranks: Ranks;
   try {
-    ranks = new Ranks(lastWords);
+    ranks = new Ranks(lastWords, warn);
   } catch (error) {
     return endUnstartedJob(EXIT.failed, () => reportFailure(error, { json }));
   }

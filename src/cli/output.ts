@@ -10,6 +10,13 @@ const ERASE_LINE = '\r\x1b[K';
 
 let statusShown = false;
 let isMuted = false;
+let outlivesStdout = false;
+let isStdoutLost = false;
+
+/** For a job with a file to save: it carries on when stdout can take no more. */
+export function outliveStdout(): void {
+  outlivesStdout = true;
+}
 
 /** Of the ranks of a job, only one prints. */
 export function muteOutput(muted: boolean): void {
@@ -17,14 +24,18 @@ export function muteOutput(muted: boolean): void {
 }
 
 function writeAll(descriptor: number, data: string | Uint8Array): void {
-  if (isMuted) return;
+  if (isMuted || (descriptor === STDOUT && isStdoutLost)) return;
   try {
     sinkTo(descriptor)(typeof data === 'string' ? Buffer.from(data) : data);
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
     if (descriptor === STDERR) return;
-    if (code === 'EPIPE' || code === 'ECONNRESET') process.exit();
-    throw new LifeError('file', `cannot write to standard output: ${message}`, { cause });
+    const hasReaderGone = code === 'EPIPE' || code === 'ECONNRESET';
+    const fault = `cannot write to standard output: ${message}`;
+    if (!outlivesStdout && hasReaderGone) process.exit();
+    if (!outlivesStdout) throw new LifeError('file', fault, { cause });
+    isStdoutLost = true;
+    if (!hasReaderGone) reportSetback(fault);
   }
 }
 
@@ -38,7 +49,7 @@ export function clearStatus(): void {
   if (statusShown) showStatus('');
 }
 
-/** Writes to stdout. If the reader has gone, the command ends quietly. */
+/** Writes to stdout. If the reader has gone, a command with nothing to save ends quietly. */
 export function writeOut(data: string | Uint8Array): void {
   clearStatus();
   writeAll(STDOUT, data);
@@ -70,6 +81,12 @@ export function printToStderr(line: string): void {
 }
 
 export const warn = (message: string): void => printToStderr(`life: warning: ${message}`);
+
+/** Reports a failure that the job outlives. It still shows in the exit status. */
+export function reportSetback(message: string): void {
+  process.exitCode ??= 1;
+  printToStderr(`life: ${message}`);
+}
 
 /** Whether colour may be written to a stream. */
 export const usesColour = (stream: NodeJS.WriteStream): boolean =>

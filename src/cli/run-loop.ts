@@ -1,4 +1,5 @@
 import { minBig } from '../base/box.js';
+import { shortCount } from '../base/counts.js';
 import { isAbort, LifeError } from '../base/errors.js';
 import type { RunProgress, Stability } from '../universe/universe.js';
 import { interruptibly, markInterrupted, wasInterrupted } from './interrupt.js';
@@ -71,9 +72,13 @@ async function advance(
     }
     if (!(error instanceof LifeError) || universe.generation === start || /\bgeneration \d/.test(error.message))
       throw error;
-    throw new LifeError(error.code, `stopped at generation ${universe.generation}: ${error.message}`, {
-      cause: error,
-    });
+    throw new LifeError(
+      error.code,
+      `stopped at generation ${universe.generation < 10n ** 40n ? universe.generation : shortCount(universe.generation)}: ${error.message}`,
+      {
+        cause: error,
+      },
+    );
   } finally {
     clearStatus();
   }

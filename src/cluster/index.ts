@@ -35,7 +35,7 @@ export interface Cluster {
  * rejects on all. An error that a rank cannot pass on within seconds is printed, and aborts the job.
  */
 export async function withCluster<T>(work: (cluster: Cluster) => T | Promise<T>): Promise<T> {
-  const ranks = new Ranks(console.error);
+  const ranks = new Ranks(console.error, console.warn);
   const cluster: Cluster = {
     rank: ranks.rank,
     size: ranks.size,

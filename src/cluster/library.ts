@@ -1,4 +1,6 @@
 // Finds the MPI library that belongs to the launcher, and tells its binary interface.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type Koffi from 'koffi';
 import type { LibraryHandle } from 'koffi';
 import { LifeError } from '../base/errors.js';
@@ -98,13 +100,20 @@ export function keepLoaded(koffi: typeof Koffi, { file }: Library): void {
   koffi.load(null).func('void *dlopen(const char *, int)')(file, RTLD_LAZY | RTLD_NODELETE);
 }
 
+/** A module adds its folder to `LD_LIBRARY_PATH`. Its library comes first, under whichever name the system's has. */
+export function candidateFiles(family: Family, searchPath: string = process.env.LD_LIBRARY_PATH ?? ''): string[] {
+  const folders = searchPath.split(':').filter(Boolean);
+  const inFolders = folders.flatMap((folder) => FILES[family].map((file) => join(folder, file)));
+  return [...inFolders.filter((path) => existsSync(path)), ...FILES[family]];
+}
+
 export function findLibrary(koffi: typeof Koffi, launch: Launch): Library {
   const named = process.env[LIBRARY_SETTING];
   if (named) return namedLibrary(koffi, launch, named);
   const { needs, prefers } = launch;
   const families: Family[] = needs ? [needs] : [prefers, prefers === 'MPICH' ? 'Open MPI' : 'MPICH'];
   for (const family of families) {
-    for (const file of FILES[family]) {
+    for (const file of candidateFiles(family)) {
       const library = tryFile(koffi, file);
       if (typeof library === 'string' || library.family !== family) {
         // Its symbols would hide those of the right one.

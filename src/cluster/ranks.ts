@@ -8,6 +8,7 @@ import type { EngineOptions } from '../engines/settings.js';
 import type { Team } from '../node/checkpoint/team.js';
 import { sleep } from '../node/threads/sleep.js';
 import { absorb } from '../pattern/mixing.js';
+import { warnOfUnknownOptions } from '../pattern/option-names.js';
 import { awaitTurn, FORWARDING_MS } from './launcher.js';
 import { Mpi, type Request } from './mpi.js';
 
@@ -39,7 +40,10 @@ export class Ranks implements Team {
   private unwinding: Unwinding | undefined;
 
   /** `lastWords` reports an error that the other ranks cannot be told of, just before the whole job is aborted. */
-  constructor(private readonly lastWords: (error: unknown) => void) {}
+  constructor(
+    private readonly lastWords: (error: unknown) => void,
+    private readonly warn: (message: string) => void,
+  ) {}
 
   /** Whether the transfers were done before the time ran out. */
   wait(requests: readonly Request[], patience: number = Number.POSITIVE_INFINITY): boolean {
@@ -99,6 +103,7 @@ export class Ranks implements Team {
 
   /** Fills in the defaults for threads and memory, which the ranks on one machine divide among them. */
   withResources<T extends EngineOptions>(options: T): T {
+    warnOfUnknownOptions<EngineOptions>(options);
     const machine = [...hostname()].reduce((hash, letter) => absorb(hash, letter.charCodeAt(0)), 0);
     const machines = this.sum(Array.from({ length: this.size }, (_, rank) => (rank === this.rank ? machine : 0)));
     const sharers = machines.filter((each) => each === machine).length;
@@ -108,6 +113,11 @@ export class Ranks implements Team {
       ? Math.min(platform.defaultThreads(), cpus().length / sharers)
       : platform.defaultThreads() / sharers;
     const { threads = Math.max(1, Math.floor(cores)), memory = platform.defaultMemory() / sharers } = options;
+    if (this.rank === 0 && isBound && threads > availableParallelism()) {
+      this.warn(
+        `the launcher bound this rank to ${availableParallelism()} of ${cpus().length} processors, too few for ${threads} threads; give mpiexec --bind-to none, or srun --cpus-per-task`,
+      );
+    }
     return { ...options, threads, memory };
   }
 

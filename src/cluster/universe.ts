@@ -8,6 +8,7 @@ import { requirePattern } from '../node/checkpoint/run.js';
 import { ownWindow } from '../node/checkpoint/team.js';
 import type { SaveOptions } from '../node/files/patterns.js';
 import { type Region, toBox, toCount } from '../pattern/arguments.js';
+import { warnOfUnknownOptions } from '../pattern/option-names.js';
 import { Pattern, type PatternData } from '../pattern/pattern.js';
 import { formatSpace } from '../pattern/space.js';
 import { countStates, withoutTrailingZeros } from '../pattern/state-populations.js';
@@ -114,6 +115,7 @@ export class ClusterUniverse {
 
   /** As `Universe.run`. A signal that is aborted on one rank stops all, and the others reject with an `AbortError`. */
   async run(generations: number | bigint, options: RunOptions = {}): Promise<RunResult> {
+    warnOfUnknownOptions(options);
     if (this.#isRunning) throw new LifeError('argument', 'the universe is running; await that run, or abort it');
     const target = this.generation + toCount(generations, 'the number of generations');
     this.#isRunning = true;

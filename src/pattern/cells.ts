@@ -50,6 +50,10 @@ export interface Cells {
    * An engine's tree is valid until the engine next changes.
    */
   tree(region?: Box): Quadtree;
+  /** Of cells that are made on demand: about how many there are, without counting them. */
+  readonly expectedPopulation?: number;
+  /** Of the same: these cells, but they refuse to make a tree of more than this many bytes. */
+  limitedTo?(bytes: number): Cells;
 }
 
 /** Cells that something else holds. */

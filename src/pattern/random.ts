@@ -1,7 +1,9 @@
 // Every word of 32 cells is a hash of the seed and of its place in the box, so any part can be made on its own.
 import { bitCount, highestBit, lowBits, lowestBit, wordsFor } from '../base/bits.js';
 import { type Box, intersectBoxes } from '../base/box.js';
-import type { Cells, Quadtree, Window } from './cells.js';
+import { platform } from '../base/platform.js';
+import { memoryShortage } from '../base/quantities.js';
+import { type Cells, LEAF_SIDE, type Quadtree, type Window } from './cells.js';
 import { absorb, mix } from './mixing.js';
 import { treeFromRows } from './tree-cells.js';
 
@@ -24,6 +26,9 @@ function randomWord(counter: number, key: number, threshold: number): number {
   return alive;
 }
 
+/** A leaf's words, and its share of the branches and the hash tables. */
+const LEAF_BYTES = 160;
+
 class RandomCells implements Cells {
   readonly planes = 1;
   private readonly box: Box;
@@ -35,6 +40,7 @@ class RandomCells implements Cells {
   private knownPopulation: bigint | undefined;
   private knownBounds: Box | null | undefined;
   private wholeTree: Quadtree | undefined;
+  private mostTreeBytes: number | undefined;
 
   constructor(box: Box, density: number, seed: string) {
     this.box = box;
@@ -42,6 +48,14 @@ class RandomCells implements Cells {
     this.height = Number(box.height);
     this.threshold = Math.round(density * 2 ** 32);
     this.keys = [hashText(seed, 0x243f6a88), hashText(seed, 0x13198a2e)];
+  }
+
+  get expectedPopulation(): number {
+    return (this.width * this.height * this.threshold) / 2 ** 32;
+  }
+
+  limitedTo(bytes: number): Cells {
+    return Object.assign(new RandomCells(this.box, 0, ''), this, { mostTreeBytes: bytes });
   }
 
   population(): bigint {
@@ -80,9 +94,20 @@ class RandomCells implements Cells {
   }
 
   tree(region?: Box): Quadtree {
-    if (region && !this.wholeTree) return treeFromRows(this, intersectBoxes(region, this.box));
-    this.wholeTree ??= treeFromRows(this, this.box);
+    if (region && !this.wholeTree) return this.treeOf(intersectBoxes(region, this.box));
+    this.wholeTree ??= this.treeOf(this.box);
     return this.wholeTree;
+  }
+
+  private treeOf(box: Box | null): Quadtree {
+    const cells = box ? Number(box.width * box.height) : 0;
+    const rarerShare = Math.min(this.threshold, 2 ** 32 - this.threshold) / 2 ** 32;
+    // Leaves that are empty, full or one cell short of either are shared, and cost next to nothing.
+    const mean = rarerShare * LEAF_SIDE ** 2;
+    const bytes = Math.floor((cells / LEAF_SIDE ** 2) * (1 - Math.exp(-mean) * (1 + mean)) * LEAF_BYTES);
+    const allowed = this.mostTreeBytes ?? platform.defaultMemory();
+    if (bytes > allowed) throw memoryShortage('a tree of these random cells needs about', bytes, allowed);
+    return treeFromRows(this, box);
   }
 
   /** Fills `words` with a row's words from number `first` on; those outside the box are 0. */

@@ -31,7 +31,7 @@ export class Holder {
   constructor({ space, cells, generation }: PatternData, settings: Settings) {
     this.space = space;
     this.settings = settings;
-    this.stored = cells;
+    this.stored = cells.limitedTo?.(settings.memory) ?? cells;
     this.restingGeneration = generation;
   }
 

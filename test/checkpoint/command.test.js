@@ -48,12 +48,15 @@ test('a resumed run reports at the same generations', async () => {
   expect(Number(resultsOf(await ended)[0].generation) % 30_011).toBe(0);
 });
 
-test('a full disk ends the job, and leaves the last checkpoint', async () => {
+test('a full disk is reported, and leaves the last checkpoint', async () => {
   const cwd = scratchFolder();
   const command = lifeCommand([...ENDLESS, '-g', '1e12', ...KEEP]);
   await interrupted(command, cwd, 'SIGTERM');
   const good = readFileSync(join(cwd, 'state'));
-  const result = finish(['sh', '-c', 'ulimit -f 4; exec "$@"', 'sh', ...command, '--checkpoint-every', '0'], { cwd });
+  const full = begin(['sh', '-c', 'ulimit -f 4; exec "$@"', 'sh', ...command, '--checkpoint-every', '0'], { cwd });
+  await until(() => full.output.stderr.includes('not saved'));
+  full.child.kill('SIGTERM');
+  const result = await full.ended;
   expect([result.status, messagesOf(result)[1]]).toEqual([1, expect.stringContaining('cannot write state')]);
   expect([readdirSync(cwd), readFileSync(join(cwd, 'state'))]).toEqual([['state'], good]);
 });

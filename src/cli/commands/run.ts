@@ -2,12 +2,13 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { EngineOptions } from '../../engines/settings.js';
 import type { ResumableRun } from '../../node/checkpoint/resumable.js';
+import { descriptorNamed } from '../../node/files/io.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import { UsageError } from '../failure.js';
 import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positiveCountFlag } from '../flags.js';
 import { addLongJobFlags, checkLongJobFlags, type LongJobFlags } from '../long-job-flags.js';
 import { type CliInput, forEachInput, inputsOf } from '../open.js';
-import { printLine, printToStderr } from '../output.js';
+import { outliveStdout, printLine, printToStderr, reportSetback } from '../output.js';
 import { runToEnd } from '../run-loop.js';
 import { type Report, reportAsJson, reportAsText } from '../run-report.js';
 import { type Driven, THIS_PROCESS, type Venue } from '../simulation.js';
@@ -43,7 +44,12 @@ async function runOne(venue: Venue, { file, open }: CliInput, flags: RunFlags): 
   let resumable: ResumableRun<Driven> | undefined;
   if (checkpoint !== undefined) {
     const { ResumableRun } = await import('../../node/checkpoint/resumable.js');
-    resumable = new ResumableRun(pattern, { ...flags, checkpoint, generations }, venue.team, start);
+    resumable = new ResumableRun(
+      pattern,
+      { ...flags, checkpoint, generations, onWarning: reportSetback },
+      venue.team,
+      start,
+    );
   }
   const universe = resumable?.runner ?? start(pattern);
   if (resumable?.wasResumed) printToStderr(`life: resuming from ${checkpoint} at generation ${universe.generation}`);
@@ -78,6 +84,7 @@ async function runAll(venue: Venue, files: string[], flags: RunFlags): Promise<v
   const { output, json } = flags;
   checkUsage(inputs, flags);
   if (output !== undefined) venue.checkSavePath(output);
+  if (flags.checkpoint !== undefined || (output !== undefined && descriptorNamed(output) !== 1)) outliveStdout();
   await forEachInput(inputs, json && output !== '-', (input) => venue.together(() => runOne(venue, input, flags)));
 }
 

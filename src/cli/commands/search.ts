@@ -7,7 +7,7 @@ import { reportFailure } from '../failure.js';
 import { backendOption, integerFlag, threadsOption } from '../flags.js';
 import { interruptibly, markInterrupted } from '../interrupt.js';
 import { addLongJobFlags, checkLongJobFlags, type LongJobFlags } from '../long-job-flags.js';
-import { clearStatus, printJson, printToStderr, writeOut } from '../output.js';
+import { clearStatus, printJson, printToStderr, reportSetback, writeOut } from '../output.js';
 import { ProgressBar } from '../progress.js';
 import { searchReport } from '../search-report.js';
 
@@ -43,7 +43,14 @@ async function searchWith(run: Search, flags: SearchFlags): Promise<void> {
   };
   const start = performance.now();
   const result = await interruptibly(
-    (signal) => run({ ...flags, signal, onResume, onProgress: ({ soups }) => bar.update(soups - resumed) }),
+    (signal) =>
+      run({
+        ...flags,
+        signal,
+        onResume,
+        onWarning: reportSetback,
+        onProgress: ({ soups }) => bar.update(soups - resumed),
+      }),
     { terminable: checkpoint !== undefined },
   );
   const seconds = Math.round(performance.now() - start) / 1000;

@@ -47,6 +47,8 @@ interface Source {
 }
 
 const STEADY_SHARE = 1 / 4;
+/** A steady engine gets this far only if the cells repeat in place, and has this many milliseconds to find that they do. */
+const [OUT_OF_REACH, LAST_CHANCE] = [2n ** 64n, 500];
 
 const isTooLarge = (error: unknown): error is LifeError =>
   error instanceof LifeError && (error.code === 'memory' || error.code === 'limit');
@@ -59,6 +61,8 @@ export class Race {
   private turn: Turn | undefined;
   /** One that was loaded lately, and keeps its turn until it has warmed up. */
   private unproven: Contender | undefined;
+  /** Why the engine that leaps could go no further. */
+  private leapLimit: LifeError | undefined;
   private elapsed = 0;
   private leaves: number;
 
@@ -96,6 +100,8 @@ export class Race {
   advance(generations: bigint, deadline: number, beyond = 0n): void {
     const target = this.engine.generation + generations;
     while (this.engine.generation < target) {
+      if (this.leapLimit && this.leader.runTime > LAST_CHANCE && target - this.engine.generation > OUT_OF_REACH)
+        throw this.leapLimit;
       this.turn ??= this.nextTurn(Number(target + beyond - this.engine.generation));
       if (this.play(this.turn, target, deadline) >= deadline) return;
     }
@@ -204,6 +210,7 @@ export class Race {
   /** Carries on without an engine that has run out of memory, or with more memory for it. */
   private recover(failed: Contender, failure: LifeError): void {
     failed.failedWith = failed.memory;
+    if (failed.kind.learns && failure.code === 'limit') this.leapLimit = failure;
     this.turn = this.unproven = undefined;
     if (failed !== this.leader && failed !== this.front) {
       failed.unload();

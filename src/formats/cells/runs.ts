@@ -113,6 +113,9 @@ export function planRuns(cells: Cells, box: Box, format: string, mostCells: numb
       'limit',
       `the pattern ${what}, and the limit for ${format} is ${limit}; save it as a macrocell file (.mc)`,
     );
+  // Counting takes long, and a guess this large is never a hundredth out.
+  const expected = Math.round(cells.expectedPopulation ?? 0);
+  if (expected > 1.01 * mostCells) throw refuse(`has about ${shortCount(BigInt(expected))} cells`, `${mostCells}`);
   const population = cells.population();
   if (population > mostCells) throw refuse(`has ${shortCount(population)} cells`, `${mostCells}`);
   const side = maxBig(box.width, box.height);

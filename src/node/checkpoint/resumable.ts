@@ -86,9 +86,10 @@ export class ResumableRun<R extends Resumable> {
     const { runner, schedule, team } = this;
     const found = generations === 0n && runner.cycleMemory?.facts.found;
     if (found) return { generation: runner.generation, stable: { kind: found.kind, period: found.period } };
+    const trySave = (): void => schedule.attempt(() => team.together(() => this.save()));
     const onProgress = (progress: RunProgress): void => {
       options.onProgress?.(progress);
-      if (team.share(schedule.isDue)) this.save();
+      if (team.share(schedule.isDue)) trySave();
     };
     let result: RunResult;
     try {
@@ -97,7 +98,7 @@ export class ResumableRun<R extends Resumable> {
       if (isAbort(error, options.signal)) this.save();
       throw error;
     }
-    if (result.stable || result.generation === this.target) this.save();
+    if (result.stable || result.generation === this.target) trySave();
     return result;
   }
 

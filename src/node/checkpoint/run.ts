@@ -1,6 +1,7 @@
 import { LifeError } from '../../base/errors.js';
 import type { EngineOptions } from '../../engines/settings.js';
 import { toCount } from '../../pattern/arguments.js';
+import { warnOfUnknownOptions } from '../../pattern/option-names.js';
 import { Pattern } from '../../pattern/pattern.js';
 import { type RunOptions, type Stability, Universe } from '../../universe/universe.js';
 import { type Resumable, ResumableRun } from './resumable.js';
@@ -29,6 +30,7 @@ export async function finishRun<R extends Resumable & { dispose(): void }>(
   team: Team,
   start: (pattern: Pattern) => R,
 ): Promise<FinishedRun<R>> {
+  warnOfUnknownOptions(options);
   requirePattern(pattern);
   const job = { ...options, generations: toCount(generations, 'the number of generations') };
   const resumable = new ResumableRun(pattern, job, team, start);

@@ -5,6 +5,8 @@ export interface CheckpointOptions {
   readonly checkpoint: string;
   /** Seconds from one save to the next. By default they grow from 1 to 60, and keep saving to 2% of the time. */
   readonly checkpointEvery?: number;
+  /** Hears that a save failed, as on a full disk. The job goes on, and tries again. The default is `console.warn`. */
+  readonly onWarning?: (message: string) => void;
 }
 
 const SHORTEST_MS = 1000;
@@ -25,8 +27,11 @@ export class SaveSchedule {
   private readonly fixedMs: number | undefined;
   private readonly startedAt = performance.now();
   private next: number;
+  private readonly warn: (message: string) => void;
+  private isFailing = false;
 
-  constructor({ checkpoint, checkpointEvery }: CheckpointOptions) {
+  constructor({ checkpoint, checkpointEvery, onWarning }: CheckpointOptions) {
+    this.warn = onWarning ?? console.warn;
     checkCheckpointOptions({ checkpoint, checkpointEvery });
     this.fixedMs = checkpointEvery === undefined ? undefined : 1000 * checkpointEvery;
     this.next = this.startedAt + (this.fixedMs ?? SHORTEST_MS);
@@ -36,10 +41,30 @@ export class SaveSchedule {
     return performance.now() >= this.next;
   }
 
+  /** A checkpoint is there to guard the work, so its failure must not cost that. Failures in a row are told once. */
+  attempt(save: () => void): void {
+    try {
+      save();
+    } catch (error) {
+      if (!(error instanceof LifeError)) throw error;
+      if (!this.isFailing) this.warn(`the checkpoint was not saved: ${error.message}`);
+      this.isFailing = true;
+      return;
+    }
+    this.isFailing = false;
+  }
+
   /** Saves, and sets the time of the next save by how long this one took. */
   timed(save: () => void): void {
     const start = performance.now();
-    save();
+    try {
+      save();
+    } finally {
+      this.planNext(start);
+    }
+  }
+
+  private planNext(start: number): void {
     const now = performance.now();
     const byAge = Math.max(SHORTEST_MS, Math.min(LONGEST_MS, (now - this.startedAt) * SHARE_AT_RISK));
     this.next = now + (this.fixedMs ?? Math.max(byAge, WORK_PER_SAVE * (now - start)));

@@ -21,10 +21,10 @@ export function openBatches(
   options: Partial<CheckpointedSearchOptions>,
 ): { batches: Batches; save(): void } {
   const report = (tally: Tally): void => options.onProgress?.({ soups: tally.soups });
-  const { checkpoint, checkpointEvery } = options;
+  const { checkpoint, checkpointEvery, onWarning } = options;
   if (checkpoint === undefined) return { batches: new Batches(soups, workers, report), save(): void {} };
 
-  const schedule = new SaveSchedule({ checkpoint, checkpointEvery });
+  const schedule = new SaveSchedule({ checkpoint, checkpointEvery, onWarning });
   const file = new CheckpointFile(checkpoint, { command: 'search', rule, seed, soups: String(soups) }, ALONE);
   const saved = file.open();
   if (saved && (saved.kind !== 'none' || saved.bodyBytes > 0)) throw file.damaged();
@@ -36,8 +36,10 @@ export function openBatches(
   const writeBody = (): { bytes: number; digest: string } => ({ bytes: 0, digest: digestOf('') });
   const save = (): void => {
     if (batches.tally.soups === savedSoups) return;
-    schedule.timed(() => file.save({ kind: 'none', generations: [], notes: batches.tally, writeBody }));
-    savedSoups = batches.tally.soups;
+    schedule.attempt(() => {
+      schedule.timed(() => file.save({ kind: 'none', generations: [], notes: batches.tally, writeBody }));
+      savedSoups = batches.tally.soups;
+    });
   };
   const onAdvance = (grown: Tally): void => {
     if (schedule.isDue) save();

@@ -1,4 +1,4 @@
-import { fsyncSync, openSync, writeSync } from 'node:fs';
+import { constants, fsyncSync, openSync, writeSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { LifeError } from '../../base/errors.js';
 import { printable } from '../../formats/stream/bytes.js';
@@ -12,6 +12,8 @@ export interface Team {
   readonly size: number;
   /** Returns once every process has called it. */
   meet(): void;
+  /** Does the work so that it fails on all processes or on none. */
+  together<T>(work: () => T): T;
   /** Rank 0's value, which has to be plain JSON data. */
   share<T>(value: T): T;
   /** Each number, added up over the processes. */
@@ -22,6 +24,7 @@ export const ALONE: Team = {
   rank: 0,
   size: 1,
   meet(): void {},
+  together: <T>(work: () => T): T => work(),
   share: <T>(value: T): T => value,
   sum: (values: readonly number[]): number[] => [...values],
 };
@@ -49,10 +52,16 @@ function writerOf(descriptor: number): WriteAt {
   };
 }
 
+/**
+ * Linux's NFS client widens a cached write to the whole page, and so may put stale bytes over a neighbour's rows.
+ * It never widens a synchronous one (`nfs_can_extend_write`).
+ */
+const SHARED_WRITING = constants.O_WRONLY | constants.O_DSYNC;
+
 function joinDraft(draft: string, path: string, write: (writeAt: WriteAt) => void): void {
   let descriptor: number;
   try {
-    descriptor = openSync(draft, 'r+');
+    descriptor = openSync(draft, SHARED_WRITING);
   } catch (cause) {
     if (codeOf(cause) !== 'ENOENT') throw cause;
     throw new LifeError('file', `cannot write ${printable(path)}: it has to be in a folder that all ranks share`);
@@ -69,7 +78,8 @@ export function writeTogether(team: Team, path: string, write: (writeAt: WriteAt
     writeAtomically(path, (_sink, draft) => {
       if (!draft) throw new LifeError('file', `cannot write ${printable(path)}: it is not a regular file`);
       team.share(resolve(draft.path));
-      write(writerOf(draft.descriptor));
+      if (team.size > 1) joinDraft(draft.path, path, write);
+      else write(writerOf(draft.descriptor));
       team.meet();
     });
   } else {

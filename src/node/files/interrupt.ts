@@ -1,9 +1,10 @@
 import { createRequire } from 'node:module';
+import { treatTermAsInterrupt } from '../native/signals.js';
 import { workerThreads } from '../threads/start-worker.js';
 
 /**
- * Runs synchronous `work`. If Ctrl-C ends the process meanwhile, `cleanUp` runs first. A signal handler would have to
- * wait for `work`, whereas `vm` can break it off. A program that handles Ctrl-C itself is left to do so.
+ * Runs synchronous `work`. If Ctrl-C or SIGTERM ends the process meanwhile, `cleanUp` runs first. A signal handler would
+ * have to wait for `work`, whereas `vm` can break it off. A program that handles a signal itself is left to do so.
  */
 export function cleaningUpOnInterrupt(work: () => void, cleanUp: () => void): void {
   if (!workerThreads().isMainThread || process.listenerCount('SIGINT') > 0) {
@@ -11,13 +12,22 @@ export function cleaningUpOnInterrupt(work: () => void, cleanUp: () => void): vo
     return;
   }
   const vm: typeof import('node:vm') = createRequire(import.meta.url)('node:vm');
+  let restoreTerm = (): boolean => false;
+  let signal: NodeJS.Signals | undefined;
+  const watched = (): void => {
+    if (process.listenerCount('SIGTERM') === 0) restoreTerm = treatTermAsInterrupt();
+    work();
+  };
   try {
-    vm.runInNewContext('work()', { work }, { breakOnSigint: true, displayErrors: false });
+    vm.runInNewContext('watched()', { watched }, { breakOnSigint: true, displayErrors: false });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED') {
-      cleanUp();
-      process.kill(process.pid, 'SIGINT');
-    }
+    if ((error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED') signal = 'SIGINT';
     throw error;
+  } finally {
+    if (restoreTerm()) signal = 'SIGTERM';
+    if (signal) {
+      cleanUp();
+      process.kill(process.pid, signal);
+    }
   }
 }

@@ -8,6 +8,7 @@ export interface Libc {
   mprotect(address: bigint, bytes: number, protection: number): number;
   munmap(address: bigint, bytes: number): number;
   madvise(address: bigint, bytes: number, advice: number): number;
+  sigaction(signal: number, action: Int32Array | null, earlier: Int32Array): number;
   dup(file: number): number;
   dup2(file: number, onto: number): number;
   close(file: number): number;
@@ -27,6 +28,7 @@ function load(): Libc | string {
       mprotect: self.func('mprotect', 'int', ['void *', 'size_t', 'int']),
       munmap: self.func('munmap', 'int', ['void *', 'size_t']),
       madvise: self.func('madvise', 'int', ['void *', 'size_t', 'int']),
+      sigaction: self.func('sigaction', 'int', ['int', 'void *', 'void *']),
       dup: self.func('dup', 'int', ['int']),
       dup2: self.func('dup2', 'int', ['int', 'int']),
       close: self.func('close', 'int', ['int']),

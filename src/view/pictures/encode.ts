@@ -24,11 +24,15 @@ export async function encodeGif(frames: AsyncIterable<Bitmap> | Bitmap[], fps: n
   const { GIFEncoder } = 'GIFEncoder' in library ? library : (library as { default: typeof import('gifenc') }).default;
   const gif = GIFEncoder();
   let previous: Uint8Array | undefined;
+  // A delay is in whole hundredths of a second, so each frame makes up for the rounding of those before it.
+  const startOf = (frame: number): number => 10 * Math.round((100 * frame) / fps);
+  let shown = 0;
   for await (const { width, height, pixels, colours } of frames) {
     // What has not changed is left transparent, which packs far smaller, if an index is free for that.
     const clear = colours.length;
     const palette = clear < 256 ? [...colours, colours[0]] : colours;
-    const options = { colorDepth: 32 - Math.clz32(palette.length - 1), delay: 1000 / fps, dispose: KEEP_FRAME };
+    const delay = startOf(shown + 1) - startOf(shown++);
+    const options = { colorDepth: 32 - Math.clz32(palette.length - 1), delay, dispose: KEEP_FRAME };
     if (!previous) gif.writeFrame(pixels, width, height, { ...options, palette });
     else if (clear === 256) gif.writeFrame(pixels, width, height, options);
     else {

@@ -1,0 +1,25 @@
+import { constants } from 'node:os';
+import { libc } from './libc.js';
+
+// `struct sigaction` in glibc and musl, on 64-bit Linux: the handler, a mask of 128 bytes, the flags, and a restorer.
+const ACTION_WORDS = 38;
+const FLAGS = 34;
+const SA_RESETHAND = 1 << 31;
+
+/**
+ * Gives the next SIGTERM to the handler that SIGINT has now. The function that it returns undoes that, and tells
+ * whether one came.
+ */
+export function treatTermAsInterrupt(): () => boolean {
+  const c = libc();
+  if (typeof c === 'string' || !['x64', 'arm64'].includes(process.arch)) return (): boolean => false;
+  const { SIGINT, SIGTERM } = constants.signals;
+  const [action, earlier] = [new Int32Array(ACTION_WORDS), new Int32Array(ACTION_WORDS)];
+  c.sigaction(SIGINT, null, action);
+  action[FLAGS] |= SA_RESETHAND;
+  c.sigaction(SIGTERM, action, earlier);
+  return (): boolean => {
+    c.sigaction(SIGTERM, earlier, action);
+    return action[0] === 0 && action[1] === 0;
+  };
+}
