@@ -14,6 +14,9 @@ export interface Logic<T> {
   lookup(a: T, b: T, c: T, table: number): T;
 }
 
+/** West of some cells, the cells themselves, or east of them. */
+export type Side = 0 | 1 | 2;
+
 /** A column of values, one above the other, for a circuit to advance. Rows -1 to `height` are read, each once. */
 export interface Column<T> {
   readonly height: number;
@@ -21,6 +24,10 @@ export interface Column<T> {
   read(row: number): readonly [west: T, centre: T, east: T];
   /** The age planes (1 and up) of a row in 0..height-1. Two-state rules never ask. */
   readAge(row: number): readonly T[];
+  /** Any plane of any row, in place of the two above, for the circuits of marked rules and tables. */
+  readPlane?(row: number, plane: number, side: Side): T;
+  /** Where a side is a shift away, and not a load: gives it from the cells themselves, which alone are then read. */
+  move?(cells: T, side: Side): T;
   /** Takes every plane of the row's next generation. Called from the top down, as soon as each row is known. */
   write(row: number, planes: readonly T[]): void;
 }
@@ -28,6 +35,8 @@ export interface Column<T> {
 /** One phase of a rule, as gates. */
 export interface Circuit {
   readonly planes: number;
+  /** How many planes, from plane 0, a cell sees of its neighbours. Those need ghosts at a grid's edges. */
+  readonly seenPlanes: number;
   /** Gates for each row of a long column, with shared work counted once. */
   readonly gatesPerRow: number;
   /** Lays out the gates for a whole column, so that rows share their sums. Even heights share best. */

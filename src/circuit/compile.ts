@@ -1,37 +1,67 @@
 import { planesFor } from '../base/planes.js';
 import type { TransitionTable } from '../rule/circuit/neighbourhood.js';
 import type { CircuitRule } from '../rule/circuit/rule.js';
+import type { MarkedRule } from '../rule/marked/rule.js';
+import type { TableRule } from '../rule/table/rule.js';
 import { casesOf, everyCase, everyNeighbourhood } from './cases.js';
 import type { Basis, Circuit } from './circuit.js';
-import { countGates, layOut } from './layout.js';
+import { gatesPerRowOf, layOut } from './layout.js';
 import { designLife } from './life.js';
+import { markedCircuit } from './marked.js';
 import type { Design } from './netlist.js';
 import { designAny } from './synthesis.js';
+import { fitsCircuit, MOST_CHOICES, MOST_TABLE_STATES, tableCircuit } from './table.js';
 
-const compiled = new WeakMap<CircuitRule, Partial<Record<Basis, readonly Circuit[]>>>();
+/** The rules that can become gates: all of the first two families, and the tables that `circuitRefusal` lets through. */
+export type GateRule = CircuitRule | MarkedRule | TableRule;
+export const GATE_FAMILIES: readonly GateRule['family'][] = ['circuit', 'marked', 'table'];
+
+/** Why the named engine cannot make gates of a rule, if it cannot. */
+export function circuitRefusal(engine: string, rule: GateRule): string | undefined {
+  if (rule.family !== 'table' || fitsCircuit(rule)) return undefined;
+  const limits = `at most ${MOST_TABLE_STATES} states and ${MOST_CHOICES} gates, and empty space that stays empty`;
+  return `the ${engine} engine runs only tables that fit a circuit (${limits}), and ${rule.name} does not`;
+}
+
+const compiled = new WeakMap<GateRule, Partial<Record<Basis, readonly Circuit[]>>>();
 
 /** One circuit for each phase of the rule. */
-export function compileRule(rule: CircuitRule, basis: Basis): readonly Circuit[] {
+export function compileRule(rule: GateRule, basis: Basis): readonly Circuit[] {
   const circuits = compiled.get(rule) ?? {};
   compiled.set(rule, circuits);
-  circuits[basis] ??= rule.phases.map((table) => compilePhase(table, rule.states, basis));
+  circuits[basis] ??= circuitsOf(rule, basis);
   return circuits[basis];
 }
 
-function compilePhase(table: TransitionTable, states: number, basis: Basis): Circuit {
+/** `Circuit.seenPlanes`, without compiling a rule whose kernels may be ready-made. */
+export const seenPlanesOf = (rule: GateRule, basis: Basis): number =>
+  rule.family === 'circuit' ? 1 : compileRule(rule, basis)[0].seenPlanes;
+
+function circuitsOf(rule: GateRule, basis: Basis): Circuit[] {
+  if (rule.family === 'table') return [tableCircuit(rule, basis)];
+  if (rule.family === 'marked') return [markedCircuit(rule, designFor(rule.base.phases[0], basis), basis)];
+  return rule.phases.map((table) => compilePhase(designFor(table, basis), rule.states));
+}
+
+function designFor(table: TransitionTable, basis: Basis): Design {
   const expected = casesOf(table);
-  let design = designLife(basis);
-  if (!computes(design, expected)) {
-    design = designAny(table, basis);
-    if (!computes(design, expected)) throw new Error('a compiled circuit does not match its rule');
-  }
+  const life = designLife(basis);
+  if (computes(life, expected)) return life;
+  const design = designAny(table, basis);
+  if (!computes(design, expected)) throw new Error('a compiled circuit does not match its rule');
+  return design;
+}
+
+function compilePhase(design: Design, states: number): Circuit {
   const planes = planesFor(states);
+  const advance: Circuit['advance'] = (logic, column) => layOut(design, states, logic, column);
   return {
     planes,
+    seenPlanes: 1,
     get gatesPerRow(): number {
-      return countGates(design, states, planes - 1);
+      return gatesPerRowOf(advance, planes);
     },
-    advance: (logic, column) => layOut(design, states, logic, column),
+    advance,
   };
 }
 

@@ -1,19 +1,19 @@
 import { advanceAge } from './ageing.js';
-import type { Column, Logic } from './circuit.js';
+import type { Circuit, Column, Logic } from './circuit.js';
 import { type Design, type Gate, gateOf, rowOf, type Wire } from './netlist.js';
 
-/** Lays out a design down a column. Each gate is placed, and each row read, only when something first needs it. */
-export function layOut<T>({ gates, outputs }: Design, states: number, logic: Logic<T>, column: Column<T>): void {
-  const rows: (readonly T[])[] = [];
+/**
+ * Gives a wire's value in the neighbourhood whose top row is `top`, counted from the row above a column's first.
+ * Each gate is placed, and each cell read, only when something first needs it.
+ */
+export function gatePlacer<T>(
+  gates: readonly Gate[],
+  logic: Logic<T>,
+  cell: (top: number, detail: number) => T,
+): (wire: Wire, top: number) => T {
   const placed: T[][] = gates.map(() => []);
-
-  // `top` counts from the row above the column's first.
-  const readRow = (top: number): readonly T[] => {
-    while (rows.length <= top) rows.push(column.read(rows.length - 1));
-    return rows[top];
-  };
   const place = ({ operation, inputs, detail }: Gate, top: number): T => {
-    if (operation === 'cell') return readRow(top)[detail];
+    if (operation === 'cell') return cell(top, detail);
     const [a, b, c] = inputs.map((input) => valueAt(input, top));
     if (operation === 'lookup') return logic.lookup(a, b, c, detail);
     if (operation === 'zero') return logic.zero();
@@ -24,6 +24,17 @@ export function layOut<T>({ gates, outputs }: Design, states: number, logic: Log
     placed[gate][row] ??= place(gates[gate], row);
     return placed[gate][row];
   };
+  return valueAt;
+}
+
+/** Lays out a design down a column. */
+export function layOut<T>({ gates, outputs }: Design, states: number, logic: Logic<T>, column: Column<T>): void {
+  const rows: (readonly T[])[] = [];
+  const readRow = (top: number): readonly T[] => {
+    while (rows.length <= top) rows.push(column.read(rows.length - 1));
+    return rows[top];
+  };
+  const valueAt = gatePlacer(gates, logic, (top, side) => readRow(top)[side]);
 
   for (let row = 0; row < column.height; row++) {
     const next = valueAt(outputs[row % 2], row);
@@ -34,15 +45,16 @@ export function layOut<T>({ gates, outputs }: Design, states: number, logic: Log
 }
 
 /** The gates that one more row of a long column costs. */
-export function countGates(design: Design, states: number, ages: number): number {
+export function gatesPerRowOf(advance: Circuit['advance'], planes: number): number {
   let gates = 0;
   const count = (): number => ++gates;
   const logic = { zero: (): number => 0, not: count, and: count, or: count, xor: count, andNot: count, lookup: count };
   const totals: number[] = [];
-  layOut(design, states, logic, {
+  advance(logic, {
     height: 4,
     read: () => [0, 0, 0],
-    readAge: () => new Array(ages).fill(0),
+    readAge: () => new Array(planes - 1).fill(0),
+    readPlane: () => 0,
     write: () => totals.push(gates),
   });
   return (totals[3] - totals[1]) / 2;

@@ -14,12 +14,12 @@ export interface Gate {
   readonly operation: 'and' | 'or' | 'xor' | 'andNot' | 'cell' | 'zero' | 'not' | 'lookup';
   /** Their rows count from the gate's own. */
   readonly inputs: readonly Wire[];
-  /** A lookup's table, or a cell's column: 0 west, 1 centre, 2 east. */
+  /** A lookup's table, or a cell's column: 0 west, 1 centre, 2 east, plus 3 for each further signal. */
   readonly detail: number;
 }
 
 /** The gates over one neighbourhood. Equal gates are made once. */
-class Netlist implements Logic<Wire> {
+export class Netlist implements Logic<Wire> {
   readonly gates: Gate[] = [0, 1, 2].map((detail) => ({ operation: 'cell', inputs: [], detail }));
   private readonly known = new Map<string, number>();
 
@@ -32,6 +32,10 @@ class Netlist implements Logic<Wire> {
 
   lookup(a: Wire, b: Wire, c: Wire, table: number): Wire {
     return this.add('lookup', [a, b, c], table);
+  }
+
+  cell(detail: number, row: number): Wire {
+    return (detail < 3 ? 4 * detail : this.add('cell', [], detail)) + row;
   }
 
   private add(operation: Gate['operation'], wires: readonly Wire[], detail = 0): Wire {

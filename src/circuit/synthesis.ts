@@ -22,7 +22,7 @@ import {
   surroundings,
 } from './features.js';
 import type { Goal, Values } from './goal.js';
-import { countGates } from './layout.js';
+import { gatesPerRowOf, layOut } from './layout.js';
 import { type Design, designOf } from './netlist.js';
 import { Solver, type SolverStep } from './solver.js';
 
@@ -54,7 +54,7 @@ export function designAny(table: TransitionTable, basis: Basis): Design {
   }
   const paired = table.every((next, index) => next === table[flipped(index)]);
   const designs = found.map((features) => designOf((logic, around) => features(logic, basis, around)[0], paired));
-  const gates = designs.map((design) => countGates(design, 2, 0));
+  const gates = designs.map((design) => gatesPerRowOf((logic, column) => layOut(design, 2, logic, column), 1));
   return designs[gates.indexOf(Math.min(...gates))];
 }
 

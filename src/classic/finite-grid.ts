@@ -3,7 +3,8 @@ import { LifeError } from '../base/errors.js';
 import { platform } from '../base/platform.js';
 import { randomPattern } from '../formats/random.js';
 import { describe, toBounded, toCount } from '../pattern/arguments.js';
-import type { Pattern } from '../pattern/pattern.js';
+import { withoutIdleMarks } from '../pattern/marks.js';
+import { Pattern } from '../pattern/pattern.js';
 import type { PatternSource } from '../pattern/source.js';
 import { cellSeenAt } from '../topology/edges.js';
 import { type Grid, hasPlainEdges, MAX_GRID_SIDE } from '../topology/grid.js';
@@ -66,7 +67,7 @@ export class FiniteGrid {
 
   /** Reads what `dump` wrote. Node only. */
   static load(path: string): FiniteGrid {
-    const pattern = patternFiles().load(path);
+    const pattern = new Pattern(withoutIdleMarks(patternFiles().load(path).data));
     const { grid, rule } = pattern.data.space;
     if (!hasPlainEdges(grid) || grid.width !== grid.height || rule.states !== 2) {
       const wanted = 'two states on a square grid with zero, reflect or periodic edges';

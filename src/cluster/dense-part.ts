@@ -5,13 +5,14 @@
 //     inner slabs     advanced first, in stages, while the halos travel
 //     edge slab       advanced last
 //     - - - - - - -   halo from the rank below
+
+import { circuitRefusal, GATE_FAMILIES, type GateRule } from '../circuit/compile.js';
 import { Band } from '../engines/dense/band.js';
 import { BandCells } from '../engines/dense/band-cells.js';
 import { type Plan, planFor } from '../engines/dense/plan.js';
 import { evenShares, type Slab, slabHeights } from '../engines/dense/slabs.js';
 import type { CircuitJob } from '../engines/engine.js';
 import type { Cells } from '../pattern/cells.js';
-import type { CircuitRule } from '../rule/circuit/rule.js';
 import { MAX_GRID_SIDE } from '../topology/grid.js';
 import type { Halos, Part, PartKind, Share, Side } from './part.js';
 
@@ -101,9 +102,10 @@ class DensePart extends BandCells implements Part {
   }
 }
 
-export const densePart: PartKind<CircuitRule> = {
+export const densePart: PartKind<GateRule> = {
   name: 'dense',
-  families: ['circuit'],
+  families: GATE_FAMILIES,
+  refusal: (rule: GateRule): string | undefined => circuitRefusal('dense', rule),
   depthFor(job: CircuitJob, rows: number): number {
     // A pass costs an exchange, and each level of its halos costs about three rows. This depth makes the two equal.
     const balanced = Math.floor(Math.sqrt(EXCHANGE_CELLS / (3 * job.grid.width)));

@@ -27,8 +27,10 @@ export function partKindFor(engine: EngineName, { rule, grid }: Pick<Job, 'rule'
   if (!isFiniteGrid(grid)) throw refuse(`MPI ranks share a finite grid, and this one is unbounded; ${remedy}`);
   if (!hasPlainEdges(grid)) throw refuse(`MPI ranks cannot share the edges of ${formatGrid(grid)}; ${remedy}`);
   const kinds = PART_KINDS.filter((kind) => runsFamily(kind, rule));
-  const kind = kinds.find(({ name }) => engine === 'auto' || engine === name);
+  const named = kinds.filter(({ name }) => engine === 'auto' || engine === name);
+  const kind = named.find((each) => each.refusal?.(rule) === undefined);
   if (kind) return kind;
+  if (named.length > 0) throw refuse(`on MPI ranks, ${named[0].refusal?.(rule)}`);
   throw refuse(
     `the ${engine} engine does not run on MPI ranks; use ${['auto', ...kinds.map(({ name }) => name)].join(' or ')}`,
   );

@@ -1,6 +1,7 @@
 // A rank's rows on its GPU. Only the edges and halos cross to the processor.
-import type { CircuitJob } from '../engines/engine.js';
+
 import { wholeGrid } from '../engines/gpu/layout.js';
+import type { GpuJob } from '../engines/gpu/platform.js';
 import { toRun } from '../engines/gpu/resident.js';
 import { DEEPEST_PASS } from '../engines/gpu/wgsl/tile.js';
 import { GpuCells } from '../node/gpu/cells.js';
@@ -10,7 +11,7 @@ import type { Halos, Part, PartKind, Share, Side } from './part.js';
 
 class GpuPart extends GpuCells implements Part {
   constructor(
-    job: CircuitJob,
+    job: GpuJob,
     private readonly share: Share,
     cells: Cells,
   ) {
@@ -36,5 +37,5 @@ export const gpuPart: PartKind<CircuitRule> = {
   families: ['circuit'],
   // An exchange stops the device, so it is made as rare as can be.
   depthFor: (): number => DEEPEST_PASS,
-  load: (job: CircuitJob, share: Share, cells: Cells): Part => new GpuPart(job, share, cells),
+  load: (job: GpuJob, share: Share, cells: Cells): Part => new GpuPart(job, share, cells),
 };

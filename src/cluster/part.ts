@@ -38,6 +38,8 @@ export interface Part extends Cells {
 
 /** All ranks of a job use the same kind. */
 export interface PartKind<R extends Rule = Rule> extends Pick<EngineKind<R>, 'name' | 'families'> {
+  /** Why it cannot run a rule in one of its families, if it cannot. */
+  refusal?(rule: R): string | undefined;
   /** The depth that suits so many rows. The ranks use the least that any of them asks for. */
   depthFor(job: Job<R>, rows: number): number;
   /** Copies in its own rows of the cells, of which there is at least one. */

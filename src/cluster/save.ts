@@ -54,7 +54,8 @@ export function saveTogether(
   path: string,
   options: SaveOptions,
 ): void {
-  if (ranks.share(ranks.rank === 0 && hasRowsInPlace(path, options))) {
+  // A marked rule's live cells are not all in plane 0.
+  if (data.space.rule.family !== 'marked' && ranks.share(ranks.rank === 0 && hasRowsInPlace(path, options))) {
     const warn = (message: string): void => options.onWarning?.(message);
     if (ranks.rank === 0) warnOfLosses({ warn }, 'PBM', [lostStates(data)]);
     writeOwnRows(ranks, engine, data, path);

@@ -1,6 +1,6 @@
+import type { GateRule } from '../circuit/compile.js';
 import type { Backend } from '../kernels/runtime/backend.js';
 import type { Cells } from '../pattern/cells.js';
-import type { CircuitRule } from '../rule/circuit/rule.js';
 import type { Rule } from '../rule/rule.js';
 import type { Grid } from '../topology/grid.js';
 import type { EngineName } from './settings.js';
@@ -15,7 +15,7 @@ export interface Job<R extends Rule = Rule> {
   readonly memory: number;
 }
 
-export type CircuitJob = Job<CircuitRule>;
+export type CircuitJob = Job<GateRule>;
 
 /** Cells that can advance. They have `planesFor(rule.states)` planes. */
 export interface Engine extends Cells {

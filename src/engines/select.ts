@@ -4,6 +4,7 @@ import { AutoEngine } from './auto/index.js';
 import { mayOffload, OffloadEngine } from './auto/offload.js';
 import { denseEngine } from './dense/index.js';
 import { canRun, type EngineKind, type Job, type NamedEngine, runsFamily } from './engine.js';
+import { startOnFewerStates } from './fewer-states.js';
 import { gpuEngine, gpuPlatform } from './gpu/index.js';
 import { hashlifeEngine, tableHashlifeEngine } from './hashlife/index.js';
 import { rangeEngines } from './range/index.js';
@@ -35,11 +36,7 @@ function startAuto(job: Job, cells: Cells, generation: bigint, ahead: bigint): N
     : processor;
 }
 
-/**
- * Loads the cells into the named engine, or says why it cannot run the job. `ahead` is how many generations are about
- * to be asked for, which guides `auto`'s first choice.
- */
-export function startEngine(name: string, job: Job, cells: Cells, generation: bigint, ahead = 0n): NamedEngine {
+function startNamed(name: string, job: Job, cells: Cells, generation: bigint, ahead: bigint): NamedEngine {
   if (name === 'auto') return startAuto(job, cells, generation, ahead);
   const kind =
     kindNamed(name, job) ??
@@ -48,4 +45,16 @@ export function startEngine(name: string, job: Job, cells: Cells, generation: bi
   const refusal = kind.refusal(job);
   if (refusal !== undefined) throw new LifeError('unsupported', refusal);
   return Object.assign(kind.load(job, cells, generation), { name: kind.name });
+}
+
+/**
+ * Loads the cells into the named engine, or says why it cannot run the job. `ahead` is how many generations are about
+ * to be asked for, which guides `auto`'s first choice.
+ */
+export function startEngine(name: string, job: Job, cells: Cells, generation: bigint, ahead = 0n): NamedEngine {
+  const start = (given: Job, from: Cells): NamedEngine => startNamed(name, given, from, generation, ahead);
+  const { rule } = job;
+  return rule.family === 'marked' && name !== 'reference'
+    ? startOnFewerStates({ ...job, rule }, cells, start)
+    : start(job, cells);
 }

@@ -1,15 +1,17 @@
 import { LifeError } from '../base/errors.js';
 import { planesFor } from '../base/planes.js';
 import { quote } from '../base/quote.js';
+import { keepsMarks } from '../pattern/marks.js';
 import { formatSpace, parseSpace, type Space } from '../pattern/space.js';
+import { history } from '../rule/marked/markings.js';
 import { isHistoryRule } from '../rule/names.js';
+import type { Rule } from '../rule/rule.js';
 import { INFINITE_GRID } from '../topology/grid.js';
 import { parseGrid } from '../topology/parse.js';
 import { inMebibytes, LIMITS } from './limits.js';
 import { checkOptions, type ReadOptions } from './options.js';
 import { printable } from './stream/bytes.js';
 
-const HISTORY_WALL = 6;
 const RULE_COMMENT = /^(?:R |\s*rules?\b[ :=]+)([^\s:=]\S*)$/i;
 /** What a comment line counts for besides its text, so that empty ones meet the limit too. */
 const LINE_COST = 32;
@@ -28,6 +30,8 @@ function splitGrid(text: string): [rule: string, grid: string] {
   const colon = text.indexOf(':');
   return colon < 0 ? [text, ''] : [text.slice(0, colon), text.slice(colon + 1)];
 }
+
+const isUnmarkedHistory = (text: string, rule: Rule): boolean => rule.family === 'circuit' && isHistoryRule(text);
 
 export const isKnownRule = (text: string): boolean => !(attempt(() => parseSpace(text)) instanceof LifeError);
 
@@ -50,7 +54,8 @@ export class Reading {
   readonly comments: string[] = [];
   /** The file's own rule and grid. Of a rule that is replaced and not supported, only the grid is known. */
   own: Space = parseSpace('B3/S23');
-  private history = false;
+  /** Set for a History rule that has to be read as its base rule. */
+  private lacksMarks = false;
   private hasRule = false;
   private ownRuleKnown = true;
   private commentLength = 0;
@@ -59,6 +64,8 @@ export class Reading {
 
   constructor(readonly options: ReadOptions) {
     this.replacement = checkOptions(options);
+    const rule = this.replacement?.rule;
+    if (rule && typeof options.rule === 'string' && isUnmarkedHistory(options.rule, rule)) this.warnOfBaseRule(rule);
   }
 
   /** The rule that the pattern will have, and its grid before `boundary` and `size`. */
@@ -72,7 +79,7 @@ export class Reading {
 
   /** Whether no state but 0 and 1 can be meant, by the file's rule or by the one that replaces it. */
   get hasTwoStates(): boolean {
-    return this.ownRuleKnown && !this.history && this.own.rule.states === 2 && this.space.rule.states === 2;
+    return this.ownRuleKnown && !this.lacksMarks && this.own.rule.states === 2 && this.space.rule.states === 2;
   }
 
   warn(message: string): void {
@@ -86,7 +93,6 @@ export class Reading {
     const [rule, suffix] = splitGrid(spelling);
     const space = attempt(() => parseSpace(spelling));
     this.hasRule = true;
-    this.history = isHistoryRule(rule);
     this.ownRuleKnown = !(space instanceof LifeError);
     if (!(space instanceof LifeError)) {
       this.own = space;
@@ -96,7 +102,10 @@ export class Reading {
     } else {
       throw new LifeError(space.code, space.message, { line, cause: space });
     }
-    if (this.history) this.warn('read the pattern inside a LifeHistory file; its marks are left out');
+    this.lacksMarks = this.ownRuleKnown && isUnmarkedHistory(rule, this.own.rule);
+    if (this.lacksMarks) this.warnOfBaseRule(this.own.rule);
+    else if (!keepsMarks(this.own.rule, this.space.rule))
+      this.warn(`read the live cells of a ${this.own.rule.name} file; its marks are left out`);
   }
 
   /** A comment such as `Rule: B36/S23` sets no rule, as in Golly, but running the cells as Life needs a word. */
@@ -113,20 +122,26 @@ export class Reading {
 
   /** The state that a cell gets when the file gives it `state`. */
   stateFor(state: number, line: number): number {
-    const { name, states } = this.space.rule;
-    if (this.history && state < HISTORY_WALL) return state & 1;
-    if (!this.history && state < states) return state;
-    const owner = this.history ? 'LifeHistory' : name;
-    const isWall = this.history && state === HISTORY_WALL;
-    const wasSound = isWall || !this.ownRuleKnown || (!this.history && state < this.own.rule.states);
-    if (this.replacement && wasSound) {
+    const [own, { name, states }] = [this.own.rule, this.space.rule];
+    const marking = this.lacksMarks
+      ? history
+      : own.family === 'marked' && !keepsMarks(own, this.space.rule) && own.marking;
+    const exists = marking ? state < marking.colours.length : state < own.states;
+    if (!marking && state < states) return state;
+    if (marking && exists && !marking.acting.includes(state)) return Number(marking.on.includes(state));
+    if (this.replacement && (exists || !this.ownRuleKnown)) {
       this.warn(`dropped the cells in states that ${name} does not have`);
       return 0;
     }
-    const fault = isWall
-      ? 'state 6 of LifeHistory kills its neighbours, which no cell in Life can; --rule Life drops those cells'
-      : `state ${state} does not exist in ${owner}`;
+    const fault =
+      marking && exists
+        ? `state ${state} kills its neighbours, which no cell in ${name} can; --rule ${name} drops those cells`
+        : `state ${state} does not exist in ${marking ? own.name : name}`;
     throw new LifeError('format', fault, { line });
+  }
+
+  private warnOfBaseRule({ name }: Rule): void {
+    this.warn(`read ${name}History as ${name}, without marks: they need a background that does not blink`);
   }
 
   /** Counts a line that holds no cells against the limit for those. */

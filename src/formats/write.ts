@@ -1,6 +1,7 @@
 import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
 import { checkOptionsObject } from '../pattern/arguments.js';
+import { withoutMarks } from '../pattern/marks.js';
 import type { PatternData } from '../pattern/pattern.js';
 import { dataOf, type PatternSource } from '../pattern/source.js';
 import { writeLife106 } from './life10x/writer.js';
@@ -27,6 +28,17 @@ const WRITERS: Record<PatternFormat, (data: PatternData, job: WriteJob) => void>
   pbm: writePbm,
 };
 
+const TWO_STATE_FORMATS: readonly PatternFormat[] = ['life106', 'plaintext', 'pbm'];
+
+function liveCellsOf(data: PatternData, { onWarning }: WriteOptions): PatternData {
+  const { rule } = data.space;
+  if (rule.family === 'marked')
+    onWarning?.(
+      `saved the live cells without the marks of ${rule.name}; RLE (.rle) and macrocell (.mc) can hold those`,
+    );
+  return withoutMarks(data);
+}
+
 /**
  * Writes a file piece by piece.
  * @internal
@@ -45,7 +57,7 @@ export function streamPattern(
     );
   }
   checkOptionsObject(options);
-  const data = dataOf(source);
+  const data = TWO_STATE_FORMATS.includes(format) ? liveCellsOf(dataOf(source), options) : dataOf(source);
   const output = new Output(sink);
   WRITERS[format](data, { output, mostCells, warn: (message) => options.onWarning?.(message) });
   output.flush();

@@ -5,6 +5,7 @@ import { formatGrid } from '../topology/parse.js';
 import { checkOptionsObject, describe, type Region, toBox, toCount, toInteger } from './arguments.js';
 import { type CellEntry, cellsFromList } from './cell-list.js';
 import type { Cells, Quadtree } from './cells.js';
+import { cellsUnder, readyFor } from './marks.js';
 import { treeBounds } from './measure.js';
 import { ORIENTATIONS, type OrientationName } from './orient.js';
 import { formatSpace, parseSpace, type Space } from './space.js';
@@ -207,13 +208,12 @@ export class Pattern {
       .sort()[0];
   }
 
-  /** Replaces the details given. Cells in a state that a new rule lacks become dead. */
+  /** Replaces the details given. Cells in a state that a new rule lacks become dead, but marked live ones stay alive. */
   with(details: PatternDetails): Pattern {
     checkOptionsObject(details);
     const { data } = this;
     const space = details.rule === undefined ? data.space : parseSpace(details.rule);
-    const changesStates = space.rule.states !== data.space.rule.states;
-    const cells = changesStates ? withStates(data.cells, space.rule.states) : data.cells;
+    const cells = cellsUnder(data, space.rule);
     const { generation = data.generation, comments = data.comments } = details;
     if (!Array.isArray(comments)) throw new LifeError('argument', 'comments have to be an array of strings');
     const optional = (key: 'name' | 'author'): string | undefined =>
@@ -241,7 +241,8 @@ export class Pattern {
 
   private combined(other: Pattern, combination: Combination): Pattern {
     const { cells, space } = this.data;
-    const result = new TreeCells(combineTrees(cells.tree(), cellsOf(other).tree(), combination));
+    const others = readyFor(checkPattern(other).data, space.rule).cells;
+    const result = new TreeCells(combineTrees(cells.tree(), others.tree(), combination));
     const fitted = other.states > this.states ? withStates(result, this.states) : result;
     if (fitted.population() !== result.population()) {
       throw new LifeError('argument', `the other pattern has states that do not exist in ${space.rule.name}`);

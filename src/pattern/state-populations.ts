@@ -62,6 +62,9 @@ export function countStates({ rule, grid }: Space, cells: Cells): bigint[] {
   return (isCrowded ? countRows(cells, box, rule.states) : countTree(cells.tree(), rule.states)).slice(1);
 }
 
+export const highestState = (space: Space, cells: Cells): number =>
+  withoutTrailingZeros(countStates(space, cells)).length;
+
 export function withoutTrailingZeros(counts: bigint[]): bigint[] {
   while (counts.at(-1) === 0n) counts.pop();
   return counts;

@@ -6,25 +6,30 @@ import { newLeaf } from './leaves.js';
 import { rebuildTree } from './rebuild.js';
 import { TreeCells } from './tree-cells.js';
 
-/** The same cells with empty planes added. Nothing is copied until it is read. */
-function widened(cells: Cells, planes: number): Cells {
+/** The same cells with empty planes added or taken away. Nothing is copied until it is read. */
+export function withEmptyPlanesTo(cells: Cells, planes: number): Cells {
+  if (planes === cells.planes) return cells;
   return {
     planes,
     population: (): bigint => cells.population(),
     bounds: (): Box | null => cells.bounds(),
     readRows(window: Window, into: Int32Array): void {
       const span = wordsFor(window.width);
-      const [narrow, wide] = [cells.planes * span, planes * span];
-      cells.readRows(window, into);
+      const [before, after] = [cells.planes * span, planes * span];
+      const rows = before < after ? into : new Int32Array(window.height * before);
+      cells.readRows(window, rows);
       for (let row = window.height - 1; row >= 0; row--) {
-        into.copyWithin(row * wide, row * narrow, (row + 1) * narrow).fill(0, row * wide + narrow, (row + 1) * wide);
+        into.set(rows.subarray(row * before, row * before + Math.min(before, after)), row * after);
+        into.fill(0, row * after + before, (row + 1) * after);
       }
     },
     tree(region?: Box): Quadtree {
       const tree = cells.tree(region);
+      const leaf = newLeaf(Math.max(planes, cells.planes));
+      const [own, kept] = [cells.planes, planes].map((count) => leaf.subarray(0, LEAF_SIDE * count));
       const readLeaf = (node: number, into: Int32Array): void => {
-        tree.readLeaf(node, into);
-        into.fill(0, LEAF_SIDE * cells.planes, LEAF_SIDE * planes);
+        tree.readLeaf(node, own);
+        into.set(kept);
       };
       const { x, y, level, root } = tree;
       return { planes, x, y, level, root, child: tree.child.bind(tree), weight: tree.weight.bind(tree), readLeaf };
@@ -45,7 +50,7 @@ function olderThan(words: Int32Array, row: number, oldest: number): number {
 export function withStates(cells: Cells, states: number): Cells {
   const planes = planesFor(states);
   const oldest = states - 2;
-  if (oldest >= 2 ** (cells.planes - 1) - 1) return planes === cells.planes ? cells : widened(cells, planes);
+  if (oldest >= 2 ** (cells.planes - 1) - 1) return withEmptyPlanesTo(cells, planes);
   const kept = newLeaf(planes);
   const dropOld = (words: Int32Array): Int32Array => {
     for (let row = 0; row < LEAF_SIDE; row++) {

@@ -55,7 +55,6 @@ const ALIASES: Readonly<Record<string, string>> = {
   "Conway's Life": 'Life',
   "Conway's Game of Life": 'Life',
   'Game of Life': 'Life',
-  HistoricalLife: 'Life',
   DayNight: 'Day & Night',
   Move: 'Morley',
 };
@@ -82,5 +81,5 @@ export function communityRuleNamed(text: string): string | undefined {
   return (matches.length > 1 ? matches.find(([, name]) => name === text) : matches[0])?.[2];
 }
 
-/** Whether a rule text, with or without a grid, names a rule with marked cells, whose odd states are the live ones. */
+/** Whether a rule text, with or without a grid, is spelt as a History rule. */
 export const isHistoryRule = (text: string): boolean => /^(?:[^:]+history|historicallife)(?::|$)/.test(keyOf(text));

@@ -26,7 +26,6 @@ function read(text: string, refuse: Refuse): Rule {
   const lower = text.toLowerCase();
   if (!text) refuse('it is empty');
   if (text.length > LONGEST_RULE) refuse('it is too long to be a rule');
-  if (/.history$/.test(lower)) return readHistory(text.slice(0, -'history'.length), refuse);
   for (const readFamily of FAMILIES) {
     const rule = readFamily(text, refuse);
     if (rule) return rule;
@@ -36,10 +35,4 @@ function read(text: string, refuse: Refuse): Rule {
   if (/^[a-z][a-z][\w.+-]*$/.test(lower) || /(super|investigator)$/.test(lower))
     refuse('no rule has this name, and rule tables (.rule files) are not supported');
   return refuse('expected a name, or a spelling such as B3/S23, B2-a/S12 or 345/2/4');
-}
-
-/** `LifeHistory`, `B36/S23History`: the rule beneath the marks. */
-function readHistory(text: string, refuse: Refuse): Rule {
-  const rule = read(text, refuse);
-  return rule.states === 2 ? rule : refuse('History goes only with a rule of two states');
 }

@@ -1,6 +1,7 @@
 import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
 import type { BackendName } from '../engines/settings.js';
+import { baseRule } from '../pattern/marks.js';
 import { parseSpace } from '../pattern/space.js';
 import type { CircuitRule } from '../rule/circuit/rule.js';
 import { formatGrid } from '../topology/parse.js';
@@ -20,7 +21,8 @@ export interface Batch {
 }
 
 export function searchableRule(text: string): CircuitRule {
-  const { rule, grid } = parseSpace(text);
+  const { rule: given, grid } = parseSpace(text);
+  const rule = baseRule(given);
   const refuse = (fault: string): never => {
     throw new LifeError('unsupported', `cannot search ${quote(text)}: ${fault}`);
   };

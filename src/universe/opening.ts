@@ -3,15 +3,16 @@ import type { ReadOptions } from '../formats/options.js';
 import { readPattern } from '../formats/read.js';
 import { Reading } from '../formats/reading.js';
 import type { Cells } from '../pattern/cells.js';
+import { cellsUnder } from '../pattern/marks.js';
 import { Pattern } from '../pattern/pattern.js';
-import { movedTree, withStates } from '../pattern/transform.js';
+import { movedTree } from '../pattern/transform.js';
 import { TreeCells } from '../pattern/tree-cells.js';
 
 /** Gives a pattern the rule and grid that the options ask for, as if it had been saved and read with them. */
 function reshaped(pattern: Pattern, options: ReadOptions): Pattern {
   const { space, generation, name, author, comments } = pattern.data;
   const reading = Object.assign(new Reading(options), { own: space, generation, name, author, comments });
-  const cells = withStates(pattern.data.cells, reading.space.rule.states);
+  const cells = cellsUnder(pattern.data, reading.space.rule);
   const box = cells.bounds();
   if (!box) return assemble({ cellsAt: (): Cells => cells }, reading);
   const cellsAt = ({ x, y }: Point): Cells =>

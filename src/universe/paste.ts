@@ -3,9 +3,10 @@ import { LifeError } from '../base/errors.js';
 import { oneOf } from '../engines/settings.js';
 import { describe, toInteger } from '../pattern/arguments.js';
 import type { Quadtree } from '../pattern/cells.js';
+import { cellsUnder, readyFor } from '../pattern/marks.js';
 import { Pattern } from '../pattern/pattern.js';
 import type { Space } from '../pattern/space.js';
-import { combineTrees, cropTree, movedTree, withStates } from '../pattern/transform.js';
+import { combineTrees, cropTree, movedTree } from '../pattern/transform.js';
 import { TreeCells } from '../pattern/tree-cells.js';
 import { liveCells } from '../pattern/walk.js';
 import { type Grid, gridBox } from '../topology/grid.js';
@@ -49,18 +50,19 @@ export function clearBox(holder: Holder, box: Box): void {
 export function pastePattern(holder: Holder, { rule, grid }: Space, pattern: Pattern, options: PasteOptions): void {
   if (!(pattern instanceof Pattern)) throw new LifeError('argument', `expected a Pattern, not ${describe(pattern)}`);
   const mode = oneOf('paste mode', options.mode ?? 'or', ['or', 'copy', 'xor']);
-  const { bounds } = pattern;
+  const pasted = new Pattern(readyFor(pattern.data, rule));
+  const { bounds } = pasted;
   if (!bounds) return;
   const box = { ...bounds, x: toInteger(options.x ?? bounds.x, 'x'), y: toInteger(options.y ?? bounds.y, 'y') };
   requireOnGrid(grid, box.x, box.y);
   requireOnGrid(grid, box.x + box.width - 1n, box.y + box.height - 1n);
-  const fitted = pattern.states === rule.states ? pattern.data.cells : withStates(pattern.data.cells, rule.states);
-  if (fitted.population() !== pattern.population)
+  const fitted = cellsUnder(pasted.data, rule);
+  if (fitted.population() !== pasted.population)
     throw new LifeError('argument', `the pattern has states that do not exist in ${rule.name}`);
   const tree = movedTree(fitted.tree(), box.x - bounds.x, box.y - bounds.y);
 
   if (mode === 'copy') clearBox(holder, box);
-  if (pattern.population > FEW_CELLS) {
+  if (pasted.population > FEW_CELLS) {
     holder.replace(new TreeCells(combineTrees(holder.cells.tree(), tree, mode === 'xor' ? 'xor' : 'union')));
     return;
   }

@@ -4,7 +4,15 @@ import { describe, test } from 'vitest';
 import { canRun } from '../../src/engines/engine.js';
 import { ENGINE_KINDS, startEngine } from '../../src/engines/select.js';
 import { backends } from '../support/backends.js';
-import { expectTrialsMatch, gridKinds, jobFor, rangeFamilies, ruleFamilies, tableFamilies } from '../support/oracle.js';
+import {
+  expectTrialsMatch,
+  gridKinds,
+  jobFor,
+  markedFamilies,
+  rangeFamilies,
+  ruleFamilies,
+  tableFamilies,
+} from '../support/oracle.js';
 import { tier } from '../support/tier.js';
 
 const { rulesPerFamily, firstSeed } = tier;
@@ -14,7 +22,7 @@ const realBackends = backends.filter(({ name, label }) => name === label);
 // The gpu engine has no back ends, and meets the same trials in test/gpu.
 const tuned = ENGINE_KINDS.filter(({ name }) => name !== 'reference' && name !== 'gpu');
 
-const everyFamily = { ...ruleFamilies, ...tableFamilies, ...rangeFamilies };
+const everyFamily = { ...ruleFamilies, ...tableFamilies, ...rangeFamilies, ...markedFamilies };
 const example = (arbitrary) => fc.sample(arbitrary, { seed: 1, numRuns: 1 })[0];
 const RANGE_GRIDS = ['infinite', 'zero', 'torus', 'reflect'];
 /** The kinds of grid on which an engine runs a rule. */
@@ -29,7 +37,10 @@ describe.each([...tuned, auto])('$name', (kind) => {
   // auto adds no kernels of its own.
   describe.each(kind === auto ? realBackends.slice(-1) : backends)('on $label', (backend) => {
     // Compiling is most of the cost, so a rule is drawn once and then meets every grid.
-    test.each(families)('%s rules', (family) => {
+    // Emulated vectors make the largest circuits take seconds to compile.
+    const isQuick = (family) =>
+      tier.wide || realBackends.includes(backend) || !['super', 'investigator'].includes(family);
+    test.each(families.filter(isQuick))('%s rules', (family) => {
       const seed = firstSeed + 100 * backends.indexOf(backend) + 10 * families.indexOf(family);
       const rules = fc.sample(everyFamily[family], { seed, numRuns: rulesPerFamily });
       for (const [turn, rule] of rules.entries()) {

@@ -32,7 +32,7 @@ describe('RLE', () => {
     ['cells far apart', 'o999999999999bo1000000000000$o!', { cells: '0,0 1000000000000,0 0,1000000000000' }],
     ['other letters as live', 'x = 3, y = 1\nxyz!', { cells: '0,0 1,0 2,0' }],
     ['all 255 states', 'x = 4, y = 1, rule = /2/256\nAXp\nAyO!', { cells: '0,0 1,0=24 2,0=25 3,0=255' }],
-    ['LifeHistory as Life', 'x = 6, y = 1, rule = LifeHistory:T9,9\n.ABCDE!', { cells: '-2,0 0,0 2,0', rule: 'B3/S23:T9,9', warnings: oneWarning(/LifeHistory/) }],
+    ['LifeHistory as Life', 'x = 6, y = 1, rule = LifeHistory:T9,9\n.ABCDE!', { cells: '-2,0 0,0 2,0', rule: 'B3/S23:T9,9', warnings: oneWarning(/LifeHistory/) }, { rule: 'B3/S23:T9,9' }],
     ['an empty pattern', 'x = 0, y = 0, rule = B3/S23\n!\n', { cells: '' }],
     ['data without its end', 'x = 3, y = 3\nbo$2bo$3o', { cells: GLIDER, warnings: oneWarning(/cut off/) }],
     ['the first of two patterns', 'x = 1, y = 1\no!\nx = 2, y = 1\n2o!', { cells: '0,0', warnings: oneWarning(/more than one/) }],
@@ -40,7 +40,7 @@ describe('RLE', () => {
   refuses([
     ['a state that the rule lacks', '#C\nx = 3, y = 1\nAFA!', /^line 3: state 6 does not exist in B3\/S23/],
     ['state 2 in Life', 'x = 3, y = 1\nABA!', /state 2 does not exist/],
-    ['the walls of LifeHistory', 'x = 1, y = 1, rule = LifeHistory\nF!', /state 6 of LifeHistory/],
+    ['a wall where marks cannot be kept', 'x = 1, y = 1, rule = B03/S23History\nF!', /state 6 kills its neighbours/],
     ['a state above 255', 'x = 1, y = 1, rule = /2/256\nyP!', /state 256/],
     ['a stray character', 'x = 3, y = 1\no\no%o!', /^line 3: "%"/],
     ['a "#" among the runs', 'x = 3, y = 2\no#o$\n3o!', /^line 2: "#"/],
@@ -63,7 +63,7 @@ describe('macrocell', () => {
     ['no nodes', '[M2] (golly)\n#R B36/S23\n#G 7\n', { cells: '', rule: 'B36/S23', generation: 7n }],
     ['states', '[M2]\n#R /2/4\n1 0 1 2 3\n2 0 0 0 1\n', { cells: '1,1 0,2=2 1,2=3' }],
     ['two states in 2×2 leaves', '[M2]\n1 1 0 0 1\n', { cells: '-1,0 0,1' }],
-    ['LifeHistory', '[M2]\n#R LifeHistory\n1 1 2 3 4\n', { cells: '-1,0 -1,1', warnings: oneWarning(/LifeHistory/) }],
+    ['LifeHistory', '[M2]\n#R LifeHistory\n1 1 2 3 4\n', { cells: '-1,0 0,0=2 -1,1=3 0,1=4' }],
     ['nodes that are empty without being 0', '[M2]\n$\n4 1 1 1 1\n5 2 2 2 2\n6 3 0 0 3\n', { cells: '' }],
     ['a timeline', '[M2]\n#FRAMES 2 0 1^0\n*$\n#FRAME 0 1\n.*$\n#FRAME 1 2\n', { cells: '-3,-3', warnings: oneWarning(/timeline/) }],
   ]);

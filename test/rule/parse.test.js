@@ -9,7 +9,7 @@ const LIFE_MAP = 'MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6IC
 describe('spellings', () => {
   it.each([
     ['B3/S23', ['b3s23', 'S23/B3', 's32b3', '23/3', ' B3 / S23 ', 'B3/23', 'S23/3', '23/B3', '3/S23', 'B3_S23']],
-    ['B3/S23', ['Life', 'LIFE', "Conway's Life", 'LifeHistory', 'B3aceijknqry/S23']],
+    ['B3/S23', ['Life', 'LIFE', "Conway's Life", 'B3aceijknqry/S23']],
     ['B3/S', ['B3', '/3', 'b3s']],
     ['B/S23', ['S23', '23/']],
     ['B/S', ['/', 'B', 'B1-ce/S']],

@@ -42,6 +42,8 @@ export const ruleFamilies = {
 };
 /** Tables have no notation: `jobFor` knows these names. Small trees get other kernels than large ones. */
 export const tableFamilies = {
+  // These fit a circuit.
+  tinyTable: tableNames([2, 3, 4], [2]),
   smallTable: tableNames([2, 3, 4, 5], [2, 4, 7]),
   largeTable: tableNames([6, 9, 29, 32, 129, 256], [3, 20, 90]),
 };
@@ -51,6 +53,15 @@ const rangeRules = (more) =>
     .map(randomRangeRule);
 /** Ranges are short, as the reference pays for their square. */
 export const rangeFamilies = { range: rangeRules({ states }), rangeB0: rangeRules({ b0: fc.constant(true) }) };
+const markedBases = fc.oneof(
+  ...['life', 'totalistic', 'hensel', 'hexagonal', 'vonNeumann'].map((family) => ruleFamilies[family]),
+  text`B0${births}/S${someOf('01234567')}8`,
+);
+export const markedFamilies = {
+  history: text`${markedBases}History`,
+  super: text`${markedBases}Super`,
+  investigator: text`${markedBases}Investigator`,
+};
 export const anyRule = fc.oneof(...Object.values(ruleFamilies));
 
 const side = fc.oneof(

@@ -1,6 +1,7 @@
 import { LifeError } from '../../base/errors.js';
 import { type EngineOptions, settingsFrom } from '../../engines/settings.js';
 import { checkOptionsObject, toCount } from '../../pattern/arguments.js';
+import { withoutIdleMarks } from '../../pattern/marks.js';
 import { Pattern } from '../../pattern/pattern.js';
 import type { Identification } from './identification.js';
 import { checkPeriod, identifyPeriodic } from './periodic.js';
@@ -37,9 +38,9 @@ export async function identify(pattern: Pattern, options: IdentifyOptions = {}):
     throw new LifeError('argument', 'identify takes a Pattern: see readPattern and Universe.snapshot');
   checkOptionsObject(options);
   const { engine, ...resources } = settingsFrom(options);
-  const { space, cells, generation } = pattern.data;
+  const { space, cells, generation } = withoutIdleMarks(pattern.data);
   const subject = new Subject({ cells, generation }, { ...space, ...resources }, engine, options);
-  if (options.period !== undefined && pattern.population > 0n)
+  if (options.period !== undefined && cells.population() > 0n)
     return identifyByPeriod(subject, toCount(options.period, 'the period'));
   const patience =
     options.generations === undefined

@@ -3,6 +3,7 @@ import type { Identification } from '../../analysis/identify/identification.js';
 import { type IdentifyOptions, identify } from '../../analysis/identify/identify.js';
 import { commonName } from '../../analysis/objects/names.js';
 import { shortCount } from '../../base/counts.js';
+import { baseRule } from '../../pattern/marks.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import { UsageError } from '../failure.js';
 import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positiveCountFlag } from '../flags.js';
@@ -25,7 +26,7 @@ function printWords(file: string, found: Identification, pattern: Pattern): void
   // The table takes the place of the description's short list.
   printLine(`${file}: ${census ? found.description.split(':')[0] : found.description}`);
   for (const [apgcode, count] of Object.entries(census ?? {})) {
-    const name = commonName(apgcode, pattern.data.space.rule);
+    const name = commonName(apgcode, baseRule(pattern.data.space.rule));
     printLine(`${String(count).padStart(7)}  ${name ? `${apgcode.padEnd(16)}  ${name}` : apgcode}`);
   }
 }

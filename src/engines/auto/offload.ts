@@ -2,8 +2,8 @@
 import { type Box, maxBig } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
 import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
-import type { CircuitJob, Engine, EngineKind, NamedEngine } from '../engine.js';
-import type { GpuEngine, GpuPlatform } from '../gpu/platform.js';
+import type { Engine, EngineKind, NamedEngine } from '../engine.js';
+import type { GpuEngine, GpuJob, GpuPlatform } from '../gpu/platform.js';
 import { GridCopy } from '../gpu/rows.js';
 import { Schedule } from './schedule.js';
 
@@ -12,10 +12,10 @@ const FEWEST_CELLS = 2 ** 20;
 /** Rates are measured at least this often. */
 const LONGEST_TURN = 100;
 
-export const mayOffload = ({ grid }: CircuitJob): boolean => grid.width * grid.height >= FEWEST_CELLS;
+export const mayOffload = ({ grid }: GpuJob): boolean => grid.width * grid.height >= FEWEST_CELLS;
 
 export interface Sites {
-  readonly job: CircuitJob;
+  readonly job: GpuJob;
   readonly platform: GpuPlatform;
   startProcessor(cells: Cells, generation: bigint): NamedEngine;
   now(): number;

@@ -3,21 +3,23 @@ import { cellSeenAt } from '../../topology/edges.js';
 import type { Band } from './band.js';
 import type { Slab } from './slabs.js';
 
-function aliveAt(band: Band, u: number, v: number): number {
+function bitSeenAt(band: Band, plane: number, u: number, v: number): number {
   const seen = cellSeenAt(band.job.grid, u, v);
   if (!seen) return 0;
   const slab = band.slabOf(seen[1]);
-  return band.plan.layout.bitAt(slab.memory, band.placeOf(slab, seen[1]), seen[0]);
+  const { layout } = band.plan;
+  return layout.bitAt(slab.memory, band.placeOf(slab, seen[1]) + plane * layout.planeStride, seen[0]);
 }
 
 export function sealRow(band: Band, slab: Slab, row: number): void {
-  const { layout } = band.plan;
-  layout.seal(slab.memory, band.placeOf(slab, row), aliveAt(band, -1, row), aliveAt(band, layout.width, row));
+  const { layout, seenPlanes } = band.plan;
+  for (let plane = 0, at = band.placeOf(slab, row); plane < seenPlanes; plane++, at += layout.planeStride)
+    layout.seal(slab.memory, at, bitSeenAt(band, plane, -1, row), bitSeenAt(band, plane, layout.width, row));
 }
 
 /** For the edges that no kernel knows: shifted, twisted or joined at a corner. The band has to be the whole grid. */
 export function fillBorders(band: Band): void {
-  const { layout } = band.plan;
+  const { layout, seenPlanes } = band.plan;
   for (const slab of band.slabs) {
     for (let row = slab.top; row < slab.top + slab.rows; row++) sealRow(band, slab, row);
   }
@@ -26,8 +28,8 @@ export function fillBorders(band: Band): void {
     [band.rows - 1, band.rows],
   ]) {
     const slab = band.slabOf(inside);
-    const at = band.placeOf(slab, row);
-    for (let x = 0; x < layout.width; x++) layout.setBit(slab.memory, at, x, aliveAt(band, x, row));
+    for (let plane = 0, at = band.placeOf(slab, row); plane < seenPlanes; plane++, at += layout.planeStride)
+      for (let x = 0; x < layout.width; x++) layout.setBit(slab.memory, at, x, bitSeenAt(band, plane, x, row));
     sealRow(band, slab, row);
   }
 }

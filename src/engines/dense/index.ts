@@ -1,5 +1,5 @@
+import { circuitRefusal, GATE_FAMILIES, type GateRule } from '../../circuit/compile.js';
 import type { Cells } from '../../pattern/cells.js';
-import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { isFiniteGrid } from '../../topology/grid.js';
 import type { CircuitJob, Engine, EngineKind } from '../engine.js';
 import { Band } from './band.js';
@@ -61,13 +61,15 @@ export class DenseEngine extends BandCells implements Engine {
   }
 }
 
-export const denseEngine: EngineKind<CircuitRule> = {
+export const denseEngine: EngineKind<GateRule> = {
   name: 'dense',
-  families: ['circuit'],
+  families: GATE_FAMILIES,
   holds: 'grid',
   learns: false,
-  refusal: ({ grid }: CircuitJob): string | undefined =>
-    isFiniteGrid(grid) ? undefined : 'the dense engine needs a finite grid: give a boundary, or use tiles or hashlife',
+  refusal: ({ rule, grid }: CircuitJob): string | undefined =>
+    isFiniteGrid(grid)
+      ? circuitRefusal('dense', rule)
+      : 'the dense engine needs a finite grid: give a boundary, or use tiles or hashlife',
   load(job: CircuitJob, cells: Cells, generation: bigint): Engine {
     const plan = planFor(job, job.grid.height);
     return new DenseEngine(new Band(job, plan, 0, slabHeights(plan, job.grid.height, job)), cells, generation);

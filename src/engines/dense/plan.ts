@@ -1,5 +1,5 @@
 import { planesFor } from '../../base/planes.js';
-import { compileRule } from '../../circuit/compile.js';
+import { compileRule, seenPlanesOf } from '../../circuit/compile.js';
 import { type Grid, hasPlainEdges } from '../../topology/grid.js';
 import type { CircuitJob } from '../engine.js';
 import { RowLayout } from './layout.js';
@@ -11,6 +11,8 @@ export type Edges = 'zero' | 'reflect' | 'torus' | 'given';
 export interface Plan {
   readonly layout: RowLayout;
   readonly edges: Edges;
+  /** The planes that neighbours see, which alone have ghosts. */
+  readonly seenPlanes: number;
   /** Rows in a strip, which is straight code: its row sums stay in registers. */
   readonly stripRows: number;
   /** Rows by which the wavefront moves at a time; whole strips. */
@@ -59,6 +61,7 @@ export function planFor({ rule, grid, backend, threads }: CircuitJob, rows: numb
   return {
     layout,
     edges,
+    seenPlanes: seenPlanesOf(rule, backend.basis),
     stripRows,
     chunkRows,
     slabs,

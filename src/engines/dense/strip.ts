@@ -1,5 +1,5 @@
 // The parts of the dense kernel that work on rows. Addresses are in bytes, and point at word 0 of plane 0.
-import type { Circuit } from '../../circuit/circuit.js';
+import type { Circuit, Side } from '../../circuit/circuit.js';
 import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../kernels/ir/program.js';
 import type { Plan } from './plan.js';
@@ -27,6 +27,7 @@ export function advanceStrip(
       read: (row: number) => [load(row, -4), load(row, 0), load(row, 4)],
       readAge: (row: number) =>
         Array.from({ length: layout.planes - 1 }, (_, age) => load(row, (age + 1) * planeBytes)),
+      readPlane: (row: number, plane: number, side: Side) => load(row, plane * planeBytes + 4 * (side - 1)),
       write(row: number, planes: readonly Vector[]): void {
         for (const [plane, cells] of planes.entries()) vec.store(target, row * rowBytes + plane * planeBytes, cells);
       },
@@ -37,15 +38,16 @@ export function advanceStrip(
   });
 }
 
-/** `RowLayout.seal` for every row of a strip. */
-export function sealStrip({ int }: KernelBuilder, { layout, edges, stripRows }: Plan, strip: Scalar): void {
+/** `RowLayout.seal` for every row of a strip, in each plane that is seen. */
+export function sealStrip({ int }: KernelBuilder, { layout, edges, stripRows, seenPlanes }: Plan, strip: Scalar): void {
   const { words, width } = layout;
   const [last, beyond] = [layout.placeOf(width - 1), layout.placeOf(width)];
   const isFull = beyond.word === words;
   const westGhost = int.sub(strip, 4);
 
-  for (let row = 0; row < stripRows; row++) {
-    const offsetOf = (word: number): number => 4 * (row * layout.rowStride + word + 1);
+  for (let line = 0; line < stripRows * seenPlanes; line++) {
+    const start = Math.floor(line / seenPlanes) * layout.rowStride + (line % seenPlanes) * layout.planeStride;
+    const offsetOf = (word: number): number => 4 * (start + word + 1);
     const load = (word: number): Scalar => int.load(westGhost, offsetOf(word));
     const store = (word: number, value: Int): void => int.store(westGhost, offsetOf(word), value);
     if (isFull && edges === 'torus') {
@@ -68,13 +70,21 @@ export function sealStrip({ int }: KernelBuilder, { layout, edges, stripRows }: 
 }
 
 /** Makes the row beyond a wall what the wall shows: nothing, or the row inside it. */
-export function fillWallRow(k: KernelBuilder, { layout, edges }: Plan, outside: Scalar, inside: Scalar): void {
+export function fillWallRow(
+  k: KernelBuilder,
+  { layout, edges, seenPlanes }: Plan,
+  outside: Scalar,
+  inside: Scalar,
+): void {
   const { int, vec } = k;
   const isMirror = edges === 'reflect';
-  int.store(outside, -4, isMirror ? int.load(inside, -4) : 0);
-  int.store(outside, 4 * layout.words, isMirror ? int.load(inside, 4 * layout.words) : 0);
   const bytes = 4 * (layout.planeStride - layout.lanes);
-  k.range(0, bytes, k.target.vectorBytes, (at) => {
-    vec.store(int.add(outside, at), 0, isMirror ? vec.load(int.add(inside, at)) : vec.zero());
-  });
+  for (let plane = 0; plane < seenPlanes; plane++) {
+    const start = 4 * plane * layout.planeStride;
+    for (const ghost of [start - 4, start + 4 * layout.words])
+      int.store(outside, ghost, isMirror ? int.load(inside, ghost) : 0);
+    k.range(0, bytes, k.target.vectorBytes, (at) => {
+      vec.store(int.add(outside, at), start, isMirror ? vec.load(int.add(inside, at), start) : vec.zero());
+    });
+  }
 }

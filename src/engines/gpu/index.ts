@@ -3,9 +3,9 @@ import type { Cells } from '../../pattern/cells.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { hasPlainEdges, isFiniteGrid } from '../../topology/grid.js';
 import { formatGrid } from '../../topology/parse.js';
-import type { CircuitJob, Engine, EngineKind } from '../engine.js';
+import type { Engine, EngineKind } from '../engine.js';
 import { mirroredPlatform } from './mirrored.js';
-import type { GpuPlatform } from './platform.js';
+import type { GpuJob, GpuPlatform } from './platform.js';
 
 declare module '../../base/platform.js' {
   interface Platform {
@@ -20,11 +20,10 @@ export const gpuEngine: EngineKind<CircuitRule> = {
   families: ['circuit'],
   holds: 'grid',
   learns: false,
-  refusal({ grid }: CircuitJob): string | undefined {
+  refusal({ grid }: GpuJob): string | undefined {
     if (!isFiniteGrid(grid)) return 'the gpu engine needs a finite grid: give a boundary, or use tiles or hashlife';
     if (hasPlainEdges(grid)) return undefined;
     return `the gpu engine has zero, reflect and periodic edges, not those of ${formatGrid(grid)}; use dense`;
   },
-  load: (job: CircuitJob, cells: Cells, generation: bigint): Engine =>
-    gpuPlatform().load(job, cells, generation, false),
+  load: (job: GpuJob, cells: Cells, generation: bigint): Engine => gpuPlatform().load(job, cells, generation, false),
 };

@@ -6,7 +6,7 @@ import { megabytes } from '../../base/quantities.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
 import type { Grid } from '../../topology/grid.js';
 import { evenShares } from '../dense/slabs.js';
-import type { CircuitJob } from '../engine.js';
+import type { GpuJob } from './platform.js';
 import { SHAPES } from './tuning.js';
 import { lineWordsFor } from './wgsl/slab.js';
 import { DEEPEST_PASS, keptWords } from './wgsl/tile.js';
@@ -27,7 +27,7 @@ export interface Assignment {
   readonly sharedDepth?: number;
 }
 
-export const wholeGrid = ({ rule, grid, memory }: CircuitJob): Assignment => ({
+export const wholeGrid = ({ rule, grid, memory }: GpuJob): Assignment => ({
   rule,
   grid,
   memory,
@@ -38,7 +38,7 @@ export const wholeGrid = ({ rule, grid, memory }: CircuitJob): Assignment => ({
 export const describeNeed = ({ width, height }: Grid, bytes: number): string =>
   `a ${width}x${height} grid needs ${megabytes(bytes)} on the GPU`;
 
-export function checkMemory({ grid, memory }: Pick<CircuitJob, 'grid' | 'memory'>, bytes: number): void {
+export function checkMemory({ grid, memory }: Pick<GpuJob, 'grid' | 'memory'>, bytes: number): void {
   if (bytes > memory)
     throw new LifeError('memory', `${describeNeed(grid, bytes)}, and the limit is ${megabytes(memory)}`);
 }

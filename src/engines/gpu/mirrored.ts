@@ -1,10 +1,9 @@
 // The engine for a thread that cannot wait for the device, as in a browser.
 import { LifeError } from '../../base/errors.js';
 import { type Cells, ForwardingCells } from '../../pattern/cells.js';
-import type { CircuitJob } from '../engine.js';
 import { deviceOf } from './device.js';
 import { checkMemory, wholeGrid } from './layout.js';
-import type { GpuEngine, GpuPlatform } from './platform.js';
+import type { GpuEngine, GpuJob, GpuPlatform } from './platform.js';
 import { ResidentGrid, toRun } from './resident.js';
 import { censusOf, GridCopy } from './rows.js';
 
@@ -24,7 +23,7 @@ class MirroredEngine extends ForwardingCells implements GpuEngine {
   private isDisposed = false;
 
   constructor(
-    private readonly job: CircuitJob,
+    private readonly job: GpuJob,
     protected cells: GridCopy,
     public generation: bigint,
     private readonly hardwareOnly: boolean,
@@ -103,7 +102,7 @@ class MirroredEngine extends ForwardingCells implements GpuEngine {
 
 export const mirroredPlatform: GpuPlatform = {
   canWait: false,
-  load(job: CircuitJob, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine {
+  load(job: GpuJob, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine {
     if (!globalThis.navigator?.gpu)
       throw new LifeError(
         'unsupported',

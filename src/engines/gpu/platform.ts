@@ -1,5 +1,8 @@
 import type { Cells } from '../../pattern/cells.js';
-import type { CircuitJob, Engine } from '../engine.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
+import type { Engine, Job } from '../engine.js';
+
+export type GpuJob = Job<CircuitRule>;
 
 export interface GpuEngine extends Engine {
   /** A lasting copy in the processor's memory. */
@@ -11,5 +14,5 @@ export interface GpuPlatform {
   /** Whether its engines wait for the device. If not, they advance only after `prepare`. */
   readonly canWait: boolean;
   /** With `hardwareOnly`, a software adapter is an `unsupported` error. */
-  load(job: CircuitJob, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine;
+  load(job: GpuJob, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine;
 }

@@ -1,3 +1,4 @@
+import { circuitRefusal, GATE_FAMILIES, type GateRule } from '../../circuit/compile.js';
 import type { Cells } from '../../pattern/cells.js';
 import type { Rule } from '../../rule/rule.js';
 import type { CircuitJob, Engine, EngineKind, Job } from '../engine.js';
@@ -7,7 +8,10 @@ import { tableBaseCase } from './code/table-case.js';
 import { HashLife } from './engine.js';
 
 /** Remembers what each square of cells becomes, so that a regular pattern can leap far ahead. */
-function hashlifeFor<R extends Rule>(families: R['family'][], baseCaseOf: (job: Job<R>) => BaseCase): EngineKind<R> {
+function hashlifeFor<R extends Rule>(
+  families: readonly R['family'][],
+  baseCaseOf: (job: Job<R>) => BaseCase,
+): EngineKind<R> {
   return {
     name: 'hashlife',
     families,
@@ -33,5 +37,10 @@ function hashlifeFor<R extends Rule>(families: R['family'][], baseCaseOf: (job: 
   };
 }
 
-export const hashlifeEngine = hashlifeFor(['circuit'], ({ rule }: CircuitJob) => circuitBaseCase(rule));
+const onCircuits = hashlifeFor(GATE_FAMILIES, ({ rule }: CircuitJob) => circuitBaseCase(rule));
+
+export const hashlifeEngine: EngineKind<GateRule> = {
+  ...onCircuits,
+  refusal: (job: CircuitJob): string | undefined => onCircuits.refusal(job) ?? circuitRefusal('hashlife', job.rule),
+};
 export const tableHashlifeEngine = hashlifeFor(['table'], tableBaseCase);

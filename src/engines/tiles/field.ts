@@ -1,5 +1,5 @@
 import { planesFor } from '../../base/planes.js';
-import { compileRule } from '../../circuit/compile.js';
+import { compileRule, seenPlanesOf } from '../../circuit/compile.js';
 import { defineKernel } from '../../kernels/ir/builder.js';
 import { cachedKernel } from '../../kernels/runtime/backend.js';
 import { startCrew } from '../../kernels/runtime/crew.js';
@@ -59,7 +59,7 @@ export class Field {
       inner: innerTiles(grid),
     });
     this.workList = new WorkList(this.store);
-    this.edges = new GridEdges(grid, this.store, this.workList);
+    this.edges = new GridEdges(grid, this.store, this.workList, seenPlanesOf(job.rule, job.backend.basis));
     this.counter = new PopulationCounter(job.backend, this.store);
   }
 

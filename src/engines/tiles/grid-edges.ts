@@ -46,6 +46,8 @@ export class GridEdges {
     private readonly grid: Grid,
     private readonly store: TileStore,
     private readonly workList: WorkList,
+    /** The planes that need ghosts. */
+    private readonly seenPlanes: number,
   ) {
     this.planes = store.shape.planes;
   }
@@ -103,28 +105,33 @@ export class GridEdges {
 
   /** Updates the ghosts of those of a tile's border cells that are marked in the rows at `at`. */
   private copyBorder(tile: number, layer: number, marks: Int32Array, at: number): void {
-    const { grid, store } = this;
+    const { grid, store, seenPlanes } = this;
     if (grid.kind === 'zero') return;
     const parity = layer & 1;
     const [x, y] = [store.words[tile + TILE_X], store.words[tile + TILE_Y]];
     const [innerColumns, innerRows] = [columnsInside(grid, x, parity, 1), rowsInside(grid, y, parity, 1)];
     for (let row = 0; row < SIDE; row++) {
-      for (let bits = marks[at + row] & ~(innerColumns & -((innerRows >> row) & 1)); bits !== 0; bits &= bits - 1) {
+      let marked = 0;
+      for (let plane = 0; plane < seenPlanes; plane++) marked |= marks[at + plane * SIDE + row];
+      for (let bits = marked & ~(innerColumns & -((innerRows >> row) & 1)); bits !== 0; bits &= bits - 1) {
         const bit = lowestBit(bits);
-        const alive = (store.words[tile + rowsOf(layer, this.planes) + row] >> bit) & 1;
-        this.copyCell(startOf(x, parity) + bit, startOf(y, parity) + row, layer, alive);
+        const word = tile + rowsOf(layer, this.planes) + row;
+        let code = 0;
+        for (let plane = 0; plane < seenPlanes; plane++)
+          code |= ((store.words[word + plane * PLANE_WORDS] >> bit) & 1) << plane;
+        this.copyCell(startOf(x, parity) + bit, startOf(y, parity) + row, layer, code);
       }
     }
   }
 
   /** A cell shows beside the cells that show beside it, so its ghosts are found by looking out and back. */
-  private copyCell(u: number, v: number, layer: number, alive: number): void {
+  private copyCell(u: number, v: number, layer: number, code: number): void {
     const { grid } = this;
     // Away from the corners, straight out and straight back is enough.
     if (!this.isNearCorner(u, v)) {
       const [farU, farV] = cellSeenAt(grid, stepOut(u, grid.width), stepOut(v, grid.height)) as [number, number];
       if (!this.isNearCorner(farU, farV)) {
-        this.setGhost(stepOut(farU, grid.width), stepOut(farV, grid.height), layer, alive);
+        this.setGhost(stepOut(farU, grid.width), stepOut(farV, grid.height), layer, code);
         return;
       }
     }
@@ -132,7 +139,7 @@ export class GridEdges {
       const [farU, farV] = cellSeenAt(this.grid, outU, outV) as [number, number];
       this.forEachOutside(farU, farV, (ghostU, ghostV) => {
         const [seenU, seenV] = cellSeenAt(this.grid, ghostU, ghostV) as [number, number];
-        if (seenU === u && seenV === v) this.setGhost(ghostU, ghostV, layer, alive);
+        if (seenU === u && seenV === v) this.setGhost(ghostU, ghostV, layer, code);
       });
     });
   }
@@ -151,16 +158,20 @@ export class GridEdges {
     }
   }
 
-  private setGhost(u: number, v: number, layer: number, alive: number): void {
+  private setGhost(u: number, v: number, layer: number, code: number): void {
     const { store } = this;
     const parity = layer & 1;
     const [x, y] = [tileAt(u, parity), tileAt(v, parity)];
     const tile = store.obtain(x, y);
     const row = v - startOf(y, parity);
     const bit = 1 << (u - startOf(x, parity));
-    const word = tile + rowsOf(layer, this.planes) + row;
-    const change = (store.words[word] ^ -alive) & bit;
-    store.words[word] ^= change;
-    this.workList.addReaders(tile, parity, cornersOf(row, change));
+    let changes = 0;
+    for (let plane = 0; plane < this.seenPlanes; plane++) {
+      const word = tile + rowsOf(layer, this.planes) + plane * PLANE_WORDS + row;
+      const change = (store.words[word] ^ -((code >> plane) & 1)) & bit;
+      store.words[word] ^= change;
+      changes |= change;
+    }
+    this.workList.addReaders(tile, parity, cornersOf(row, changes));
   }
 }

@@ -1,6 +1,6 @@
 import { LifeError } from '../../base/errors.js';
+import { circuitRefusal, GATE_FAMILIES, type GateRule } from '../../circuit/compile.js';
 import { type Cells, ForwardingCells } from '../../pattern/cells.js';
-import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { phaseAt } from '../../rule/family.js';
 import type { CircuitJob, Engine, EngineKind } from '../engine.js';
 import { FieldCells, type Origin } from './cells.js';
@@ -150,11 +150,11 @@ class TilesEngine extends ForwardingCells implements Engine {
 }
 
 /** Keeps only the tiles that have cells, and visits only those that are changing. It runs on every grid. */
-export const tilesEngine: EngineKind<CircuitRule> = {
+export const tilesEngine: EngineKind<GateRule> = {
   name: 'tiles',
-  families: ['circuit'],
+  families: GATE_FAMILIES,
   holds: 'leaves',
   learns: false,
-  refusal: (): undefined => undefined,
+  refusal: ({ rule }: CircuitJob): string | undefined => circuitRefusal('tiles', rule),
   load: (job: CircuitJob, cells: Cells, generation: bigint): Engine => new TilesEngine(job, cells, generation),
 };

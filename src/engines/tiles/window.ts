@@ -1,7 +1,7 @@
 // Each 128-bit block of a vector works on a window of its own, so the code is the same at every width.
 // A window is eight "bands" a plane. Lane l of band b is row 8l + b, so the rows above and below a band are other
 // bands, and only the first and the last band need their lanes turned.
-import type { Circuit, Logic } from '../../circuit/circuit.js';
+import type { Circuit, Logic, Side } from '../../circuit/circuit.js';
 import type { Vector } from '../../kernels/ir/program.js';
 import type { VectorOps } from '../../kernels/ir/vector-ops.js';
 
@@ -84,18 +84,22 @@ export function advanceWindow(
 ): Bands[] {
   const [alive, ...ages] = planes;
   const next = planes.map((): Vector[] => []);
+  const move = ({ vector, turn }: Turning, side: Side): Turning =>
+    side === 0
+      ? { vector: vec.shl(vector, 2), turn, westOf: vector }
+      : { vector: side === 1 ? movedUp(vec, vector) : vector, turn };
   circuit.advance(turningLogic(vec), {
     height: BANDS,
     read(row: number): [Turning, Turning, Turning] {
-      const band = alive[(row + BANDS) % BANDS];
-      const turn = Math.floor(row / BANDS);
-      return [
-        { vector: vec.shl(band, 2), turn, westOf: band },
-        { vector: movedUp(vec, band), turn },
-        { vector: band, turn },
-      ];
+      const cells = { vector: alive[(row + BANDS) % BANDS], turn: Math.floor(row / BANDS) };
+      return [move(cells, 0), move(cells, 1), move(cells, 2)];
     },
     readAge: (row: number): Turning[] => ages.map((age) => ({ vector: movedUp(vec, age[row]), turn: 0 })),
+    readPlane: (row: number, plane: number): Turning => ({
+      vector: planes[plane][(row + BANDS) % BANDS],
+      turn: Math.floor(row / BANDS),
+    }),
+    move,
     write(row: number, results: readonly Turning[]): void {
       for (const [plane, { vector, turn }] of results.entries()) next[plane][row] = turned(vec, vector, turn);
       if (row & 1) onBands(next.flatMap((bands) => bands.slice(row - 1)));

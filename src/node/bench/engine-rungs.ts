@@ -1,6 +1,6 @@
 import { LifeError } from '../../base/errors.js';
 import { nextTask } from '../../base/next-task.js';
-import type { CircuitJob } from '../../engines/engine.js';
+import type { GpuJob } from '../../engines/gpu/platform.js';
 import { type EngineOptions, settingsFrom } from '../../engines/settings.js';
 import { randomPattern } from '../../formats/random.js';
 import { backendNamed } from '../../kernels/backends.js';
@@ -45,7 +45,7 @@ export function vectorRungs(threads: number): Rung[] {
 }
 
 function onHardware({ data }: Pattern): WaitingEngine {
-  return new WaitingEngine({ ...data.space, ...settingsFrom({}) } as CircuitJob, data.cells, 0n, true);
+  return new WaitingEngine({ ...data.space, ...settingsFrom({}) } as GpuJob, data.cells, 0n, true);
 }
 
 /** Gets the trial of tile shapes over with, so that its compiling is not timed. */

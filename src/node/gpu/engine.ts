@@ -1,7 +1,7 @@
 import { codeOfState } from '../../base/planes.js';
-import type { CircuitJob, Engine } from '../../engines/engine.js';
+import type { Engine } from '../../engines/engine.js';
 import { wholeGrid } from '../../engines/gpu/layout.js';
-import type { GpuEngine, GpuPlatform } from '../../engines/gpu/platform.js';
+import type { GpuEngine, GpuJob, GpuPlatform } from '../../engines/gpu/platform.js';
 import { toRun } from '../../engines/gpu/resident.js';
 import { type Census, FetchedCells, GridCopy, type Rows } from '../../engines/gpu/rows.js';
 import type { Earlier, LandmarkKeeper, Repeat } from '../../engines/landmark.js';
@@ -13,7 +13,7 @@ export class WaitingEngine extends GpuCells implements GpuEngine, LandmarkKeeper
   private readonly landmarks: Earlier[] = [];
 
   constructor(
-    job: CircuitJob,
+    job: GpuJob,
     cells: Cells,
     public generation: bigint,
     hardwareOnly: boolean,
@@ -70,6 +70,6 @@ export class WaitingEngine extends GpuCells implements GpuEngine, LandmarkKeeper
 
 export const waitingPlatform: GpuPlatform = {
   canWait: true,
-  load: (job: CircuitJob, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine =>
+  load: (job: GpuJob, cells: Cells, generation: bigint, hardwareOnly: boolean): GpuEngine =>
     new WaitingEngine(job, cells, generation, hardwareOnly),
 };

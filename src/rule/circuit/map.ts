@@ -33,3 +33,16 @@ export function readMap(text: string, refuse: Refuse): CircuitSpec {
   const name = `MAP${digits.map((digit) => BASE64[digit]).join('')}${parts[2] ? `/${states}` : ''}`;
   return { name, states, neighbourhood, table };
 }
+
+/**
+ * Before History, Super or Investigator, Golly takes a hexagonal MAP's rows from the top down: NW N W C E S SE.
+ * This turns either form of such a rule's canonical spelling into the other. Any other spelling stays as it is.
+ */
+export function withHexagonalRowsSwapped(name: string): string {
+  if (!/^MAP.{22}$/.test(name)) return name;
+  const bitAt = (index: number): number => (BASE64.indexOf(name[3 + Math.floor(index / 6)]) >> (5 - (index % 6))) & 1;
+  const digits = new Array(22).fill(0);
+  for (let index = 0; index < 128; index++)
+    digits[Math.floor(index / 6)] |= bitAt(((index & 3) << 5) | (index & 0x1c) | (index >> 5)) << (5 - (index % 6));
+  return `MAP${digits.map((digit) => BASE64[digit]).join('')}`;
+}

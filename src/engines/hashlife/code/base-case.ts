@@ -1,11 +1,10 @@
 // A circuit's base case takes a square of 32×32 cells through up to 8 generations, and keeps its middle 16×16.
 // Each lane has a square of its own and each vector one row of them all, so no cell ever moves between lanes.
 import { planesFor } from '../../../base/planes.js';
-import type { Circuit } from '../../../circuit/circuit.js';
-import { compileRule } from '../../../circuit/compile.js';
+import type { Circuit, Side } from '../../../circuit/circuit.js';
+import { compileRule, type GateRule } from '../../../circuit/compile.js';
 import { is } from '../../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../../kernels/ir/program.js';
-import type { CircuitRule } from '../../../rule/circuit/rule.js';
 import { BitLeaves } from '../bit-leaves.js';
 import { RECORD, WIDEST_VECTOR } from '../layout.js';
 import type { BaseCase } from './kernels.js';
@@ -54,6 +53,8 @@ function advanceRows(w: Writer, circuit: Circuit, height: Scalar): void {
       },
       readAge: (row: number): Vector[] =>
         sequence(circuit.planes - 1, (age) => w.loadVector(rowAt(w, age + 1, row + 1))),
+      readPlane: (row: number, plane: number): Vector => w.loadVector(rowAt(w, plane, row + 1)),
+      move: (cells: Vector, side: Side): Vector => (side === 0 ? vec.add(cells, cells) : vec.shr(cells, side - 1)),
       write(row: number, planes: readonly Vector[]): void {
         for (const [plane, cells] of planes.entries()) w.storeVector(rowAt(w, plane, row), 0, cells);
         if (row % 2 === 1 && row + 1 >= SIDE - 2 * MARGIN) k.exitIf(is(height, 'le', row + 1));
@@ -95,7 +96,7 @@ function advanceSquares(w: Writer, circuits: readonly Circuit[], count: Int, sta
   });
 }
 
-export function circuitBaseCase(rule: CircuitRule): BaseCase {
+export function circuitBaseCase(rule: GateRule): BaseCase {
   const planes = planesFor(rule.states);
   return {
     name: rule.digest,
