@@ -51,7 +51,11 @@ export class ByteGrid extends ForwardingCells {
     const affordable = Math.floor((SCRATCH_SHARE * Math.min(memory, MAX_ARENA_BYTES)) / taskBytes(stepper));
     this.tasks = threads === 1 ? 1 : Math.max(1, Math.min(threads * perThread, affordable));
     const { extent, layout } = this.firstThatFits(extents);
-    this.arena = new Arena(layout.bytes, { shared: threads > 1, maxBytes: isFiniteGrid(grid) ? 0 : memory });
+    this.arena = new Arena(layout.bytes, {
+      backend: job.backend,
+      shared: threads > 1,
+      maxBytes: isFiniteGrid(grid) ? 0 : memory,
+    });
     this.store = new ByteStore(job, stepper, this.arena, layout, extent);
     if (stepper.data) this.store.bytes.set(stepper.data, DATA_AT);
     this.planes = this.store.planes;

@@ -44,8 +44,9 @@ export class ByteStore implements Cells {
     const { grid, rule } = job;
     const { width, height, x, y, halo } = extent;
     this.planes = planesFor(rule.states);
-    this.bytes = new Uint8Array(arena.words.buffer, 0, layout.bytes).fill(255, layout.mask, layout.mask + width);
-    this.view = new DataView(arena.words.buffer);
+    const { buffer, byteOffset } = arena.words;
+    this.bytes = new Uint8Array(buffer, byteOffset, layout.bytes).fill(255, layout.mask, layout.mask + width);
+    this.view = new DataView(buffer, byteOffset);
     this.rows = { top: halo?.top ?? 0, bottom: height - (halo?.bottom ?? 0) };
     this.surveys = layout.buffers.map((cells) => new Survey(layout, tile, cells, this.rows));
     this.work = new WorkList(layout, tile, {
