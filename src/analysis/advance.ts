@@ -36,7 +36,8 @@ function onBoard(space: Space, cells: Cells, phase: number, count: bigint): Prog
 function cellByCell({ rule, grid }: Space, cells: Cells, phase: number, count: bigint): Progress | undefined {
   const margin = 2 * rule.reach;
   const costOf = (width: number, height: number): number => (width + margin) * (height + margin) * (margin + 1) ** 2;
-  const box = grid.kind === 'infinite' ? cells.bounds() : null;
+  // Shapes do not know which way their triangles point.
+  const box = grid.kind === 'infinite' && rule.lattice !== 'triangular' ? cells.bounds() : null;
   if (!box || costOf(Number(box.width), Number(box.height)) * Number(count) > MOST_CELL_READS) return undefined;
   let shape = shapeOf(cellsFrom(cells, box));
   let done = 0;

@@ -45,7 +45,7 @@ export interface RuleTraits {
 export type Refuse = (fault: string, code?: LifeErrorCode) => never;
 
 /** Whether cells that are moved so far behave as before. Triangles have to keep pointing the same way. */
-export const keepsLattice = ({ lattice }: RuleTraits, dx: bigint, dy: bigint): boolean =>
+export const keepsLattice = ({ lattice }: RuleTraits, { dx, dy }: { dx: bigint; dy: bigint }): boolean =>
   lattice !== 'triangular' || (dx + dy) % 2n === 0n;
 
 export const phaseAt = ({ phaseCount }: RuleTraits, generation: bigint): number =>

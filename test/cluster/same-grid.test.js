@@ -29,6 +29,12 @@ const trials = ['zero', 'reflect', 'periodic'].flatMap((boundary, edge) => [
     steps: [1, 70, 6],
     format: ['pbm', 'rle', 'pbm', 'mc', 'pbm.gz'][(size + edge) % 5],
   })),
+  // Halos of several generations, on triangles, and as deep as a rank's rows.
+  ...[
+    ['R2,C0,S5-9,B0-11', 1400],
+    ['R1,C3,S2-5,B3-4,NL', 601],
+    ['R5,C0,M1,S34..58,B34..45,NM', 27],
+  ].map(([rule, height]) => ({ soup: { width: 75, height, boundary, rule }, steps: [1, 12], format: 'rle' })),
   // Tall enough for inner slabs in stages, and for threads.
   { soup: { width: 95, height: 20_011, boundary }, steps: [133], threads: 1 + edge, format: 'pbm' },
   { soup: { width: 11, height: 9, boundary }, steps: [9, 5000], untilStable: true, format: 'rle' },

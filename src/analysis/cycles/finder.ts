@@ -2,6 +2,7 @@ import { type Box, uniteBoxes } from '../../base/box.js';
 import type { Engine } from '../../engines/engine.js';
 import { type Earlier, Landmark, type LandmarkKeeper, type Moment } from '../../engines/landmark.js';
 import type { Cells } from '../../pattern/cells.js';
+import { keepsLattice } from '../../rule/family.js';
 import type { Rule } from '../../rule/rule.js';
 import { type HistoryEntry, SmallHistory, smallBounds } from './history.js';
 
@@ -67,12 +68,15 @@ export class CycleFinder {
   private old: Earlier | undefined;
   private readonly landmarkOf: (moment: Moment) => Landmark;
 
-  constructor(rule: Rule, { moving = false, memory, landmarkOf }: FinderOptions = {}) {
+  constructor(
+    private readonly rule: Rule,
+    { moving = false, memory, landmarkOf }: FinderOptions = {},
+  ) {
     this.phases = BigInt(rule.phaseCount);
     this.moving = moving;
     this.landmarkOf = landmarkOf ?? ((moment: Moment): Landmark => new Landmark(moment));
     const { history, ...facts } = memory?.facts ?? {};
-    this.history = new SmallHistory(this.phases, moving, history);
+    this.history = new SmallHistory(rule, moving, history);
     Object.assign(this, facts);
     [this.recent, this.old] = (memory?.landmarks ?? []).map(({ generation, cells }) =>
       this.landmarkOf({ generation, tree: cells.tree.bind(cells) }),
@@ -120,7 +124,7 @@ export class CycleFinder {
   private compare(engine: Engine, population: bigint, landmark: Earlier | undefined): Cycle | undefined {
     if (!landmark || (engine.generation - landmark.generation) % this.phases !== 0n) return undefined;
     const repeat = landmark.repeatIn(engine, population, this.moving);
-    return repeat && cycleOf(repeat.lag, repeat.dx, repeat.dy);
+    return repeat && keepsLattice(this.rule, repeat) ? cycleOf(repeat.lag, repeat.dx, repeat.dy) : undefined;
   }
 
   private startRound(engine: Engine & Partial<LandmarkKeeper>, small: boolean): void {

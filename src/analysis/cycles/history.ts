@@ -2,6 +2,8 @@ import { wordsFor } from '../../base/bits.js';
 import type { Box } from '../../base/box.js';
 import type { Engine } from '../../engines/engine.js';
 import type { Cells } from '../../pattern/cells.js';
+import { phaseAt } from '../../rule/family.js';
+import type { Rule } from '../../rule/rule.js';
 
 /** A small pattern's box fits in this many words: 256×256 cells of a two-state rule. */
 const SMALL_WORDS = 2048;
@@ -28,14 +30,16 @@ export function smallBounds(cells: Cells, population: bigint): Box | undefined {
 
 /** Every state of a small pattern, keyed by its very cells. */
 export class SmallHistory {
-  private readonly phases: bigint;
   private readonly moving: boolean;
   private readonly sightings = new Map<string, Sighting>();
   private readonly rows = new Int32Array(SMALL_WORDS);
   private characters = 0;
 
-  constructor(phases: bigint, moving: boolean, entries: readonly HistoryEntry[] = []) {
-    this.phases = phases;
+  constructor(
+    private readonly rule: Rule,
+    moving: boolean,
+    entries: readonly HistoryEntry[] = [],
+  ) {
     this.moving = moving;
     for (const [key, sighting] of entries) this.remember(key, sighting);
   }
@@ -51,7 +55,8 @@ export class SmallHistory {
     engine.readRows({ x, y, width: Number(box.width), height: Number(box.height) }, this.rows);
     const halves = new Uint16Array(this.rows.buffer, 0, 2 * wordsIn(box, engine.planes));
     const cells: string = Reflect.apply(String.fromCharCode, undefined, halves);
-    const key = `${generation % this.phases} ${box.width} ${this.moving ? '' : `${x},${y}`} ${cells}`;
+    const parity = this.rule.lattice === 'triangular' ? (x + y) & 1n : '';
+    const key = `${phaseAt(this.rule, generation)} ${box.width} ${this.moving ? parity : `${x},${y}`} ${cells}`;
     const earlier = this.sightings.get(key);
     if (earlier) return earlier;
     if (this.characters > MOST_CHARACTERS) this.clear();

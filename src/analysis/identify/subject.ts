@@ -3,6 +3,7 @@ import type { Engine, Job } from '../../engines/engine.js';
 import type { Landmark } from '../../engines/landmark.js';
 import { startEngine } from '../../engines/select.js';
 import { shiftBetween } from '../../pattern/compare.js';
+import { keepsLattice } from '../../rule/family.js';
 
 const SLICE_MS = 50;
 
@@ -55,6 +56,6 @@ export class Subject {
     // Short of a wall or a twist a glider looks like a ship, but it will not stay one.
     const mayMove = (side: number): boolean => side === 0 || grid.kind === 'torus';
     const shift = shiftBetween(earlier.cells, engine, mayMove(grid.width), mayMove(grid.height));
-    return shift && { dx: Number(shift.dx), dy: Number(shift.dy) };
+    return shift && keepsLattice(rule, shift) ? { dx: Number(shift.dx), dy: Number(shift.dy) } : undefined;
   }
 }

@@ -19,6 +19,12 @@ export interface Orbit {
 /** The most bytes of shapes that one orbit may hold. */
 export const MAX_ORBIT_BYTES = 2 ** 24;
 
+/** A rule that sees further than one cell is traced by its definition, which cannot be interrupted. */
+const MOST_READS = 2 ** 26;
+
+const readsFor = ({ width, height }: Shape, { reach }: Rule): number =>
+  reach > 1 ? (width + 2 * reach) * (height + 2 * reach) * (2 * reach + 1) ** 2 : 0;
+
 export const moves = ({ dx, dy }: Motion): boolean => dx !== 0 || dy !== 0;
 
 /**
@@ -27,9 +33,14 @@ export const moves = ({ dx, dy }: Motion): boolean => dx !== 0 || dy !== 0;
  */
 export function traceOrbit(first: Shape, rule: Rule, generations: number): Orbit {
   const shapes = [first];
+  // Shapes do not know which way their triangles point.
+  if (rule.lattice === 'triangular') return { shapes, motion: undefined };
   // Besides the first shape, the one at the latest power of two is watched: that finds cycles with a lead-in.
   let watched = 0;
+  let reads = 0;
   for (let generation = 1, bytes = 0; generation <= generations && bytes < MAX_ORBIT_BYTES; generation++) {
+    reads += readsFor(shapes[generation - 1], rule);
+    if (reads > MOST_READS) break;
     const shape = stepShape(shapes[generation - 1], rule, generation - 1);
     if (generation % rule.phaseCount === 0) {
       const start = sameForm(shape, first) ? 0 : sameForm(shape, shapes[watched]) ? watched : -1;

@@ -1,10 +1,13 @@
 // A torus looks the same from every cell. Cells that come back moved will therefore go on moving like that for ever.
 import type { Cells } from '../../pattern/cells.js';
+import type { Space } from '../../pattern/space.js';
 import { combineTrees, cropTree, movedTree } from '../../pattern/transform.js';
 import { copyTree, TreeCells } from '../../pattern/tree-cells.js';
-import { type Grid, gridBox } from '../../topology/grid.js';
+import { type Grid, gridBox, isTwisted } from '../../topology/grid.js';
 
-export const allowsDrift = ({ kind, shiftX, shiftY }: Grid): boolean => kind === 'torus' && !shiftX && !shiftY;
+/** Not on triangles, where it matters which way a cell points. */
+export const allowsDrift = ({ rule, grid }: Space): boolean =>
+  grid.kind === 'torus' && !isTwisted(grid) && rule.lattice !== 'triangular';
 
 /** A lasting copy of the cells, moved around a torus or along a tube. */
 export function drifted(cells: Cells, grid: Grid, dx: bigint, dy: bigint): Cells {

@@ -82,7 +82,7 @@ export class PeriodSkip {
   }
 
   private look({ engine }: Race, start: number): number {
-    this.repeat = this.landmark?.repeatIn(engine, engine.population(), allowsDrift(this.course.job.grid));
+    this.repeat = this.landmark?.repeatIn(engine, engine.population(), allowsDrift(this.course.job));
     if (this.repeat) this.landmark = undefined;
     const end = this.course.now();
     this.lookTime += end - start;

@@ -2,6 +2,7 @@ import { type Box, intersectBoxes } from '../../base/box.js';
 import { countOf } from '../../base/counts.js';
 import type { Cells, Quadtree } from '../../pattern/cells.js';
 import { Pattern } from '../../pattern/pattern.js';
+import { spaceOf } from '../../pattern/space.js';
 import { cropTree, movedTree } from '../../pattern/transform.js';
 import { emptyCells, TreeCells } from '../../pattern/tree-cells.js';
 import type { Grid } from '../../topology/grid.js';
@@ -79,7 +80,7 @@ export function assemble(body: Body, reading: Reading): Pattern {
   const reshaped = Boolean(options.boundary || options.size);
   const before = reshaped && space.grid.kind === 'infinite' ? own.grid : space.grid;
   const declared = body.size ?? body.extent;
-  const grid = chooseGrid(before, declared, options);
+  const { grid } = spaceOf(space.rule, chooseGrid(before, declared, options));
   if (grid.kind === 'infinite' && own.grid.kind !== 'infinite') {
     reading.warn(`the new rule leaves the file's grid behind; end it with ${formatGrid(own.grid)} to keep that`);
   }

@@ -9,7 +9,7 @@ import { skipClosingProse } from '../text/prose.js';
 import { RunDecoder } from './runs.js';
 
 /** The families whose rules are spelt as ours are. */
-const KNOWN_GAMES = /^(?:life|generations)$/i;
+const KNOWN_GAMES = /^(?:life|generations|larger than life)$/i;
 
 const DATA = /^#L|^[\d.A-X]*\$[\d.$A-X]*$/i;
 
