@@ -1,5 +1,5 @@
 import type { RuleTraits, StateAt } from '../family.js';
-import type { DecisionTree } from './tree.js';
+import { type DecisionTree, keepingEmptiness } from './tree.js';
 
 /** A rule of a `.rule` file, or a built-in one of that kind. Any state of a neighbour may matter. */
 export interface TableRule extends RuleTraits, DecisionTree {
@@ -31,7 +31,8 @@ function digestOf({ states, offsets, nodes }: DecisionTree): string {
   return [a, b, c, d].map((word) => (word >>> 0).toString(16).padStart(8, '0')).join('');
 }
 
-export function tableRule(name: string, tree: DecisionTree, isotropic: boolean): TableRule {
+export function tableRule(name: string, given: DecisionTree, isotropic: boolean): TableRule {
+  const tree = keepingEmptiness(given);
   const { offsets, nodes, root } = tree;
   return {
     ...tree,

@@ -129,3 +129,20 @@ export function treeOf(
   }
   return nodes.finish(nodes.add(0, rows[0]));
 }
+
+/** The same tree, but that an empty cell among empty cells stays so. Engines skip such cells, and have to agree. */
+export function keepingEmptiness(tree: DecisionTree): DecisionTree {
+  const { states, offsets, nodes, root } = tree;
+  if (offsets.reduce((node) => nodes[node], root) === 0) return tree;
+  const set = new NodeSet(states, offsets);
+  const copies = new Map<number, number>();
+  const copy = (node: number, depth: number, isEmpty: boolean): number => {
+    if (depth === offsets.length) return isEmpty ? 0 : node;
+    const children = (): Int32Array =>
+      nodes.slice(node, node + states).map((child, state) => copy(child, depth + 1, isEmpty && state === 0));
+    if (isEmpty) return set.add(depth, children());
+    if (!copies.has(node)) copies.set(node, set.add(depth, children()));
+    return copies.get(node) as number;
+  };
+  return set.finish(copy(root, 0, true));
+}
