@@ -5,10 +5,12 @@ import { planesFor } from '../base/planes.js';
 import { type Engine, type Job, runsFamily } from '../engines/engine.js';
 import { rangeStepper } from '../engines/range/stepper.js';
 import type { EngineName } from '../engines/settings.js';
+import { tableStepper } from '../engines/table/stepper.js';
 import { rowsOfRank } from '../node/checkpoint/team.js';
 import type { Cells, Quadtree, Window } from '../pattern/cells.js';
 import { emptyCells } from '../pattern/tree-cells.js';
 import type { RangeRule } from '../rule/range/rule.js';
+import type { TableRule } from '../rule/table/rule.js';
 import { gridBox, hasPlainEdges, isFiniteGrid } from '../topology/grid.js';
 import { formatGrid } from '../topology/parse.js';
 import { bytePart } from './byte-part.js';
@@ -18,7 +20,12 @@ import { gpuPart } from './gpu-part.js';
 import type { Part, PartKind } from './part.js';
 import type { Ranks } from './ranks.js';
 
-const PART_KINDS: readonly PartKind[] = [densePart, gpuPart, bytePart<RangeRule>('range', rangeStepper)];
+const PART_KINDS: readonly PartKind[] = [
+  densePart,
+  gpuPart,
+  bytePart<RangeRule>('range', rangeStepper),
+  bytePart<TableRule>('table', tableStepper),
+];
 
 /** What runs each rank's rows. It says why if a job cannot be shared. */
 export function partKindFor(engine: EngineName, { rule, grid }: Pick<Job, 'rule' | 'grid'>): PartKind {

@@ -9,6 +9,7 @@ import { gpuEngine, gpuPlatform } from './gpu/index.js';
 import { hashlifeEngine, tableHashlifeEngine } from './hashlife/index.js';
 import { rangeEngines } from './range/index.js';
 import { referenceEngine } from './reference.js';
+import { tableEngines } from './table/index.js';
 import { tilesEngine } from './tiles/index.js';
 
 /** The engines that `auto` races on the processor. Of those with one name, the first that can run a job gets it. */
@@ -17,10 +18,17 @@ const TUNED_KINDS: readonly EngineKind[] = [
   tilesEngine,
   hashlifeEngine,
   tableHashlifeEngine,
+  tableEngines.tiles,
   rangeEngines.tiles,
 ];
 
-export const ENGINE_KINDS: readonly EngineKind[] = [...TUNED_KINDS, rangeEngines.dense, gpuEngine, referenceEngine];
+export const ENGINE_KINDS: readonly EngineKind[] = [
+  ...TUNED_KINDS,
+  tableEngines.dense,
+  rangeEngines.dense,
+  gpuEngine,
+  referenceEngine,
+];
 
 const kindNamed = (name: string, job: Job): EngineKind | undefined =>
   ENGINE_KINDS.find((kind) => kind.name === name && canRun(kind, job));

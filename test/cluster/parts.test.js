@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
-import { densePart } from '../../src/cluster/dense-part.js';
+import { partKindFor } from '../../src/cluster/engine.js';
 import { neighboursOf } from '../../src/cluster/exchange.js';
+import { tableEngines } from '../../src/engines/table/index.js';
 import { randomPattern, Universe } from '../../src/index.js';
 import { backendNamed } from '../../src/kernels/backends.js';
 import { rowsOfRank } from '../../src/node/checkpoint/team.js';
+import { advanceFully, jobFor, listCells, soupFor } from '../support/oracle.js';
+import { tableName } from '../support/random-table.js';
 
 const OPPOSITE = { top: 'bottom', bottom: 'top' };
 
@@ -12,7 +15,11 @@ function partsAfterPass({ data }, size, depth) {
   const job = { ...data.space, backend: backendNamed('wasm'), threads: 1, memory: 2 ** 30 };
   const neighbours = Array.from({ length: size }, (_, rank) => neighboursOf(job.grid, rank, size));
   const parts = neighbours.map((links, rank) =>
-    densePart.load(job, { ...rowsOfRank(job.grid.height, rank, size), depth, sides: [...links.keys()] }, data.cells),
+    partKindFor('dense', job).load(
+      job,
+      { ...rowsOfRank(job.grid.height, rank, size), depth, sides: [...links.keys()] },
+      data.cells,
+    ),
   );
   const edges = parts.map((part) => {
     const [top, bottom] = [0, 1].map(() => new Int32Array(depth * part.rowWords));
@@ -42,4 +49,13 @@ test.each(['zero', 'reflect', 'periodic'])('%s edges are right at any distance f
       .reduce((all, rows) => all.map((word, row) => word | rows[row]));
     expect(joined, `height ${height}`).toEqual(rowsOf(whole.data.cells));
   }
+});
+
+test.each([...'PRT'])('ranks share a large table on :%s', (kind) => {
+  const job = jobFor(`${tableName(32, 'moore', 20, 1)}:${kind}70,37`, { backend: backendNamed('wasm') });
+  const cells = soupFor(job, 1);
+  const whole = tableEngines.dense.load(job, cells, 0n);
+  advanceFully(whole, 5);
+  const parts = partsAfterPass({ data: { space: job, cells } }, 3, 5);
+  expect(parts.flatMap(listCells).sort()).toEqual(listCells(whole).sort());
 });

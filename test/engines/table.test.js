@@ -1,12 +1,18 @@
 import { describe, expect, it } from 'vitest';
 import { tableHashlifeEngine } from '../../src/engines/hashlife/index.js';
 import { referenceEngine } from '../../src/engines/reference.js';
+import { startEngine } from '../../src/engines/select.js';
 import { flattenTree } from '../../src/engines/table/flat-tree.js';
+import { tableEngines } from '../../src/engines/table/index.js';
 import { tableStep } from '../../src/engines/table/step.js';
+import { readPattern } from '../../src/formats/read.js';
 import { sameCells } from '../../src/pattern/transform.js';
+import { tableRule } from '../../src/rule/table/rule.js';
+import { treeOf } from '../../src/rule/table/tree.js';
 import { backends } from '../support/backends.js';
 import { advanceFully, expectMatchesReference, jobFor, listCells, soupFor } from '../support/oracle.js';
 import { randomTable, tableName } from '../support/random-table.js';
+import { expectWorkersToHelp } from '../support/threads.js';
 
 const [backend] = backends;
 
@@ -24,15 +30,16 @@ describe('a flattened tree', () => {
   });
 });
 
-describe.each(backends)('HashLife for tables on $label', (backend) => {
+describe.each(backends)('on $label', (backend) => {
   it.each([
     ['shuffles', tableName(3, 'moore', 7, 2), false],
     ['one lookup', tableName(9, 'vonNeumann', 40, 2), true],
     ['several lookups', tableName(256, 'moore', 5, 2), true],
-  ])('matches the reference with %s', (_, name, hasTables) => {
+  ])('the engines match the reference with %s', (_, name, hasTables) => {
     const job = jobFor(name, { backend });
     expect(tableStep(job, 4).tables.length > 0).toBe(hasTables);
-    expectMatchesReference(tableHashlifeEngine, job, soupFor(job, 1), 0, [1, 2, 3, 17]);
+    for (const kind of [tableHashlifeEngine, tableEngines.tiles])
+      expectMatchesReference(kind, job, soupFor(job, 1), 0, [1, 2, 3, 9]);
   });
 });
 
@@ -63,4 +70,52 @@ describe('HashLife for tables', () => {
     for (const each of [engine, reference]) advanceFully(each, 3);
     expect(sameCells(engine, reference)).toBe(true);
   });
+});
+
+function after(kind, job, cells, generations) {
+  const engine = kind.load(job, cells, 0n);
+  advanceFully(engine, generations);
+  return engine;
+}
+
+describe('the byte grid for tables', () => {
+  it('grows with a soup, and agrees with HashLife', () => {
+    const job = jobFor(tableName(6, 'hexagonal', 30, 5), { backend });
+    const [grid, tree] = [tableEngines.tiles, tableHashlifeEngine].map((kind) =>
+      after(kind, job, soupFor(job, 1), 150),
+    );
+    expect(grid.bounds().width).toBeGreaterThan(290n);
+    expect(sameCells(grid, tree)).toBe(true);
+  });
+
+  it('gives each thread its own scratch', () => {
+    const job = jobFor(`${tableName(9, 'vonNeumann', 40, 6)}:T600,500`, {
+      backend: backends.findLast(({ name, label }) => name === label),
+    });
+    const alone = after(tableEngines.dense, job, soupFor(job, 1), 700);
+    expectWorkersToHelp((counted) =>
+      counted(() =>
+        expect(sameCells(after(tableEngines.dense, { ...job, threads: 2 }, soupFor(job, 1), 700), alone)).toBe(true),
+      ),
+    );
+  });
+});
+
+it.each(['auto', 'dense', 'tiles', 'reference'])('%s keeps emptiness empty, whatever the table says', (name) => {
+  const rule = tableRule(
+    'Count',
+    treeOf(
+      3,
+      [
+        [0, 0],
+        [-1, 0],
+      ],
+      ([cell, west]) => (cell + west + 1) % 3,
+    ),
+    false,
+  );
+  const { cells } = readPattern('x = 1, y = 1, rule = /2/3\nA!').data;
+  const engine = startEngine(name, { ...jobFor('WireWorld:P90,90', { backend }), rule }, cells, 0n);
+  advanceFully(engine, 1);
+  expect(listCells(engine)).toEqual(['0,0:2', '1,0:2']);
 });
