@@ -1,4 +1,3 @@
-import { circuitRefusal, GATE_FAMILIES, type GateRule } from '../../circuit/compile.js';
 import type { Cells } from '../../pattern/cells.js';
 import type { Rule } from '../../rule/rule.js';
 import type { CircuitJob, Engine, EngineKind, Job } from '../engine.js';
@@ -37,10 +36,6 @@ function hashlifeFor<R extends Rule>(
   };
 }
 
-const onCircuits = hashlifeFor(GATE_FAMILIES, ({ rule }: CircuitJob) => circuitBaseCase(rule));
-
-export const hashlifeEngine: EngineKind<GateRule> = {
-  ...onCircuits,
-  refusal: (job: CircuitJob): string | undefined => onCircuits.refusal(job) ?? circuitRefusal('hashlife', job.rule),
-};
+export const hashlifeEngine = hashlifeFor(['circuit', 'marked'], ({ rule }: CircuitJob) => circuitBaseCase(rule));
+/** For tables that fit a circuit too: a machine meets too few new squares to fill a circuit's lanes. */
 export const tableHashlifeEngine = hashlifeFor(['table'], tableBaseCase);
