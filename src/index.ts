@@ -13,6 +13,7 @@ export { parseCount as parseGenerations } from './base/quantities.js';
 export type { BackendName, EngineName, EngineOptions } from './engines/settings.js';
 export { builtInPatterns } from './formats/builtins.js';
 export { type RandomOptions, randomPattern } from './formats/random.js';
+export { type RandomRuleOptions, randomRule } from './formats/random-rule.js';
 export { type ReadOptions, readPattern } from './formats/read.js';
 export { type PatternFormat, type WriteOptions, writePattern } from './formats/write.js';
 export type { Region } from './pattern/arguments.js';

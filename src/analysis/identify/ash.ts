@@ -1,4 +1,6 @@
 import type { Box } from '../../base/box.js';
+import type { Engine } from '../../engines/engine.js';
+import { Landmark } from '../../engines/landmark.js';
 import type { Cells } from '../../pattern/cells.js';
 import type { Space } from '../../pattern/space.js';
 import type { Rule } from '../../rule/rule.js';
@@ -9,9 +11,11 @@ import { Classifier } from '../objects/classifier.js';
 import { MAX_ORBIT_BYTES, type Motion, type Orbit } from '../objects/orbit.js';
 import { type Cell, cellsFrom, cellsOf } from '../objects/shape.js';
 import { lcm } from './arithmetic.js';
-import type { Snapshot } from './subject.js';
+import type { Snapshot, Subject } from './subject.js';
 
-const MOST_CELLS = 200_000n;
+/** The longest period of a single object that a census looks for. */
+export const LONGEST_OBJECT_PERIOD = 4096;
+export const MOST_ASH_CELLS = 200_000n;
 /** An object's box times the period. Tracing it cannot be interrupted, so it has to be short. */
 const MOST_AREA_TRACED = 2 ** 26;
 /** Cells this close count as one object when a torus is unrolled, which bridges the gaps inside oscillators. */
@@ -24,7 +28,7 @@ function onGrid({ x, y, state }: Cell, { kind, width, height }: Grid): Cell {
 }
 
 /** Lays a torus's cells out on the plane so that no seam cuts an object. */
-function unrolled(cells: readonly Cell[], grid: Grid): Cell[] {
+export function unrolled(cells: readonly Cell[], grid: Grid): Cell[] {
   const unplaced = new Map(cells.map((cell) => [keyOf(cell), cell]));
   const placed: Cell[] = [];
   for (const [key, first] of unplaced) {
@@ -57,7 +61,7 @@ export class Ash {
    */
   static of({ cells, generation }: Snapshot, { rule, grid }: Space, period: number, longest: number): Ash | undefined {
     const box = cells.bounds() as Box;
-    if (cells.population() > MOST_CELLS || box.width + box.height > Number.MAX_SAFE_INTEGER) return undefined;
+    if (cells.population() > MOST_ASH_CELLS || box.width + box.height > Number.MAX_SAFE_INTEGER) return undefined;
     const corner =
       grid.kind === 'torus'
         ? { ...box, x: grid.width > 0 ? gridBox(grid).x : box.x, y: grid.height > 0 ? gridBox(grid).y : box.y }
@@ -103,4 +107,17 @@ function cellsAfter({ shapes, motion }: Orbit, generations: number): Cell[] {
   const laps = Math.floor((generations - first) / period);
   const shape = shapes[first + wrap(generations - first, period)];
   return cellsOf({ ...shape, x: shape.x + laps * dx, y: shape.y + laps * dy });
+}
+
+/** The objects are found on the plane, so they count only if they do the same on the pattern's own grid. */
+export async function objectsInCycle(subject: Subject, engine: Engine, period: number): Promise<Ash | undefined> {
+  const { rule, grid } = subject.job;
+  await subject.advance(engine, engine.generation % BigInt(rule.phaseCount));
+  const ash = Ash.of(new Landmark(engine), subject.job, period, Math.min(LONGEST_OBJECT_PERIOD, lcm(period, 2)));
+  if (!ash || grid.kind === 'infinite') return ash;
+  for (let count = ash.period(LONGEST_OBJECT_PERIOD); count > 0; count--) {
+    await subject.advance(engine, 1);
+    if (!ash.explains(engine, engine.generation)) return undefined;
+  }
+  return ash;
 }

@@ -22,6 +22,26 @@ export interface PeriodicIdentification extends Described {
   readonly maxPopulation?: bigint;
   /** How many cells change in a generation, on average. */
   readonly heat?: number;
+  /** The least number of generations after which it is itself again, perhaps turned or mirrored. */
+  readonly mod?: number;
+  /** What all its phases share, as soups are named: `C1`, `D2_+1`, `C4_4`, `D8_1`… */
+  readonly symmetry?: string;
+  /** Of an oscillator: how many cells are on in only some phases, and how many in all. */
+  readonly rotor?: number;
+  readonly stator?: number;
+  /** The rotor's share of those cells. */
+  readonly volatility?: number;
+  /** The share of those cells whose own period is the full period. */
+  readonly strictVolatility?: number;
+  /** The heat for each of those cells. */
+  readonly temperature?: number;
+  /** It runs the same in just the isotropic rules between these two. */
+  readonly minRule?: string;
+  readonly maxRule?: string;
+  /** The objects that it is made of, counted by apgcode. */
+  readonly census?: Readonly<Record<string, number>>;
+  /** The common names of those that have one, by apgcode. */
+  readonly names?: Readonly<Record<string, string>>;
 }
 
 export interface DeathIdentification extends Described {
@@ -38,6 +58,8 @@ export interface SettlingIdentification extends Described {
   readonly population: bigint;
   /** Counts by apgcode. Left out where the objects are too large, or depend on a grid's edges. */
   readonly census?: Readonly<Record<string, number>>;
+  /** The common names of those that have one, by apgcode. */
+  readonly names?: Readonly<Record<string, string>>;
 }
 
 /** A gun, a puffer or the like: the population grows by the same number in every period. */

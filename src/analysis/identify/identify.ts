@@ -5,6 +5,7 @@ import { withoutIdleMarks } from '../../pattern/marks.js';
 import { Pattern } from '../../pattern/pattern.js';
 import type { Identification } from './identification.js';
 import { checkPeriod, identifyPeriodic } from './periodic.js';
+import { identifyQuickly } from './quick.js';
 import { Subject } from './subject.js';
 import { type Patience, watch } from './watch.js';
 
@@ -49,5 +50,7 @@ export async function identify(pattern: Pattern, options: IdentifyOptions = {}):
           generations: Math.min(Number(toCount(options.generations, 'the number of generations')), MOST_GENERATIONS),
           cells: Infinity,
         };
-  return subject.withEngine(subject.start, 1n, (running) => watch(subject, running, patience));
+  options.signal?.throwIfAborted();
+  const quick = engine === 'auto' ? identifyQuickly(space, cells, generation, patience.generations) : undefined;
+  return quick ?? subject.withEngine(subject.start, 1n, (running) => watch(subject, running, patience));
 }

@@ -1,14 +1,20 @@
-import type { Box } from '../../base/box.js';
+import { type Box, maxBig, minBig } from '../../base/box.js';
 import type { Engine } from '../../engines/engine.js';
 import { Landmark } from '../../engines/landmark.js';
 import { combineTrees } from '../../pattern/transform.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
+import type { Rule } from '../../rule/rule.js';
 import { canonicalApgcode, oversizedCode } from '../objects/apgcode.js';
+import { sortedCensus } from '../objects/census.js';
+import { Classifier } from '../objects/classifier.js';
 import { commonName } from '../objects/names.js';
 import { type Motion, moves } from '../objects/orbit.js';
-import { cellsFrom, type Shape, shapeOf } from '../objects/shape.js';
+import { cellsFrom, cellsOf, populationOf, type Shape, sameForm, shapeOf, stepShape } from '../objects/shape.js';
 import { primeFactors } from './arithmetic.js';
+import { type Ash, MOST_ASH_CELLS, objectsInCycle } from './ash.js';
+import { factsOf } from './facts.js';
 import type { PeriodicIdentification } from './identification.js';
+import { type Census, withNames } from './results.js';
 import type { Subject } from './subject.js';
 import { describePeriodic, speedOf } from './words.js';
 
@@ -53,11 +59,12 @@ async function measure(
   await subject.advance(engine, engine.generation % BigInt(rule.phaseCount));
   const shapes: Shape[] = [];
   let { cells } = new Landmark(engine);
+  const corner = cells.bounds() as Box;
   let [minPopulation, maxPopulation, changes, area] = [cells.population(), cells.population(), 0, 0];
   for (let phase = 0; phase < period; phase++) {
     const box = cells.bounds() as Box;
     area += Number(box.width * box.height);
-    if (area <= MOST_AREA_SPELT) shapes.push(shapeOf(cellsFrom(cells, box)));
+    if (area <= MOST_AREA_SPELT) shapes.push(shapeOf(cellsFrom(cells, corner)));
     await subject.advance(engine, 1);
     const next = new Landmark(engine).cells;
     changes += Number(new TreeCells(combineTrees(cells.tree(), next.tree(), 'changes')).population());
@@ -71,16 +78,22 @@ async function measure(
   };
 }
 
-export async function identifyPeriodic(subject: Subject, motion: Motion): Promise<PeriodicIdentification> {
-  const { start, job } = subject;
-  const population = Number(start.cells.population());
-  const { figures, shapes } =
-    population * motion.period > MOST_CELLS_MEASURED
-      ? { figures: {}, shapes: [] }
-      : await subject.withEngine(start, 1n, (engine) => measure(subject, engine, motion.period));
-  const apgcode =
-    shapes.length > 0 ? canonicalApgcode(shapes, motion, job.rule) : oversizedCode(motion, start.cells.population());
-  const name = commonName(apgcode, job.rule);
+/** What has been found out. `shapes` are one period from the rule's first phase, or none. */
+interface Findings {
+  readonly population: bigint;
+  readonly figures: Partial<Figures>;
+  readonly shapes: readonly Shape[];
+  readonly facts: Partial<PeriodicIdentification>;
+  readonly census: Census | undefined;
+}
+
+function result(
+  motion: Motion,
+  rule: Rule,
+  { population, figures, shapes, facts, census }: Findings,
+): PeriodicIdentification {
+  const apgcode = shapes.length > 0 ? canonicalApgcode(shapes, motion, rule) : oversizedCode(motion, population);
+  const name = commonName(apgcode, rule);
   const found = {
     kind: moves(motion) ? 'spaceship' : motion.period === 1 ? 'still-life' : 'oscillator',
     ...motion,
@@ -88,6 +101,58 @@ export async function identifyPeriodic(subject: Subject, motion: Motion): Promis
     apgcode,
     ...(name && { name }),
     ...figures,
+    ...facts,
+    ...withNames(census ?? { [apgcode]: 1 }, rule),
   } as const;
-  return { ...found, description: describePeriodic(found) };
+  return { ...found, description: describePeriodic(found, rule) };
+}
+
+const censusOf = ([first]: readonly Shape[], { period }: Motion, rule: Rule): Census =>
+  sortedCensus(new Classifier(rule).objectsIn(first, period).map(({ apgcode }) => [apgcode, 1]));
+
+/** For two-state shapes that make one period on the plane. Undefined if they are too large to spell out. */
+export function periodicFromShapes(
+  shapes: readonly Shape[],
+  motion: Motion,
+  rule: Rule,
+): PeriodicIdentification | undefined {
+  if (shapes.reduce((area, { states }) => area + states.length, 0) > MOST_AREA_SPELT) return undefined;
+  const again = { ...shapes[0], x: shapes[0].x + motion.dx, y: shapes[0].y + motion.dy };
+  // Over a period, as many cells are born as die.
+  const deaths = shapes.flatMap((shape, phase) => {
+    const { x, y, width, states } = shapes[phase + 1] ?? again;
+    return cellsOf(shape).filter(
+      (cell) => cell.x < x || cell.x >= x + width || !states[(cell.y - y) * width + cell.x - x],
+    );
+  });
+  const heat = (2 * deaths.length) / motion.period;
+  const populations = shapes.map((shape) => BigInt(populationOf(shape)));
+  const figures = { minPopulation: populations.reduce(minBig), maxPopulation: populations.reduce(maxBig), heat };
+  const [facts, census] = [factsOf(shapes, motion, rule, heat), censusOf(shapes, motion, rule)];
+  return result(motion, rule, { population: populations[0], figures, shapes, facts, census });
+}
+
+/** Whether a grid's edges play no part in a period. */
+function runsOnPlane(shapes: readonly Shape[], rule: Rule): boolean {
+  return shapes.every((shape, phase) => sameForm(stepShape(shape, rule, phase), shapes[(phase + 1) % shapes.length]));
+}
+
+/** `known` are its objects, if they have been found already. */
+export async function identifyPeriodic(subject: Subject, motion: Motion, known?: Ash): Promise<PeriodicIdentification> {
+  const { start, job } = subject;
+  const { rule, grid } = job;
+  const population = start.cells.population();
+  const { figures, shapes }: Pick<Findings, 'figures' | 'shapes'> =
+    Number(population) * motion.period > MOST_CELLS_MEASURED
+      ? { figures: {}, shapes: [] }
+      : await subject.withEngine(start, 1n, (engine) => measure(subject, engine, motion.period));
+  const isPlain = shapes.length > 0 && (grid.kind === 'infinite' || runsOnPlane(shapes, rule));
+  const facts = isPlain ? factsOf(shapes, motion, rule, figures.heat as number) : {};
+  const findAsh = (): Promise<Ash | undefined> =>
+    subject.withEngine(start, 1n, (engine) => objectsInCycle(subject, engine, motion.period));
+  const census =
+    isPlain && rule.family === 'circuit'
+      ? censusOf(shapes, motion, rule)
+      : (known ?? (population > MOST_ASH_CELLS ? undefined : await findAsh()))?.census(rule);
+  return result(motion, rule, { population, figures, shapes, facts, census });
 }

@@ -1,23 +1,13 @@
-import { countOf } from '../../base/counts.js';
-import type { Engine } from '../../engines/engine.js';
 import { Landmark } from '../../engines/landmark.js';
-import { lcm } from './arithmetic.js';
-import { Ash } from './ash.js';
+import { moves } from '../objects/orbit.js';
+import { Ash, LONGEST_OBJECT_PERIOD, objectsInCycle } from './ash.js';
 import type { Identification, SettlingIdentification } from './identification.js';
 import { checkPeriod, identifyPeriodic } from './periodic.js';
+import { settlement } from './results.js';
 import type { Snapshot, Subject } from './subject.js';
-import { describeCensus } from './words.js';
 
-/** The longest period of a single object that a census looks for. */
-const LONGEST_OBJECT_PERIOD = 4096;
-
-function settled(subject: Subject, { cells, generation }: Snapshot, ash: Ash | undefined): SettlingIdentification {
-  const population = cells.population();
-  const census = ash?.census(subject.job.rule);
-  const objects = census ? `: ${describeCensus(census, subject.job.rule)}` : '';
-  const description = `settles at generation ${generation} with ${countOf(population, 'cell')}${objects}`;
-  return { kind: 'settles', generation, population, ...(census && { census }), description };
-}
+const settled = ({ job }: Subject, { cells, generation }: Snapshot, ash: Ash | undefined): SettlingIdentification =>
+  settlement(generation, cells.population(), ash?.census(job.rule), job.rule);
 
 /**
  * For a pattern on the infinite plane whose population has repeated since generation `since` of its history: the
@@ -37,34 +27,59 @@ export async function settleByObjects(
     while (!ash.explains(engine, engine.generation)) await subject.advance(engine, 1);
     return new Landmark(engine);
   });
+  return ashResult(subject, first, ash);
+}
+
+/** For a pattern on the infinite plane whose population need not repeat, such as many oscillators of unlike periods. */
+export async function settleWithoutTrend(subject: Subject, now: Snapshot): Promise<Identification | undefined> {
+  const { start, job } = subject;
+  const age = Number(now.generation - start.generation);
+  const ash = Ash.of(now, job, 1, Math.min(LONGEST_OBJECT_PERIOD, age));
+  if (!ash) return undefined;
+  const isAsh = ({ cells, generation }: Snapshot): boolean => ash.explains(cells, generation);
+  return ashResult(subject, isAsh(start) ? start : await firstWhere(subject, age, isAsh), ash);
+}
+
+/** Objects that keep together from the start are periodic as a whole. */
+async function ashResult(subject: Subject, first: Snapshot, ash: Ash): Promise<Identification | undefined> {
   const { motions } = ash;
   if (motions.length === 0) return undefined;
   const [lead] = motions;
   const together = motions.every(
     ({ period, dx, dy }) => dx * lead.period === lead.dx * period && dy * lead.period === lead.dy * period,
   );
-  const common = ash.period(Number.MAX_SAFE_INTEGER);
-  const motion =
-    first.generation === start.generation && together ? (await checkPeriod(subject, common)).motion : undefined;
-  return motion ? identifyPeriodic(subject, motion) : settled(subject, first, ash);
+  const period = ash.period(Number.MAX_SAFE_INTEGER);
+  if (first.generation > subject.start.generation || !together || period === Number.MAX_SAFE_INTEGER)
+    return settled(subject, first, ash);
+  // Ships may come back sooner by taking each other's places.
+  const motion = moves(lead) ? (await checkPeriod(subject, period)).motion : { period, dx: 0, dy: 0 };
+  return motion ? identifyPeriodic(subject, motion, ash) : settled(subject, first, ash);
+}
+
+/** Bisects for the first generation that passes a test. The start does not, and all from `within` on do. */
+async function firstWhere(
+  subject: Subject,
+  within: number,
+  test: (at: Snapshot) => boolean | Promise<boolean>,
+): Promise<Snapshot> {
+  let [early, late] = [subject.start, within];
+  while (late > 1) {
+    const half = Math.floor(late / 2);
+    const middle = await after(subject, early, half);
+    if (await test(middle)) late = half;
+    else [early, late] = [middle, late - half];
+  }
+  return after(subject, early, 1);
 }
 
 /** For a pattern that has come back as a whole after `period` generations, and is in that cycle by `within` of its history. */
 export async function settleByRecurrence(subject: Subject, period: number, within: number): Promise<Identification> {
-  let [early, late] = [subject.start, within];
-  // Bisects: a pattern that is in its cycle stays there.
   const isInCycle = (from: Snapshot): Promise<boolean> =>
     subject.withEngine(from, BigInt(period), async (engine) => {
       await subject.advance(engine, period);
       return subject.recurrence(from, engine) !== undefined;
     });
-  while (late > 1) {
-    const half = Math.floor(late / 2);
-    const middle = await after(subject, early, half);
-    if (await isInCycle(middle)) late = half;
-    else [early, late] = [middle, late - half];
-  }
-  const first = await after(subject, early, 1);
+  const first = await firstWhere(subject, within, isInCycle);
   return settled(
     subject,
     first,
@@ -77,17 +92,4 @@ function after(subject: Subject, from: Snapshot, generations: number): Promise<S
     await subject.advance(engine, generations);
     return new Landmark(engine);
   });
-}
-
-/** The objects are found on the plane, so they count only if they do the same on the pattern's own grid. */
-async function objectsInCycle(subject: Subject, engine: Engine, period: number): Promise<Ash | undefined> {
-  const { rule, grid } = subject.job;
-  await subject.advance(engine, engine.generation % BigInt(rule.phaseCount));
-  const ash = Ash.of(new Landmark(engine), subject.job, period, Math.min(LONGEST_OBJECT_PERIOD, lcm(period, 2)));
-  if (!ash || grid.kind === 'infinite') return ash;
-  for (let count = ash.period(LONGEST_OBJECT_PERIOD); count > 0; count--) {
-    await subject.advance(engine, 1);
-    if (!ash.explains(engine, engine.generation)) return undefined;
-  }
-  return ash;
 }

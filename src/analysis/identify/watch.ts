@@ -2,11 +2,15 @@ import type { Box } from '../../base/box.js';
 import { countOf } from '../../base/counts.js';
 import type { Engine } from '../../engines/engine.js';
 import { Landmark } from '../../engines/landmark.js';
+import { type Cells, LEAF_SIDE } from '../../pattern/cells.js';
+import { copyTree } from '../../pattern/tree-cells.js';
 import { isFiniteGrid } from '../../topology/grid.js';
+import { MOST_ASH_CELLS } from './ash.js';
 import { confirmGrowth } from './growth.js';
 import type { Identification } from './identification.js';
 import { identifyPeriodic } from './periodic.js';
-import { settleByObjects, settleByRecurrence } from './settling.js';
+import { death } from './results.js';
+import { settleByObjects, settleByRecurrence, settleWithoutTrend } from './settling.js';
 import type { Snapshot, Subject } from './subject.js';
 import { trendOf } from './trend.js';
 
@@ -15,6 +19,9 @@ const FIRST_REVIEW = 64;
 const REVIEW_GROWTH = 1.25;
 /** With no later review to come, a trend of this many generations is worth a look. */
 const LAST_GLANCE = 24;
+
+/** From this age on, a pattern whose population has no trend is tried as ash. */
+const ASH_AGE = 256;
 
 export interface Patience {
   readonly generations: number;
@@ -25,14 +32,20 @@ export interface Patience {
 /** Runs a pattern a generation at a time. It looks for repeats at each, and for slower endings now and then. */
 export async function watch(subject: Subject, engine: Engine, patience: Patience): Promise<Identification> {
   const { start, job } = subject;
-  const populations = [Number(start.cells.population())];
+  // Counted from the first, so that they stay exact in a pattern of any size.
+  const populations = [0];
+  const first = start.cells.population();
+  const cost = costOfCell(start.cells);
   let [landmark, landmarkAge, reviewAge, work] = [start, 0, FIRST_REVIEW, 0];
   let reviewed = start;
-  for (let age = 0; populations[age] > 0; ) {
+  for (let age = 0, population = first; population > 0n; ) {
     const isLast = age >= patience.generations || work >= patience.cells;
     if ((age >= reviewAge || isLast) && engine.generation % BigInt(job.rule.phaseCount) === 0n) {
       const now = new Landmark(engine);
-      const found = await review(subject, now, reviewed, populations, isLast);
+      const isDue = age >= ASH_AGE && (isLast || (age >= 2 * landmarkAge && hasNotSpread(landmark, now)));
+      const found =
+        (await review(subject, now, reviewed, populations, isLast)) ??
+        (isDue && job.grid.kind === 'infinite' ? await settleWithoutTrend(subject, now) : undefined);
       if (found) return found;
       [reviewed, reviewAge] = [now, Math.ceil(age * REVIEW_GROWTH)];
       // Kept for as long again as the pattern is old, so that it catches a cycle of any length (Brent's method).
@@ -41,14 +54,30 @@ export async function watch(subject: Subject, engine: Engine, patience: Patience
     if (isLast) return unknown(engine);
 
     await subject.advance(engine, 1);
-    work += populations[populations.push(Number(engine.population())) - 1];
+    population = engine.population();
+    populations.push(Number(population - first));
+    work += Number(population) * cost;
     age++;
     const shift = subject.recurrence(start, engine);
     if (shift) return identifyPeriodic(subject, { period: age, ...shift });
     if (landmark !== start && subject.recurrence(landmark, engine))
       return settleByRecurrence(subject, age - landmarkAge, landmarkAge);
   }
-  return { kind: 'dies', generation: engine.generation, description: `dies at generation ${engine.generation}` };
+  return death(engine.generation);
+}
+
+/** A cell's share of the work. It is below 1 where a large pattern repeats itself, as an old gun's stream does. */
+function costOfCell(cells: Cells): number {
+  const population = Number(cells.population());
+  // A store numbers nodes after their children, so the root's number is their count.
+  const nodes = (): number => copyTree(cells.tree()).root;
+  return population > MOST_ASH_CELLS ? Math.min(1, (LEAF_SIDE ** 2 * nodes()) / population) : 1;
+}
+
+/** An oscillator's box breathes a little. */
+function hasNotSpread(before: Snapshot, now: Snapshot): boolean {
+  const [then, box] = [before.cells.bounds() as Box, now.cells.bounds() as Box];
+  return 16n * (box.width + box.height - then.width - then.height) < now.generation - before.generation;
 }
 
 function unknown(engine: Engine): Identification {

@@ -16,7 +16,7 @@ export function speedOf({ period, dx, dy }: Motion): string {
   return `${cells > 1 ? cells : ''}c${generations > 1 ? `/${generations}` : ''} ${near === 0 ? 'orthogonal' : 'diagonal'}`;
 }
 
-export function describePeriodic(found: Omit<PeriodicIdentification, 'description'>): string {
+export function describePeriodic(found: Omit<PeriodicIdentification, 'description'>, rule: Rule): string {
   const { kind, period, dx, dy, speed, apgcode, name, minPopulation, maxPopulation, heat } = found;
   const parts = [kind === 'still-life' ? 'still life' : `${speed ? `${speed} ` : ''}${kind} of period ${period}`];
   if (speed) parts.push(`moving (${dx},${dy})`);
@@ -24,8 +24,12 @@ export function describePeriodic(found: Omit<PeriodicIdentification, 'descriptio
     parts.push(`${minPopulation === maxPopulation ? '' : `${minPopulation} to `}${countOf(maxPopulation, 'cell')}`);
   if (heat) parts.push(`heat ${Number(heat.toFixed(2))}`);
   if (apgcode.length <= LONGEST_APGCODE_SHOWN) parts.push(name ? `${apgcode} (${name})` : apgcode);
-  return parts.join(', ');
+  const { census = {} } = found;
+  return `${parts.join(', ')}${isSeveral(census) ? `: ${describeCensus(census, rule)}` : ''}`;
 }
+
+export const isSeveral = (census: Readonly<Record<string, number>>): boolean =>
+  Object.values(census).reduce((sum, count) => sum + count, 0) > 1;
 
 export function describeCensus(census: Readonly<Record<string, number>>, rule: Rule): string {
   const entries = Object.entries(census);

@@ -25,7 +25,7 @@ const SYMMETRIES = [
 type Symmetry = (typeof SYMMETRIES)[number];
 
 /** Turned any other way, an object would not work in the rule. */
-function symmetriesOf(rule: Rule): readonly Symmetry[] {
+export function symmetriesOf(rule: Rule): readonly Symmetry[] {
   if (rule.isotropic) return SYMMETRIES;
   if (rule.family !== 'circuit') return SYMMETRIES.slice(0, 1);
   const images = Array.from(rule.phases[0], (_, cells) => orientations(cells));

@@ -37,6 +37,9 @@ const work = new Int32Array(2 * TILES);
 const used = new Int32Array(TILES);
 const usedTiles = new Int32Array(TILES);
 
+/** For each half of a word. */
+let bitCounts: Uint8Array | undefined;
+
 const lookups = new WeakMap<CircuitRule, readonly Uint8Array[]>();
 
 /** The rule's tables with the north-west cell in bit 0, as it is in a word. */
@@ -116,7 +119,7 @@ class Board {
   private y = 0;
   private dueCount = 0;
   private usedCount = 0;
-  private counts = false;
+  private counts: Uint8Array | undefined;
   private readonly populations = new Int32Array(2);
 
   /** This generation is the one of two before, so the last two repeat for ever. */
@@ -136,7 +139,8 @@ class Board {
     this.y = ((top + bottom) >> 1) - CENTRE;
     this.tables = rule.digest === 'B3/S23' ? undefined : lookupsOf(rule);
     this.phase = phase;
-    this.counts = counts;
+    if (counts) bitCounts ??= new Uint8Array(2 ** 16).map((_, half) => bitCount(half));
+    this.counts = counts ? bitCounts : undefined;
     for (let at = 0; at < words.length; at += 3) {
       const x = words[at] - this.x;
       const word = (x >> 5) * ROWS + words[at + 1] - this.y;
@@ -159,7 +163,10 @@ class Board {
     // The first cells have no past to be compared with.
     if (this.age === 0) this.markUsed();
     const table = this.tables?.[(this.phase + this.age) % this.tables.length];
-    for (let index = 0; index < count; index++) this.stepTile(work[2 * index], work[2 * index + 1], table);
+    for (let index = 0; index < count; index++) {
+      if (table) this.stepByTable(work[2 * index], work[2 * index + 1], table);
+      else this.stepLife(work[2 * index], work[2 * index + 1]);
+    }
     this.visits += count;
     this.age++;
   }
@@ -281,51 +288,77 @@ class Board {
     due[tile] |= rows;
   }
 
-  /** Computes from the first of the rows to the last. Without a table the rule is Life, whose rows share their sums. */
-  private stepTile(tile: number, rows: number, table: Uint8Array | undefined): void {
+  private finishTile(tile: number, changedRows: number, changedColumns: number, gain: number): void {
+    if (changedRows === 0) return;
+    this.populations[~this.age & 1] += gain;
+    this.use(tile, changedRows);
+    this.markChange(tile, changedRows, changedColumns);
+  }
+
+  private stepByTable(tile: number, rows: number, table: Uint8Array): void {
+    const other = this.age & 1 ? -WORDS : WORDS;
+    let [changedRows, changedColumns, gain] = [0, 0, 0];
+    for (let rest = rows; rest !== 0; rest &= rest - 1) {
+      const at = (this.age & 1) * WORDS + 32 * tile + lowestBit(rest);
+      const old = cells[at + other];
+      const next = lookUp(table, at);
+      if (next === old) continue;
+      cells[at + other] = next;
+      changedRows |= rest & -rest;
+      changedColumns |= next ^ old;
+      gain += bitCount(next) - bitCount(old);
+    }
+    this.finishTile(tile, changedRows, changedColumns, gain);
+  }
+
+  /** Goes from the first of the rows to the last, so that they share their sums. */
+  private stepLife(tile: number, rows: number): void {
+    // The bundler turns a module's constants into variables, which would be fetched and checked at each use.
+    const words = cells;
+    const stride = ROWS | 0;
+    const other = (this.age & 1 ? -WORDS : WORDS) | 0;
+    const start = ((this.age & 1) * WORDS + 32 * tile) | 0;
+    const last = (start + 31 - Math.clz32(rows)) | 0;
     const { counts } = this;
-    const parity = this.age & 1;
-    const other = parity ? -WORDS : WORDS;
-    const start = parity * WORDS + 32 * tile;
-    const last = start + 31 - Math.clz32(rows);
-    let at = start + lowestBit(rows);
-    let west = westOf(at - 1);
-    let east = eastOf(at - 1);
-    let upOnes = west ^ east ^ cells[at - 1];
-    let upTwos = (west & east) | ((west ^ east) & cells[at - 1]);
-    let centre = cells[at];
-    west = westOf(at);
-    east = eastOf(at);
+    let at = (start + lowestBit(rows) - 1) | 0;
+    let centre = words[at];
+    let west = (centre << 1) | (words[at - stride] >>> 31);
+    let east = (centre >>> 1) | (words[at + stride] << 31);
+    let upOnes = west ^ east ^ centre;
+    let upTwos = (west & east) | ((west ^ east) & centre);
+    centre = words[++at];
+    west = (centre << 1) | (words[at - stride] >>> 31);
+    east = (centre >>> 1) | (words[at + stride] << 31);
     let sideOnes = west ^ east;
     let sideTwos = west & east;
     let changedRows = 0;
     let changedColumns = 0;
     let gain = 0;
-    for (; at <= last; at++) {
-      const below = cells[at + 1];
-      west = (below << 1) | (cells[at + 1 - ROWS] >>> 31);
-      east = (below >>> 1) | (cells[at + 1 + ROWS] << 31);
+    while (at <= last) {
+      const target = (at + other) | 0;
+      at = (at + 1) | 0;
+      const below = words[at];
+      west = (below << 1) | (words[(at - stride) | 0] >>> 31);
+      east = (below >>> 1) | (words[(at + stride) | 0] << 31);
       const downOnes = west ^ east ^ below;
       const downTwos = (west & east) | ((west ^ east) & below);
       const carry = (upOnes & downOnes) | ((upOnes ^ downOnes) & sideOnes);
       const oneTwo = (upTwos ^ downTwos ^ sideTwos ^ carry) & ~((upTwos & downTwos) | (sideTwos & carry));
-      const next = table ? lookUp(table, at) : oneTwo & ((upOnes ^ downOnes ^ sideOnes) | centre);
-      const old = cells[at + other];
+      const next = oneTwo & ((upOnes ^ downOnes ^ sideOnes) | centre);
+      const old = words[target];
       const change = next ^ old;
-      cells[at + other] = next;
-      changedRows |= ((change | ((0 - change) | 0)) >>> 31) << at;
+      words[target] = next;
+      changedRows |= ((change | (~change + 1)) >>> 31) << target;
       changedColumns |= change;
-      if (counts) gain += bitCount(next) - bitCount(old);
+      if (counts)
+        gain = (gain + counts[next & 0xffff] + counts[next >>> 16] - counts[old & 0xffff] - counts[old >>> 16]) | 0;
       upOnes = sideOnes ^ centre;
       upTwos = sideTwos | (sideOnes & centre);
       sideOnes = west ^ east;
       sideTwos = west & east;
       centre = below;
     }
-    if (changedRows === 0) return;
-    this.populations[parity ^ 1] += gain;
-    this.use(tile, changedRows);
-    this.markChange(tile, changedRows, changedColumns);
+    this.finishTile(tile, changedRows, changedColumns, gain);
   }
 }
 

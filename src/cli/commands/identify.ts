@@ -1,10 +1,8 @@
 import type { Command } from 'commander';
-import type { Identification } from '../../analysis/identify/identification.js';
+import type { Identification, PeriodicIdentification } from '../../analysis/identify/identification.js';
 import { type IdentifyOptions, identify } from '../../analysis/identify/identify.js';
-import { commonName } from '../../analysis/objects/names.js';
+import { isSeveral } from '../../analysis/identify/words.js';
 import { shortCount } from '../../base/counts.js';
-import { baseRule } from '../../pattern/marks.js';
-import type { Pattern } from '../../pattern/pattern.js';
 import { UsageError } from '../failure.js';
 import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positiveCountFlag } from '../flags.js';
 import { interruptibly } from '../interrupt.js';
@@ -21,12 +19,24 @@ Examples:
   life identify gosper-gun                        how it grows
   life identify caterpillar.mc --period 270       check a known period in one jump`;
 
-function printWords(file: string, found: Identification, pattern: Pattern): void {
-  const census = found.kind === 'settles' ? found.census : undefined;
+function printFacts(found: PeriodicIdentification): void {
+  const { mod, symmetry, rotor, stator, volatility, strictVolatility, temperature, minRule, maxRule } = found;
+  if (mod === undefined) return;
+  const figures = Object.entries({ rotor, stator, volatility, 'strict volatility': strictVolatility, temperature }).map(
+    ([name, value]) => (value === undefined ? '' : `, ${name} ${Number(value.toFixed(2))}`),
+  );
+  printLine(`  mod ${mod}, symmetry ${symmetry}${figures.join('')}`);
+  if (minRule) printLine(`  in rules from ${minRule} to ${maxRule}`);
+}
+
+function printWords(file: string, found: Identification): void {
+  const hasTable = 'census' in found && found.census && (found.kind === 'settles' || isSeveral(found.census));
   // The table takes the place of the description's short list.
-  printLine(`${file}: ${census ? found.description.split(':')[0] : found.description}`);
-  for (const [apgcode, count] of Object.entries(census ?? {})) {
-    const name = commonName(apgcode, baseRule(pattern.data.space.rule));
+  printLine(`${file}: ${hasTable ? found.description.split(':')[0] : found.description}`);
+  if ('mod' in found) printFacts(found);
+  if (!hasTable) return;
+  for (const [apgcode, count] of Object.entries(found.census)) {
+    const name = found.names?.[apgcode];
     printLine(`${String(count).padStart(7)}  ${name ? `${apgcode.padEnd(16)}  ${name}` : apgcode}`);
   }
 }
@@ -43,7 +53,7 @@ async function identifyOne({ file, open }: CliInput, flags: IdentifyFlags): Prom
     try {
       const found = await identify(pattern, { ...flags, signal, onProgress });
       if (flags.json) printJson({ file, rule: pattern.rule, ...found });
-      else printWords(file, found, pattern);
+      else printWords(file, found);
     } catch (error) {
       if (!signal.aborted) throw error;
       printToStderr(`life: interrupted at generation ${reached}`);

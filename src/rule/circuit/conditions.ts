@@ -42,7 +42,7 @@ const ARRANGEMENTS: readonly Record<string, number>[] = [
   },
 ];
 
-const arrangementsOf = (count: number): Record<string, number> => ARRANGEMENTS[Math.min(count, 8 - count)];
+export const arrangementsOf = (count: number): Record<string, number> => ARRANGEMENTS[Math.min(count, 8 - count)];
 const lettersOf = (count: number): string[] => Object.keys(arrangementsOf(count));
 
 /** `text` is in lower case, and is empty or starts with a digit. */
