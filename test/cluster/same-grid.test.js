@@ -39,6 +39,12 @@ const trials = ['zero', 'reflect', 'periodic'].flatMap((boundary, edge) => [
   { soup: { width: 95, height: 20_011, boundary }, steps: [133], threads: 1 + edge, format: 'pbm' },
   { soup: { width: 11, height: 9, boundary }, steps: [9, 5000], untilStable: true, format: 'rle' },
 ]);
+// A PBM holds the live cells of a marked rule, which are not one plane.
+for (const [rule, boundary, format] of [
+  ['LifeHistory', 'reflect', 'pbm'],
+  ['LifeSuper', 'periodic', 'rle'],
+])
+  trials.push({ soup: { width: 70, height: 90, boundary, rule }, steps: [30], format });
 // Too large to remember, so it is compared with landmarks.
 const sparse = { width: 401, height: 303, boundary: 'periodic', density: 0.03 };
 trials.push({ soup: sparse, steps: [5000], untilStable: true, format: 'pbm' });
@@ -51,9 +57,12 @@ async function inOneProcess({ soup, steps, untilStable, format }, folder) {
   for (const step of steps) ({ stable } = await universe.run(step, { untilStable }));
   const path = join(folder, `alone.${format}`);
   savePattern(path, universe);
-  const { generation, population, bounds } = universe;
+  const { generation, population, statePopulations, bounds } = universe;
   const middle = writePattern(universe.snapshot({ x: -9, y: -9, width: 20, height: 20 }));
-  return { report: JSON.parse(toJson({ generation, population, bounds, stable, middle })), file: readFileSync(path) };
+  return {
+    report: JSON.parse(toJson({ generation, population, statePopulations, bounds, stable, middle })),
+    file: readFileSync(path),
+  };
 }
 
 describe.each(launchers)('$name', ({ launcher }) => {

@@ -11,9 +11,9 @@ await withCluster(async (cluster) => {
     let stable;
     for (const step of steps) ({ stable } = await life.run(step, { untilStable }));
     life.save(output);
-    const { generation, population, bounds } = life;
+    const { generation, population, statePopulations, bounds } = life;
     const middle = writePattern(life.snapshot({ x: -9, y: -9, width: 20, height: 20 }));
-    const text = JSON.stringify({ generation, population, bounds, stable, middle }, (_, value) =>
+    const text = JSON.stringify({ generation, population, statePopulations, bounds, stable, middle }, (_, value) =>
       typeof value === 'bigint' ? String(value) : value,
     );
     if (cluster.rank === 0) console.log(text);

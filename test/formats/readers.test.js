@@ -108,15 +108,17 @@ describe('MCell', () => {
     ['a board, with the cells centred', '#MCell 4\n#RULE 345/2/4\n#BOARD 10x9\n#WRAP 1\n#L ..AB$..C', { rule: '345/2/4:T10,9', cells: '-1,0 0,0=2 -1,1=3' }],
     ['a board that does not wrap', '#MCell 4\n#BOARD 5x5\n#WRAP 0\n#L A', { rule: 'B3/S23:P5,5', cells: '0,0' }],
     ['its own prefixes', '#MCell 4\n#RULE /2/60\n#L aAbB', { cells: '0,0=25 1,0=50' }],
+    ['Vote for Life', '#MCell 4\n#GAME Vote for Life\n#RULE 46789\n#L AC', { rule: 'B4678/S35678', cells: '0,0 1,0' }],
     ['colours as live cells', '#MCell 4\n#RULE 23/3\n#L AC', { cells: '0,0 1,0' }],
   ]);
   refuses([
     [
       'another family of rules',
-      '#MCell 4\n#GAME Vote for Life\n#RULE 46789\n#L A',
+      '#MCell 4\n#GAME Margolus\n#RULE MS,D0;8;4;3\n#L A',
       /^line 2: .*Vote for Life/,
       'unsupported',
     ],
+    ['a vote that is not sums', '#MCell 4\n#GAME Vote for Life\n#RULE 23/3\n#L A', /^line 3.*46789/],
     ['a stray character', '#MCell 4\n#L A\n#D\n#L ?', /^line 4/],
   ]);
 });

@@ -11,6 +11,8 @@ import { RunDecoder } from './runs.js';
 /** The families whose rules are spelt as ours are. */
 const KNOWN_GAMES = /^(?:life|generations|larger than life)$/i;
 
+const VOTE = /^vote(?: for life)?$/i;
+
 const DATA = /^#L|^[\d.A-X]*\$[\d.$A-X]*$/i;
 
 interface Field {
@@ -18,10 +20,21 @@ interface Field {
   readonly line: number;
 }
 
+/** A Vote for Life rule lists the sums of all nine cells that give a live one. */
+function voteAsBirthSurvival({ value, line }: Field): Field {
+  if (!/^\d*$/.test(value))
+    throw new LifeError('format', `the Vote for Life rule ${quote(value)} should be like 46789`, { line });
+  const counts = (own: number): string =>
+    [...'012345678'].filter((count) => value.includes(String(Number(count) + own))).join('');
+  return { value: `B${counts(0)}/S${counts(1)}`, line };
+}
+
 function chooseRule(fields: ReadonlyMap<string, Field>, reading: Reading): void {
   const [game, board, golly] = ['GAME', 'BOARD', 'GOLLY'].map((tag) => fields.get(tag));
-  const rule = golly ?? fields.get('RULE') ?? { value: 'B3/S23', line: board?.line ?? 1 };
-  if (!golly && game && !KNOWN_GAMES.test(game.value) && reading.options.rule === undefined) {
+  const own = fields.get('RULE');
+  const vote = !golly && own && VOTE.test(game?.value ?? '') ? voteAsBirthSurvival(own) : undefined;
+  const rule = golly ?? vote ?? own ?? { value: 'B3/S23', line: board?.line ?? 1 };
+  if (!golly && !vote && game && !KNOWN_GAMES.test(game.value) && reading.options.rule === undefined) {
     const message = `MCell's ${quote(game.value)} family of rules is not supported`;
     throw new LifeError('unsupported', message, { line: game.line });
   }
