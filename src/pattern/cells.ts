@@ -50,6 +50,8 @@ export interface Cells {
    * An engine's tree is valid until the engine next changes.
    */
   tree(region?: Box): Quadtree;
+  /** Of cells at rest that are not `TreeCells`: whether `tree` costs only what is stored. If not, they are taken to fill their box. */
+  readonly isSparse?: boolean;
   /** Of cells that are made on demand: about how many there are, without counting them. */
   readonly expectedPopulation?: number;
   /** Of the same: these cells, but they refuse to make a tree of more than this many bytes. */

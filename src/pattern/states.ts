@@ -6,11 +6,16 @@ import { newLeaf } from './leaves.js';
 import { rebuildTree } from './rebuild.js';
 import { TreeCells } from './tree-cells.js';
 
+export const isSparse = (cells: Cells): boolean => cells instanceof TreeCells || cells.isSparse === true;
+
 /** The same cells with empty planes added or taken away. Nothing is copied until it is read. */
 export function withEmptyPlanesTo(cells: Cells, planes: number): Cells {
   if (planes === cells.planes) return cells;
   return {
     planes,
+    isSparse: isSparse(cells),
+    expectedPopulation: cells.expectedPopulation,
+    limitedTo: (bytes: number): Cells => withEmptyPlanesTo(cells.limitedTo?.(bytes) ?? cells, planes),
     population: (): bigint => cells.population(),
     bounds: (): Box | null => cells.bounds(),
     readRows(window: Window, into: Int32Array): void {

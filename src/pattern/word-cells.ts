@@ -32,6 +32,7 @@ export function edgesOf(words: Words): { left: number; top: number; right: numbe
 
 /** A few two-state cells. A tree costs more to make than they do to run, so it is made only when it is asked for. */
 export class WordCells implements Cells {
+  readonly isSparse = true;
   readonly planes = 1;
   private asTree: TreeCells | undefined;
 

@@ -1,7 +1,10 @@
 // Jobs that meet a limit on memory: they keep to it, or say so at once.
 import { spawnSync } from 'node:child_process';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { megabytes, memoryShortage } from '../../src/base/quantities.js';
+import { Pattern, Universe } from '../../src/index.js';
 import { Arena } from '../../src/kernels/runtime/arena.js';
 import { cgroupLimits } from '../../src/node/machine-limits.js';
 import { backends } from '../support/backends.js';
@@ -75,4 +78,20 @@ test.each([
   const read = (path) => `${path === '/proc/self/cgroup' ? own : (files[path.replace('/sys/fs/cgroup/', '')] ?? '')}\n`;
   expect(cgroupLimits(read)).toEqual({ cores: 3, bytes: 4096 });
   expect(cgroupLimits(() => '')).toEqual({ cores: Infinity, bytes: Infinity });
+});
+
+test('a sparse pattern stays sparse when its rule gains states', () => {
+  const dominoes = Pattern.fromCells([0, 4e5].flatMap((at) => [0, 1].map((dx) => [at + dx, at])));
+  const universe = Universe.from(dominoes.with({ rule: '/2/3' }), { memory: '64M' });
+  universe.step(1);
+  expect(universe.population).toBe(12n);
+});
+
+test.each([
+  ['render', 'png', /needs about [\d,]+ MB of memory, and the limit is 64 MB/],
+  ['run --rule /2/3', 'mc', /needs about [\d,]+ MB of memory, and the limit is 64 MB/],
+  ['run', 'rle', /has about .* cells/],
+])('%s of a huge soup to .%s is refused without making it', (command, extension, reason) => {
+  const output = join(tmpdir(), `lifekit-${process.pid}.${extension}`);
+  expect(life(`${command} --random 200000x200000 -o ${output} --memory 64M`).stderr).toMatch(reason);
 });

@@ -8,7 +8,7 @@
 import { LifeError } from '../../base/errors.js';
 import { memoryShortage } from '../../base/quantities.js';
 import type { Cells } from '../../pattern/cells.js';
-import { TreeCells } from '../../pattern/tree-cells.js';
+import { isSparse } from '../../pattern/states.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
 import { Contender } from './contender.js';
 import { deservesTrial, isWarmingUp, overtakes, type Standing, shouldRejoin, turnLength } from './policy.js';
@@ -68,7 +68,7 @@ export class Race {
 
   constructor(course: Course, cells: Cells, generation: bigint, ahead: bigint) {
     this.course = course;
-    const source = { cells, generation, leaves: restingLeaves(cells), isTree: cells instanceof TreeCells };
+    const source = { cells, generation, leaves: restingLeaves(cells), isTree: isSparse(cells) };
     this.leaves = source.leaves;
     this.contenders = openingOrder(course.job.grid, cells, source.leaves, ahead)
       .flatMap((holds) => course.kinds.filter((kind) => kind.holds === holds))

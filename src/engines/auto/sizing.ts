@@ -1,6 +1,6 @@
 // Guesses at size, for choices that have to be made before anything can be measured.
 import { type Cells, LEAF_SIDE } from '../../pattern/cells.js';
-import { TreeCells } from '../../pattern/tree-cells.js';
+import { isSparse } from '../../pattern/states.js';
 import { countLeaves } from '../../pattern/walk.js';
 import type { Grid } from '../../topology/grid.js';
 import type { EngineKind } from '../engine.js';
@@ -33,8 +33,7 @@ function boxLeaves(cells: Cells): number {
 }
 
 /** The occupied leaves of cells at rest. Lazy cells are taken to fill their box, as a tree of them would be a copy. */
-export const restingLeaves = (cells: Cells): number =>
-  cells instanceof TreeCells ? countLeaves(cells.tree()) : boxLeaves(cells);
+export const restingLeaves = (cells: Cells): number => (isSparse(cells) ? countLeaves(cells.tree()) : boxLeaves(cells));
 
 /** The occupied leaves of an engine. Unless its tree is at hand, this is a guess: ash has some eight cells in a leaf or more. */
 export function runningLeaves(engine: Cells, { holds }: EngineKind): number {
@@ -49,6 +48,6 @@ const isSoup = (cells: Cells, leaves: number): boolean =>
 export function openingOrder(grid: Grid, cells: Cells, leaves: number, ahead: bigint): EngineKind['holds'][] {
   const isBusyGrid = gridLeaves(grid) <= Math.max(SMALL_GRID_LEAVES, leaves * QUIET);
   if (gridLeaves(grid) > 0 && isBusyGrid) return ['grid', 'leaves', 'tree'];
-  const suitsTree = ahead >= LONG_STEP && cells instanceof TreeCells && !isSoup(cells, leaves);
+  const suitsTree = ahead >= LONG_STEP && isSparse(cells) && !isSoup(cells, leaves);
   return suitsTree ? ['tree', 'leaves', 'grid'] : ['leaves', 'tree', 'grid'];
 }

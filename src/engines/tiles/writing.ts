@@ -2,7 +2,8 @@ import { wordsFor } from '../../base/bits.js';
 import type { Box } from '../../base/box.js';
 import { codeOfState } from '../../base/planes.js';
 import { type Cells, LEAF_SIDE, type Quadtree } from '../../pattern/cells.js';
-import { copyTree, TreeCells } from '../../pattern/tree-cells.js';
+import { isSparse } from '../../pattern/states.js';
+import { copyTree } from '../../pattern/tree-cells.js';
 import { countLeaves, forEachLeaf } from '../../pattern/walk.js';
 import { type Grid, gridBox } from '../../topology/grid.js';
 import type { Origin } from './cells.js';
@@ -40,7 +41,7 @@ export function originFor(grid: Grid, cells: Cells): Origin {
 
 /** Copies cells into a new field. */
 export function fillField(field: Field, origin: Origin, cells: Cells): void {
-  const box = cells instanceof TreeCells ? null : cells.bounds();
+  const box = isSparse(cells) ? null : cells.bounds();
   const boxTiles = box ? (Number(box.width) / SIDE + 1) * (Number(box.height) / SIDE + 1) : Infinity;
   // Soups, pictures and dense grids have rows at hand, and would have to build a tree.
   if (box && (boxTiles < FEW_TILES || isBusy(field.store, cells, boxTiles))) fillFromRows(field, origin, cells, box);
