@@ -115,7 +115,7 @@ describe('MCell', () => {
     [
       'another family of rules',
       '#MCell 4\n#GAME Margolus\n#RULE MS,D0;8;4;3\n#L A',
-      /^line 2: .*Vote for Life/,
+      /^line 2: .*Margolus/,
       'unsupported',
     ],
     ['a vote that is not sums', '#MCell 4\n#GAME Vote for Life\n#RULE 23/3\n#L A', /^line 3.*46789/],
