@@ -78,6 +78,19 @@ export function treeFromRows(cells: Pick<Cells, 'planes' | 'readRows'>, box: Box
   const { planes } = cells;
   if (!box) return emptyCells(planes).tree();
   const builder = new TreeBuilder(planes, box.x, box.y);
+  putRows(builder, cells, box, 0, 0);
+  return builder.finish();
+}
+
+/** Puts the cells in a box into a builder, with the box's corner at that of the leaf in `leafX`, `leafY`. */
+export function putRows(
+  builder: TreeBuilder,
+  cells: Pick<Cells, 'planes' | 'readRows'>,
+  box: Box,
+  leafX: number,
+  leafY: number,
+): void {
+  const { planes } = cells;
   const rows = new Int32Array(LEAF_SIDE * planes * wordsFor(Math.min(Number(box.width), WIDEST_READ)));
   const words = newLeaf(planes);
   for (let top = 0; top < box.height; top += LEAF_SIDE) {
@@ -89,11 +102,10 @@ export function treeFromRows(cells: Pick<Cells, 'planes' | 'readRows'>, box: Box
       cells.readRows({ x: box.x + BigInt(left), y: box.y + BigInt(top), width, height }, rows);
       for (let column = 0; column < span; column++) {
         if (!gatherLeaf(rows, span, column, height, words)) continue;
-        builder.putLeaf(left / LEAF_SIDE + column, top / LEAF_SIDE, words);
+        builder.putLeaf(leafX + left / LEAF_SIDE + column, leafY + top / LEAF_SIDE, words);
       }
     }
   }
-  return builder.finish();
 }
 
 /** Copies one column of words of some packed rows into a leaf, and tells whether it has any cells. */

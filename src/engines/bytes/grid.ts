@@ -1,4 +1,3 @@
-import type { Box } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
 import { megabytes } from '../../base/quantities.js';
 import { Arena } from '../../kernels/runtime/arena.js';
@@ -105,25 +104,14 @@ export class ByteGrid extends ForwardingCells {
     this.arena.release();
   }
 
-  /** Moves the live cells, which are in `box`, to the first of the extents that fits. If none does, nothing changes. */
-  protected moveTo(extents: readonly Extent[], box: Box): void {
-    const old = this.store;
+  /** Moves the live cells to the first of the extents that fits. If none does, nothing changes. */
+  protected moveTo(extents: readonly Extent[]): void {
     const { extent, layout } = this.firstThatFits(extents);
-    const [width, height] = [Number(box.width), Number(box.height)];
-    const start = old.placeOf(Number(box.x - old.extent.x), Number(box.y - old.extent.y));
-    const kept = new Uint8Array(width * height);
-    for (let row = 0, at = start; row < height; row++, at += old.layout.pitch)
-      kept.set(old.bytes.subarray(at, at + width), row * width);
-    const occupied = old.survey.boxes();
+    const pieces = this.store.pieces();
     this.arena.growTo(layout.bytes);
-    this.arena.words.fill(0, layout.records / 4, old.layout.bytes / 4);
-    const store = new ByteStore(this.job, this.stepper, this.arena, layout, extent);
-    const corner = store.placeOf(Number(box.x - extent.x), Number(box.y - extent.y));
-    for (let row = 0; row < height; row++)
-      store.bytes.set(kept.subarray(row * width, (row + 1) * width), corner + row * layout.pitch);
-    const [dx, dy] = [Number(old.extent.x - extent.x), Number(old.extent.y - extent.y)];
-    for (const { left, top, right, bottom } of occupied) store.edited(left + dx, top + dy, right + dx, bottom + dy);
-    this.store = store;
+    this.arena.words.fill(0, layout.records / 4, this.store.layout.bytes / 4);
+    this.store = new ByteStore(this.job, this.stepper, this.arena, layout, extent);
+    for (const piece of pieces) this.store.paste(piece);
   }
 
   private firstThatFits(extents: readonly Extent[]): { extent: Extent; layout: ByteLayout } {

@@ -51,7 +51,7 @@ class ByteEngine extends ByteGrid implements Engine {
     while (this.generation < end) {
       const { across, down } = this.store.work.overflows;
       const live = ((across && grid.width === 0) || (down && grid.height === 0)) && this.bounds();
-      if (live) this.moveTo(extentsAround(this.job, live), live);
+      if (live) this.moveTo(extentsAround(this.job, live));
       if (this.isSettled) {
         this.store.buffer ^= Number((end - this.generation) & 1n);
         this.generation = end;

@@ -76,6 +76,13 @@ function fillSides(
   k.if(is(int.add(int.add(left, width), reach), 'gt', gridWidth), fill(false));
 }
 
+/** Where `found` is not 0, takes row y into the rows from the variable `top` up to `bottom`. Rows come in order. */
+export function extendRows(k: KernelBuilder, top: Scalar, bottom: Scalar, y: Scalar, found: Scalar): void {
+  const { int } = k;
+  k.assign(top, int.select(is(found, 'ne', 0), int.select(is(y, 'lt', top), y, top), top));
+  k.assign(bottom, int.select(is(found, 'ne', 0), int.add(y, 1), bottom));
+}
+
 /** The next states replace those of two generations ago, and the record gets a box around the differences. */
 function storeRows(
   k: KernelBuilder,
@@ -105,8 +112,7 @@ function storeRows(
       int.store(changesAt(x), 0, int.or(int.load(changesAt(x)), lanes));
       k.assign(inRow, int.or(inRow, lanes));
     });
-    k.assign(north, int.select(is(inRow, 'ne', 0), int.select(is(y, 'lt', north), y, north), north));
-    k.assign(south, int.select(is(inRow, 'ne', 0), int.add(y, 1), south));
+    extendRows(k, north, south, y, inRow);
   });
   const [west, east] = [k.variable(width), k.variable(0)];
   k.range(0, width, size, (x) => {

@@ -1,6 +1,6 @@
 // The arena of a byte grid:
 //
-//   header | stepper's data | scratch for each task | patch records | column mask | buffer 0 | buffer 1
+//   header | stepper's data | scratch for each task | tally | patch records | column mask | buffer 0 | buffer 1
 //
 // A buffer holds one generation, a byte a cell. Its ghosts show what lies beyond the edges:
 //
@@ -31,6 +31,8 @@ export interface ByteLayout {
   readonly pitch: number;
   readonly tilesAcross: number;
   readonly tileCount: number;
+  /** Where a survey leaves its findings. */
+  readonly tally: number;
   readonly records: number;
   /** A row that has 255 in the columns of cells, and 0 after them. */
   readonly mask: number;
@@ -46,11 +48,23 @@ export function layoutFor(stepper: Stepper, reach: number, tasks: number, width:
   const pitch = LINE * (lines + 1 - (lines % 2));
   const tilesAcross = Math.ceil(width / stepper.tile.width);
   const tileCount = tilesAcross * Math.ceil(height / stepper.tile.height);
-  const records = scratchAt(stepper) + tasks * taskBytes(stepper);
+  const tally = scratchAt(stepper) + tasks * taskBytes(stepper);
+  const records = tally + LINE + stepper.tile.width;
   const mask = records + roundUp(4 * RECORD_WORDS * tileCount, LINE);
   // A spare row before and after each buffer takes the reads that overshoot.
   const bufferBytes = (height + 2 * reach + 2) * pitch;
   const start = mask + pitch;
   const buffers = [0, 1].map((buffer) => start + buffer * bufferBytes + (reach + 1) * pitch + margin);
-  return { width, height, pitch, tilesAcross, tileCount, records, mask, buffers, bytes: start + 2 * bufferBytes };
+  return {
+    width,
+    height,
+    pitch,
+    tilesAcross,
+    tileCount,
+    tally,
+    records,
+    mask,
+    buffers,
+    bytes: start + 2 * bufferBytes,
+  };
 }

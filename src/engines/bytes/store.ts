@@ -1,16 +1,17 @@
-import { wordsFor } from '../../base/bits.js';
+import { roundUp, wordsFor } from '../../base/bits.js';
 import { type Box, intersectBoxes } from '../../base/box.js';
 import { planesFor } from '../../base/planes.js';
 import type { Arena } from '../../kernels/runtime/arena.js';
-import type { Cells, Quadtree, Window } from '../../pattern/cells.js';
-import { treeFromRows } from '../../pattern/tree-cells.js';
+import { type Cells, LEAF_LEVEL, LEAF_SIDE, type Quadtree, type Window } from '../../pattern/cells.js';
+import { TreeBuilder } from '../../pattern/tree-builder.js';
+import { putRows, treeFromRows } from '../../pattern/tree-cells.js';
 import { gridBox } from '../../topology/grid.js';
 import type { Job } from '../engine.js';
 import { edgeOf } from './edges.js';
 import { type ByteLayout, HEADER } from './layout.js';
 import { packRow, unpackRow } from './packing.js';
 import type { Stepper } from './stepper.js';
-import { Survey } from './survey.js';
+import { counterFor, Survey } from './survey.js';
 import { WorkList } from './work-list.js';
 
 const ROWS_READ_AT_ONCE = 32;
@@ -18,6 +19,10 @@ const ROWS_READ_AT_ONCE = 32;
 /** The rectangle that a store holds. So many of its rows at the top and the bottom are copies of another store's. */
 export interface Extent extends Window {
   readonly halo?: { readonly top: number; readonly bottom: number };
+}
+
+interface Piece extends Window {
+  readonly states: Uint8Array;
 }
 
 /** Two generations of a rectangle of cells, and which of them are due. As `Cells`, it leaves out its halo. */
@@ -37,7 +42,7 @@ export class ByteStore implements Cells {
   constructor(
     private readonly job: Job,
     { tile }: Stepper,
-    private readonly arena: Arena,
+    arena: Arena,
     readonly layout: ByteLayout,
     readonly extent: Extent,
   ) {
@@ -48,7 +53,8 @@ export class ByteStore implements Cells {
     this.bytes = new Uint8Array(buffer, byteOffset, layout.bytes).fill(255, layout.mask, layout.mask + width);
     this.view = new DataView(buffer, byteOffset);
     this.rows = { top: halo?.top ?? 0, bottom: height - (halo?.bottom ?? 0) };
-    this.surveys = layout.buffers.map((cells) => new Survey(layout, tile, cells, this.rows));
+    const counter = counterFor(job.backend, arena);
+    this.surveys = layout.buffers.map((cells) => new Survey(counter, layout, tile, cells, this.rows));
     this.work = new WorkList(layout, tile, {
       across: edgeOf(grid, 'width') === 'wrap',
       down: edgeOf(grid, 'height') === 'wrap' && !halo,
@@ -121,11 +127,11 @@ export class ByteStore implements Cells {
   }
 
   population(): bigint {
-    return BigInt(this.survey.totals(this.arena.words).population);
+    return BigInt(this.survey.totals().population);
   }
 
   bounds(): Box | null {
-    const { population, left, top, right, bottom } = this.survey.totals(this.arena.words);
+    const { population, left, top, right, bottom } = this.survey.totals();
     if (population === 0) return null;
     const { x, y } = this.extent;
     return { x: x + BigInt(left), y: y + BigInt(top), width: BigInt(right - left), height: BigInt(bottom - top) };
@@ -141,6 +147,49 @@ export class ByteStore implements Cells {
   }
 
   tree(region?: Box): Quadtree {
-    return treeFromRows(this, region ? intersectBoxes(region, this.box) : this.bounds());
+    if (region) return treeFromRows(this, intersectBoxes(region, this.box));
+    // Tile by tile, as the box around all cells may be nearly empty.
+    const { x, y } = this.extent;
+    const builder = new TreeBuilder(this.planes, x, y);
+    for (const { left, top, right, bottom } of this.survey.boxes()) {
+      const [column, row] = [left >>> LEAF_LEVEL, top >>> LEAF_LEVEL];
+      const [width, height] = [
+        roundUp(right, LEAF_SIDE) - column * LEAF_SIDE,
+        roundUp(bottom, LEAF_SIDE) - row * LEAF_SIDE,
+      ];
+      putRows(
+        builder,
+        this,
+        {
+          x: x + BigInt(column * LEAF_SIDE),
+          y: y + BigInt(row * LEAF_SIDE),
+          width: BigInt(width),
+          height: BigInt(height),
+        },
+        column,
+        row,
+      );
+    }
+    return builder.finish();
+  }
+
+  /** Copies out the live cells, a tile's at a time. */
+  pieces(): Piece[] {
+    return this.survey.boxes().map(({ left, top, right, bottom }) => {
+      const [width, height] = [right - left, bottom - top];
+      const states = new Uint8Array(width * height);
+      for (let row = 0; row < height; row++) {
+        const at = this.placeOf(left, top + row);
+        states.set(this.bytes.subarray(at, at + width), row * width);
+      }
+      return { x: this.extent.x + BigInt(left), y: this.extent.y + BigInt(top), width, height, states };
+    });
+  }
+
+  paste({ x, y, width, height, states }: Piece): void {
+    const [left, top] = [Number(x - this.extent.x), Number(y - this.extent.y)];
+    for (let row = 0; row < height; row++)
+      this.bytes.set(states.subarray(row * width, (row + 1) * width), this.placeOf(left, top + row));
+    this.edited(left, top, left + width, top + height);
   }
 }

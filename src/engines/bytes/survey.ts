@@ -1,5 +1,8 @@
-import { highestBit, lowBits, lowestBit } from '../../base/bits.js';
-import type { ByteLayout } from './layout.js';
+import { defineKernel } from '../../kernels/ir/builder.js';
+import type { Arena } from '../../kernels/runtime/arena.js';
+import { type Backend, cachedKernel, type KernelFunction } from '../../kernels/runtime/backend.js';
+import { extendRows } from './kernel.js';
+import { type ByteLayout, HEADER, LINE } from './layout.js';
 import type { Stepper } from './stepper.js';
 
 /** The live cells of some rows: their number, and the columns and rows around them. */
@@ -13,13 +16,52 @@ export interface Totals {
 
 const noCells = (): Totals => ({ population: 0, left: Infinity, top: Infinity, right: 0, bottom: 0 });
 
+export interface Counter {
+  readonly arena: Arena;
+  /**
+   * Counts the live cells of a rectangle, from its address, width, height and column mask. At the last address it leaves
+   * their first row and the row after their last, and a line later a byte for each column: 1 where it has any.
+   */
+  readonly call: KernelFunction;
+}
+
+export function counterFor(backend: Backend, arena: Arena): Counter {
+  const size = backend.vectorBytes;
+  const kernel = cachedKernel(backend, 'byte survey', () =>
+    defineKernel(backend, (k, [cells, width, height, mask, tally]) => {
+      const { int, vec } = k;
+      const [top, bottom, sums] = [k.variable(height), k.variable(0), k.variable(vec.zero())];
+      k.range(0, width, size, (x) => vec.store(int.add(tally, x), LINE, vec.zero()));
+      k.range(0, height, 1, (y) => {
+        const row = int.add(cells, int.mul(y, int.load(HEADER.pitch)));
+        const inRow = k.variable(0);
+        k.range(0, width, size, (x) => {
+          const ones = vec.constant(0x01010101);
+          const live = vec.min(vec.and(vec.load(int.add(row, x)), vec.load(int.add(mask, x))), ones, 8);
+          vec.store(int.add(tally, x), LINE, vec.or(vec.load(int.add(tally, x), LINE), live));
+          // The product's top byte is the sum of the four.
+          k.assign(sums, vec.add(sums, vec.shr(vec.mul(live, ones), 24)));
+          k.assign(inRow, int.or(inRow, vec.nonZeroLanes(live)));
+        });
+        extendRows(k, top, bottom, y, inRow);
+      });
+      int.store(tally, 0, top);
+      int.store(tally, 4, bottom);
+      k.return(Array.from({ length: vec.lanes }, (_, lane) => vec.lane(sums, lane)).reduce((a, b) => int.add(a, b)));
+    }),
+  );
+  return { arena, call: kernel.bind(arena) };
+}
+
 /** Counts one buffer's cells in the rows from `top` up to `bottom`, and keeps each tile's count until it changes. */
 export class Survey {
   private readonly occupied = new Map<number, Totals>();
   private readonly changed = new Set<number>();
   private allChanged = false;
+  private sum: Totals | undefined;
 
   constructor(
+    private readonly counter: Counter,
     private readonly layout: ByteLayout,
     private readonly tile: Stepper['tile'],
     private readonly cells: number,
@@ -28,6 +70,7 @@ export class Survey {
 
   /** Notes a change in a rectangle inside the grid. */
   touch(left: number, top: number, right: number, bottom: number): void {
+    this.sum = undefined;
     if (this.allChanged) return;
     const { width, height } = this.tile;
     for (let row = Math.floor(top / height); row * height < bottom; row++)
@@ -36,60 +79,53 @@ export class Survey {
   }
 
   touchAll(): void {
+    this.sum = undefined;
     this.allChanged = true;
   }
 
-  totals(words: Int32Array): Totals {
+  /** One for each tile that has cells. */
+  boxes(): Totals[] {
     for (const tile of this.allChanged ? Array(this.layout.tileCount).keys() : this.changed) {
-      const totals = this.count(words, tile);
+      const totals = this.count(tile);
       if (totals.population > 0) this.occupied.set(tile, totals);
       else this.occupied.delete(tile);
     }
     this.changed.clear();
     this.allChanged = false;
+    return [...this.occupied.values()];
+  }
+
+  totals(): Totals {
+    if (this.sum) return this.sum;
     const sum = noCells();
-    for (const { population, left, top, right, bottom } of this.occupied.values()) {
+    for (const { population, left, top, right, bottom } of this.boxes()) {
       sum.population += population;
       sum.left = Math.min(sum.left, left);
       sum.top = Math.min(sum.top, top);
       sum.right = Math.max(sum.right, right);
       sum.bottom = Math.max(sum.bottom, bottom);
     }
+    this.sum = sum;
     return sum;
   }
 
-  /** One for each tile that had cells at the last `totals`. */
-  boxes(): Totals[] {
-    return [...this.occupied.values()];
-  }
-
-  private count(words: Int32Array, tile: number): Totals {
-    const { tilesAcross, pitch } = this.layout;
-    const [left, top] = [(tile % tilesAcross) * this.tile.width, Math.floor(tile / tilesAcross) * this.tile.height];
+  private count(tile: number): Totals {
+    const { tilesAcross, pitch, mask, tally } = this.layout;
+    const left = (tile % tilesAcross) * this.tile.width;
+    const start = Math.floor(tile / tilesAcross) * this.tile.height;
+    const top = Math.max(start, this.rows.top);
     const width = Math.min(this.tile.width, this.layout.width - left);
-    const last = (width - 1) >> 2;
-    const lastMask = lowBits(8 * (width - 4 * last));
-    const columns = new Int32Array(last + 1);
-    const totals = noCells();
-    for (let y = Math.max(top, this.rows.top); y < Math.min(top + this.tile.height, this.rows.bottom); y++) {
-      const start = (this.cells + y * pitch + left) >>> 2;
-      let count = 0;
-      for (let word = 0; word <= last; word++) {
-        const four = word === last ? words[start + word] & lastMask : words[start + word];
-        if (four === 0) continue;
-        columns[word] |= four;
-        // A bit for each byte that is not 0, then their sum.
-        count += Math.imul(((((four & 0x7f7f7f7f) + 0x7f7f7f7f) | four) >>> 7) & 0x01010101, 0x01010101) >>> 24;
-      }
-      if (count === 0) continue;
-      totals.population += count;
-      totals.top = Math.min(totals.top, y);
-      totals.bottom = y + 1;
-    }
-    if (totals.population === 0) return totals;
-    const [west, east] = [columns.findIndex(Boolean), columns.findLastIndex(Boolean)];
-    totals.left = left + 4 * west + (lowestBit(columns[west]) >> 3);
-    totals.right = left + 4 * east + (highestBit(columns[east]) >> 3) + 1;
-    return totals;
+    const height = Math.min(start + this.tile.height, this.rows.bottom) - top;
+    const population = this.counter.call(this.cells + top * pitch + left, width, height, mask + left, tally);
+    if (population === 0) return noCells();
+    const { words } = this.counter.arena;
+    const columns = new Uint8Array(words.buffer, words.byteOffset + tally + LINE, width);
+    return {
+      population,
+      left: left + columns.indexOf(1),
+      top: top + words[tally / 4],
+      right: left + columns.lastIndexOf(1) + 1,
+      bottom: top + words[tally / 4 + 1],
+    };
   }
 }

@@ -58,14 +58,14 @@ export class CountLanes {
     const { vec } = this;
     const unit = stride * this.size;
     let sums = values;
-    for (let bytes = unit; bytes < 16; bytes *= 2)
-      sums = this.add(
+    for (let bytes = unit; bytes < 8; bytes *= 2) sums = this.add(sums, vec.shl(sums, 8 * bytes, 64));
+    sums = this.add(
+      sums,
+      vec.shuffle(
         sums,
-        vec.shuffle(
-          sums,
-          vec.numbers(8, (byte) => ((byte & 15) < bytes ? NOTHING : (byte & 15) - bytes)),
-        ),
-      );
+        vec.numbers(8, (byte) => (byte & 8 ? 8 - unit + (byte % unit) : NOTHING)),
+      ),
+    );
     let totals = vec.shuffle(
       sums,
       vec.numbers(8, (byte) => 16 - unit + (byte % unit)),

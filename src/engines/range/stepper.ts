@@ -10,8 +10,8 @@ import type { Job } from '../engine.js';
 import { CountLanes } from './lanes.js';
 import { BORDER, planSums, type Tap } from './sums.js';
 
-/** The first pass also covers the reach around a patch, so tiles grow with it. Small ones stay in the nearest cache. */
-const SMALLEST_TILE = { width: 256, height: 64 };
+/** The first pass also covers the reach around a patch, so tiles grow with it. Small ones follow sparse cells better. */
+const SMALLEST_TILE = { width: 512, height: 64 };
 const TILE_IN_REACHES = 8;
 const LARGEST_TILE_SIDE = 1024;
 /** Sums along a row start this many cells early. */
