@@ -29,7 +29,7 @@ export interface RuleTraits {
   /** Whether the rule is the same under all eight rotations and reflections of the square. */
   readonly isotropic: boolean;
   /** Square, unless it says otherwise. */
-  readonly lattice?: Lattice;
+  readonly lattice?: Lattice | undefined;
   /**
    * A colour for each state, in a rule whose states are kinds of cell and not ages. A state without one, such as 0,
    * takes the picture's own.

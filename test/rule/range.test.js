@@ -78,4 +78,5 @@ test('a rule tells its lattice', () => {
     (shape) => parseRule(`R1,C0,S,B1,N${shape}`).lattice[0],
   );
   expect(lattices.join('')).toBe('shhhtht');
+  for (const rule of ['B2/S34H', 'B2/S34HHistory']) expect(parseRule(rule).lattice).toBe('hexagonal');
 });

@@ -15,7 +15,7 @@ export interface Tap {
   readonly factor: number;
 }
 
-export interface SumPlan {
+interface SumPlan {
   /** The strides of the prefix sums along a row. */
   readonly strides: readonly number[];
   /** What is then added from the rows above, for the other directions. */

@@ -30,6 +30,7 @@ export function circuitRule({ name, states, neighbourhood, table, isotropic }: C
     reach: 1,
     phaseCount: phases.length,
     isotropic: isotropic || isIsotropic(table),
+    lattice: neighbourhood === 'hexagonal' ? 'hexagonal' : 'square',
     neighbourhood,
     phases,
     next(stateAt: StateAt, phase: number): number {

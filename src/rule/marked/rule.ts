@@ -30,6 +30,7 @@ export function markedRule(base: CircuitRule, marking: Marking, states = marking
     reach: 1,
     phaseCount: 1,
     isotropic: base.isotropic,
+    lattice: base.lattice,
     colours: marking.colours,
     stateNames: marking.stateNames,
     base,

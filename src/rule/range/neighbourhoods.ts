@@ -65,7 +65,7 @@ const SHAPES: Readonly<Record<string, Shape | undefined>> = {
   G: shape([...AXES, ...AXES], (x, y, r) => (r + 1 - abs(x)) * (r + 1 - abs(y))),
 };
 
-export const MOST_RANGE = 500;
+const MOST_RANGE = 500;
 const MOST_RANGES: Readonly<Record<string, number>> = { L: 250, G: 50 };
 const LATTICES: Readonly<Record<string, Lattice>> = { '': 'square', H: 'hexagonal', L: 'triangular' };
 
