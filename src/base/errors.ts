@@ -29,3 +29,13 @@ export class LifeError extends Error {
 /** @internal Whether a run ended because its signal was aborted, here or on another rank. */
 export const isAbort = (error: unknown, signal: AbortSignal | undefined): boolean =>
   (signal?.aborted === true && error === signal.reason) || (error instanceof Error && error.name === 'AbortError');
+
+/** @internal What `action` gives, or the `LifeError` that it throws. */
+export function attempt<T>(action: () => T): T | LifeError {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof LifeError) return error;
+    throw error;
+  }
+}

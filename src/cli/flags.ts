@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LifeError } from '../base/errors.js';
 import { parseBytes, parseCount } from '../base/quantities.js';
@@ -14,6 +15,7 @@ export interface PatternFlags {
   readonly density?: number;
   readonly seed?: string;
   readonly rule?: string;
+  readonly rules?: readonly string[];
   readonly boundary?: 'zero' | 'reflect' | 'reflecting' | 'periodic';
   readonly size?: Size;
 }
@@ -62,13 +64,22 @@ function densityFlag(text: string): number {
   throw new InvalidArgumentError('Expected a number from 0 to 1.');
 }
 
+function foldersFlag(folder: string, earlier: readonly string[] = []): string[] {
+  if (existsSync(folder) && statSync(folder).isDirectory()) return [...earlier, folder];
+  throw new InvalidArgumentError('Expected a folder; a single .rule file goes with --rule.');
+}
+
 /** The flags that say which cells to start from, under which rule, on which grid: see `PatternFlags`. */
 export function addPatternFlags(command: Command): Command {
   return command
     .option('--random <WxH>', 'start from random cells instead of a pattern', sizeFlag)
     .option('--density <share>', 'the share of random cells that live (default: 0.5)', densityFlag)
     .option('--seed <text>', 'the seed of the random cells (default: 1)')
-    .option('--rule <rule>', "replace the pattern's rule; a grid may follow, as in B36/S23:T512,512")
+    .option(
+      '--rule <rule>',
+      "replace the pattern's rule by a name, a spelling or a .rule file, and perhaps a grid: B36/S23:T512,512",
+    )
+    .option('--rules <folder>', 'look for .rule files here too; it may be repeated', foldersFlag)
     .addOption(
       new Option('--boundary <kind>', 'run on a finite grid').choices(['zero', 'reflect', 'reflecting', 'periodic']),
     )

@@ -1,5 +1,6 @@
 import { randomPattern } from '../formats/random.js';
 import { loadPattern } from '../node/files/patterns.js';
+import { withRuleAtPath } from '../node/files/rules.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { reportFailure, UsageError } from './failure.js';
 import type { PatternFlags } from './flags.js';
@@ -16,9 +17,10 @@ export interface CliInput {
 /** The patterns named, or the one that `--random` stands for. */
 export function inputsOf(named: string | readonly string[] | undefined, flags: PatternFlags): CliInput[] {
   const files = [named ?? []].flat();
-  const { random, density, seed, rule, boundary, size } = flags;
+  const { random, density, seed, rule, rules, boundary, size } = flags;
   const optionsFor = (file: string): Parameters<typeof loadPattern>[1] => ({
     rule,
+    ruleFolders: rules,
     boundary,
     size,
     onWarning: (message: string): void => warn(`${file}: ${message}`),
@@ -26,7 +28,9 @@ export function inputsOf(named: string | readonly string[] | undefined, flags: P
   if (random) {
     if (files.length > 0) throw new UsageError('give either a pattern or --random, not both');
     const file = `--random ${random.width}x${random.height}`;
-    return [{ file, open: (): Pattern => randomPattern({ ...optionsFor(file), ...random, density, seed }) }];
+    return [
+      { file, open: (): Pattern => randomPattern(withRuleAtPath({ ...optionsFor(file), ...random, density, seed })) },
+    ];
   }
   if (files.length === 0)
     throw new UsageError('name a pattern (a file, or a name such as glider), or give --random WxH');

@@ -13,6 +13,7 @@ import { Pattern, type PatternData } from '../pattern/pattern.js';
 import { formatSpace } from '../pattern/space.js';
 import { countStates, withoutTrailingZeros } from '../pattern/state-populations.js';
 import { TreeCells, treeFromRows } from '../pattern/tree-cells.js';
+import { formatGrid } from '../topology/parse.js';
 import type { RunOptions, RunResult } from '../universe/universe.js';
 import { ClusterEngine, partKindFor } from './engine.js';
 import { readOnFirstRank } from './gather.js';
@@ -56,7 +57,7 @@ export class ClusterUniverse {
     const { engine, ...resources } = settingsFrom(ranks.withResources(options));
     const { space } = details;
     const kind = partKindFor(engine, space);
-    const job = `${formatSpace(space)} from generation ${generation} on ${kind.name}`;
+    const job = `${space.rule.digest}${formatGrid(space.grid)} from generation ${generation} on ${kind.name}`;
     const first = ranks.share(job);
     if (job !== first) throw new LifeError('argument', `rank 0 runs ${first}, and another was given ${job}`);
     this.#ranks = ranks;

@@ -17,6 +17,9 @@ export const LIMITS = {
   lineBytes: 32 * MIB,
   /** Characters of comment in all. */
   commentLength: 8 * MIB,
+  /** Bytes in a `.rule` file, and how far into an RLE one is looked for. */
+  ruleFileBytes: 64 * MIB,
+  carryingBytes: 1024 * MIB,
   /** Live cells in one RLE run. */
   runLength: 2 ** 24,
   /** How far a cell may be from the corner of an RLE, or from the first cell of a Life 1.05 or 1.06 file. */

@@ -1,14 +1,15 @@
 import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
 import { checkOptionsObject } from '../pattern/arguments.js';
-import { parseSpace, type Space } from '../pattern/space.js';
+import { parseSpace, type RuleInfo } from '../pattern/space.js';
+import type { RuleOptions } from '../rule/find.js';
 import { type Grid, type GridKind, MAX_GRID_SIDE, plainGrid } from '../topology/grid.js';
 import { formatGrid } from '../topology/parse.js';
 
 /** How to read a pattern. The options mirror the flags of the same names. */
-export interface ReadOptions {
+export interface ReadOptions extends RuleOptions {
   /** Replaces the pattern's rule, with its grid: `'HighLife'`, `'B36/S23:T512,512'`. */
-  readonly rule?: string;
+  readonly rule?: string | RuleInfo;
   /** Puts the pattern on a finite grid: of `size`, else of its own grid's size, else of the size that it declares. */
   readonly boundary?: 'zero' | 'reflect' | 'reflecting' | 'periodic';
   readonly size?: { readonly width: number; readonly height: number };
@@ -32,17 +33,18 @@ export function checkSize(size: Size, what: string): void {
 }
 
 /**
- * Checks the options before anything is read, and gives what their `rule` stands for.
+ * Checks the options before anything is read. A rule's name has to wait, since the file may carry its table.
  * @internal
  */
-export function checkOptions(options: ReadOptions): Space | undefined {
+export function checkOptions(options: ReadOptions): void {
   checkOptionsObject(options);
   const { rule, boundary, size } = options;
   if (boundary !== undefined && !Object.hasOwn(KINDS, boundary)) {
     throw new LifeError('argument', `the boundary has to be zero, reflect or periodic, not ${quote(String(boundary))}`);
   }
   if (size !== undefined) checkSize(size, 'the size');
-  return rule === undefined ? undefined : parseSpace(rule);
+  if (rule !== undefined && (typeof rule !== 'string' || !/^[^/,:]*[a-z][^/,:]*(?::|$)/i.test(rule.slice(0, 1000))))
+    parseSpace(rule, options);
 }
 
 /**

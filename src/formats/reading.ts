@@ -1,11 +1,13 @@
-import { LifeError } from '../base/errors.js';
+import { attempt, LifeError } from '../base/errors.js';
 import { planesFor } from '../base/planes.js';
 import { quote } from '../base/quote.js';
 import { keepsMarks } from '../pattern/marks.js';
-import { formatSpace, parseSpace, type Space } from '../pattern/space.js';
+import { formatSpace, parseSpace, type RuleInfo, type Space } from '../pattern/space.js';
+import { mayNameTable } from '../rule/find.js';
 import { history } from '../rule/marked/markings.js';
 import { isHistoryRule } from '../rule/names.js';
 import type { Rule } from '../rule/rule.js';
+import type { RuleFile } from '../rule/table/file.js';
 import { INFINITE_GRID } from '../topology/grid.js';
 import { parseGrid } from '../topology/parse.js';
 import { inMebibytes, LIMITS } from './limits.js';
@@ -15,16 +17,6 @@ import { printable } from './stream/bytes.js';
 const RULE_COMMENT = /^(?:R |\s*rules?\b[ :=]+)([^\s:=]\S*)$/i;
 /** What a comment line counts for besides its text, so that empty ones meet the limit too. */
 const LINE_COST = 32;
-
-/** What `action` gives, or the `LifeError` that it throws. */
-function attempt<T>(action: () => T): T | LifeError {
-  try {
-    return action();
-  } catch (error) {
-    if (error instanceof LifeError) return error;
-    throw error;
-  }
-}
 
 function splitGrid(text: string): [rule: string, grid: string] {
   const colon = text.indexOf(':');
@@ -54,18 +46,36 @@ export class Reading {
   readonly comments: string[] = [];
   /** The file's own rule and grid. Of a rule that is replaced and not supported, only the grid is known. */
   own: Space = parseSpace('B3/S23');
+  /** The `.rule` file inside the pattern's. A reader sets it before it asks for any rule. */
+  carried: RuleFile | undefined;
   /** Set for a History rule that has to be read as its base rule. */
   private lacksMarks = false;
   private hasRule = false;
   private ownRuleKnown = true;
   private commentLength = 0;
-  private readonly replacement: Space | undefined;
+  private found: Space | undefined;
   private readonly warnings = new Set<string>();
 
   constructor(readonly options: ReadOptions) {
-    this.replacement = checkOptions(options);
-    const rule = this.replacement?.rule;
-    if (rule && typeof options.rule === 'string' && isUnmarkedHistory(options.rule, rule)) this.warnOfBaseRule(rule);
+    checkOptions(options);
+  }
+
+  /** What the option `rule` stands for. */
+  private get replacement(): Space | undefined {
+    const { rule } = this.options;
+    if (rule === undefined || this.found) return this.found;
+    this.found = this.find(rule);
+    if (typeof rule === 'string' && isUnmarkedHistory(rule, this.found.rule)) this.warnOfBaseRule(this.found.rule);
+    return this.found;
+  }
+
+  private find(rule: string | RuleInfo): Space {
+    return parseSpace(rule, { ...this.options, carried: this.carried });
+  }
+
+  /** Whether the file's rule, or the one that replaces it, could be a table that the file carries. */
+  mayUseTable(own: string | undefined): boolean {
+    return [own, this.options.rule].some((text) => typeof text === 'string' && mayNameTable(splitGrid(text)[0]));
   }
 
   /** The rule that the pattern will have, and its grid before `boundary` and `size`. */
@@ -91,7 +101,7 @@ export class Reading {
   setRule(text: string, line: number): void {
     const spelling = printable(text).trim();
     const [rule, suffix] = splitGrid(spelling);
-    const space = attempt(() => parseSpace(spelling));
+    const space = attempt(() => this.find(spelling));
     this.hasRule = true;
     this.ownRuleKnown = !(space instanceof LifeError);
     if (!(space instanceof LifeError)) {
@@ -100,7 +110,7 @@ export class Reading {
       const grid = attempt(() => parseGrid(suffix));
       this.own = { rule: this.replacement.rule, grid: grid instanceof LifeError ? INFINITE_GRID : grid };
     } else {
-      throw new LifeError(space.code, space.message, { line, cause: space });
+      throw space.line ? space : new LifeError(space.code, space.message, { line, cause: space });
     }
     this.lacksMarks = this.ownRuleKnown && isUnmarkedHistory(rule, this.own.rule);
     if (this.lacksMarks) this.warnOfBaseRule(this.own.rule);

@@ -1,4 +1,5 @@
 import type { PatternData } from '../pattern/pattern.js';
+import { tableToCarry } from './carried-rule.js';
 import type { Output } from './stream/output.js';
 
 /** A writer checks its limits before its first byte goes to `output`. */
@@ -19,5 +20,7 @@ export function warnOfLosses(job: Pick<WriteJob, 'warn'>, format: string, lost: 
 
 export const lostStates = ({ space }: PatternData): string | false =>
   space.rule.states > 2 && 'states above 1 (such cells are left out)';
+
+export const lostTable = ({ space }: PatternData): string | false => tableToCarry(space) !== '' && "the rule's table";
 
 export const lostGeneration = ({ generation }: PatternData): string | false => generation > 0n && 'the generation';

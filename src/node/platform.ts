@@ -1,5 +1,6 @@
 import { installPlatform, type Platform } from '../base/platform.js';
 import { zlibGunzip } from './files/gzip.js';
+import { ruleFileIn, ruleFolders } from './files/rules.js';
 import { waitingPlatform } from './gpu/engine.js';
 import { addressSpace, defaultMemory, defaultThreads } from './machine-limits.js';
 import { nodeBackend } from './native/backend.js';
@@ -20,6 +21,8 @@ const nodePlatform: Platform = {
   gpu: waitingPlatform,
   gunzip: zlibGunzip,
   startSearchThread,
+  ruleFolders,
+  ruleFileIn,
 };
 
 /** Each Node entry, and each worker that runs engines, calls this once. `extras` are too heavy for the others to load. */

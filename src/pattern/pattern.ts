@@ -1,5 +1,6 @@
 import type { Box } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
+import type { RuleOptions } from '../rule/find.js';
 import { type Grid, gridBox } from '../topology/grid.js';
 import { formatGrid } from '../topology/parse.js';
 import { checkOptionsObject, describe, type Region, toBox, toCount, toInteger } from './arguments.js';
@@ -8,7 +9,7 @@ import type { Cells, Quadtree } from './cells.js';
 import { cellsUnder, readyFor } from './marks.js';
 import { treeBounds } from './measure.js';
 import { ORIENTATIONS, type OrientationName } from './orient.js';
-import { formatSpace, parseSpace, type Space } from './space.js';
+import { formatSpace, parseSpace, type RuleInfo, type Space } from './space.js';
 import { statePopulations } from './state-populations.js';
 import {
   type Combination,
@@ -35,9 +36,9 @@ export interface PatternData {
 }
 
 /** All of a pattern but its cells. */
-export interface PatternDetails {
-  /** A rule in any spelling, with an optional grid: `B36/S23:T64,64`. */
-  readonly rule?: string;
+export interface PatternDetails extends RuleOptions {
+  /** A rule in any spelling, with an optional grid: `B36/S23:T64,64`. A pattern's own table comes first. */
+  readonly rule?: string | RuleInfo;
   readonly generation?: number | bigint;
   readonly name?: string | undefined;
   readonly author?: string | undefined;
@@ -70,7 +71,7 @@ export class Pattern {
       return new Pattern({ space: life, generation: 0n, cells: cellsFromList(cells, life.rule), comments: [] });
     }
     checkOptionsObject(details);
-    const space = parseSpace(details.rule ?? 'B3/S23');
+    const space = parseSpace(details.rule ?? 'B3/S23', details);
     return new Pattern({ space, generation: 0n, cells: cellsFromList(cells, space.rule), comments: [] }).with(details);
   }
 
@@ -212,7 +213,8 @@ export class Pattern {
   with(details: PatternDetails): Pattern {
     checkOptionsObject(details);
     const { data } = this;
-    const space = details.rule === undefined ? data.space : parseSpace(details.rule);
+    const space =
+      details.rule === undefined ? data.space : parseSpace(details.rule, { ...details, own: data.space.rule });
     const cells = cellsUnder(data, space.rule);
     const { generation = data.generation, comments = data.comments } = details;
     if (!Array.isArray(comments)) throw new LifeError('argument', 'comments have to be an array of strings');

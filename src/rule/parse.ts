@@ -32,7 +32,6 @@ function read(text: string, refuse: Refuse): Rule {
   }
   const named = ruleNamed(text) ?? communityRuleNamed(text);
   if (named) return read(named, refuse);
-  if (/^[a-z][a-z][\w.+-]*$/.test(lower) || /(super|investigator)$/.test(lower))
-    refuse('no rule has this name, and rule tables (.rule files) are not supported');
+  if (/^[a-z][a-z][\w.+-]*$/.test(lower) || /(super|investigator)$/.test(lower)) refuse('no rule has this name');
   return refuse('expected a name, or a spelling such as B3/S23, B2-a/S12 or 345/2/4');
 }

@@ -2,8 +2,9 @@ import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
 import type { BackendName } from '../engines/settings.js';
 import { baseRule } from '../pattern/marks.js';
-import { parseSpace } from '../pattern/space.js';
+import { parseSpace, type RuleInfo } from '../pattern/space.js';
 import type { CircuitRule } from '../rule/circuit/rule.js';
+import type { RuleOptions } from '../rule/find.js';
 import { formatGrid } from '../topology/parse.js';
 
 /** All that a thread needs to search, as plain data. */
@@ -20,11 +21,11 @@ export interface Batch {
   readonly end: number;
 }
 
-export function searchableRule(text: string): CircuitRule {
-  const { rule: given, grid } = parseSpace(text);
+export function searchableRule(text: string | RuleInfo, options?: RuleOptions): CircuitRule {
+  const { rule: given, grid } = parseSpace(text, options);
   const rule = baseRule(given);
   const refuse = (fault: string): never => {
-    throw new LifeError('unsupported', `cannot search ${quote(text)}: ${fault}`);
+    throw new LifeError('unsupported', `cannot search ${quote(typeof text === 'string' ? text : text.name)}: ${fault}`);
   };
   if (formatGrid(grid) !== '') refuse('soups run on the infinite plane, so leave out the grid');
   if (rule.family !== 'circuit') return refuse('a search needs a 3×3 rule');

@@ -1,16 +1,18 @@
 import { LifeError } from '../base/errors.js';
 import { type EngineOptions, settingsFrom } from '../engines/settings.js';
+import type { RuleInfo } from '../pattern/space.js';
+import type { RuleOptions } from '../rule/find.js';
 import { Batches } from './batches.js';
 import { searchBatches } from './driver.js';
 import { type SearchJob, searchableRule } from './job.js';
 import { resultOf, type SearchResult } from './result.js';
 
 /** Which soups are meant. */
-export interface SoupOptions {
+export interface SoupOptions extends RuleOptions {
   /** Any text or number. The default is 1. The same seed gives the same soups as it does in apgsearch. */
   readonly seed?: string | number | bigint;
   /** Any isotropic two-state rule. The default is B3/S23. */
-  readonly rule?: string;
+  readonly rule?: string | RuleInfo;
 }
 
 export interface SearchOptions extends SoupOptions, Pick<EngineOptions, 'backend' | 'threads'> {
@@ -33,10 +35,10 @@ export function wholeNumber(what: string, value: number | bigint): number {
 }
 
 /** @internal Checks the options, and fills in the defaults. */
-export function soupsFrom({ seed = 1, rule = 'B3/S23' }: SoupOptions): { seed: string; rule: string } {
+export function soupsFrom({ seed = 1, rule = 'B3/S23', rules }: SoupOptions): { seed: string; rule: string } {
   if (!['string', 'number', 'bigint'].includes(typeof seed))
     throw new LifeError('argument', 'a seed has to be text or a number');
-  return { seed: String(seed), rule: searchableRule(rule).name };
+  return { seed: String(seed), rule: searchableRule(rule, { rules }).name };
 }
 
 /** @internal Checks the options, and fills in the defaults. */

@@ -101,7 +101,7 @@ describe('faults', () => {
     ['23', 'rule', 'expected a name'],
     ['', 'rule', 'empty'],
     ['NoSuchRule', 'rule', 'no rule has this name'],
-    ['NoSuchTable', 'rule', '.rule files'],
+    ['NoSuchTable', 'rule', 'no rule has this name'],
     ['B2o/S2m34H', 'unsupported', 'hexagonal'],
     ['r5b34t45s33t57', 'unsupported', 'Catagolue'],
   ])('refuses "%s"', (text, code, fault) => {

@@ -1,9 +1,11 @@
 // One generation of a table, for a vector of cells that take a byte each.
+
 import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../kernels/ir/program.js';
 import type { TableRule } from '../../rule/table/rule.js';
 import type { Job } from '../engine.js';
 import { type FlatStage, flattenTree } from './flat-tree.js';
+import { writeMatching } from './matched-step.js';
 
 /** The states of the cells at an offset from those in question. */
 export type CellsAt = (dx: number, dy: number) => Vector;
@@ -36,6 +38,17 @@ const MOST_STAGE_ENTRIES = 2 ** 16;
 
 /** The quickest way to step a job's rule, in a kernel whose addresses count `unit` bytes. Merged tables stay small beside the memory. */
 export function tableStep({ rule, backend: { vectorBytes }, memory }: Job<TableRule>, unit: 1 | 4): TableStep {
+  if ('masks' in rule) {
+    const next: TableStep['next'] = (k, cellsAt, places, lanes = k.vec.lanes) =>
+      writeMatching(
+        k,
+        rule,
+        rule.offsets.map(([dx, dy]) => cellsAt(dx, dy)),
+        { ...places, unit },
+        lanes,
+      );
+    return { name: rule.digest, tables: rule.masks, scratchBytes: rule.offsets.length * vectorBytes, next };
+  }
   const mostEntries = Math.min(MOST_STAGE_ENTRIES, 2 ** Math.floor(Math.log2(memory / 256)));
   const stages = flattenTree(rule, mostEntries);
   const mostShuffles = (stages.length * vectorBytes) / CELLS_A_SHUFFLE;

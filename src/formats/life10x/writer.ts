@@ -4,7 +4,7 @@ import { planRuns } from '../cells/runs.js';
 import { LIMITS } from '../limits.js';
 import { labelledNotes } from '../notes.js';
 import { LINE_FEED, SPACE } from '../stream/bytes.js';
-import { lostGeneration, lostStates, type WriteJob, warnOfLosses } from '../write-job.js';
+import { lostGeneration, lostStates, lostTable, type WriteJob, warnOfLosses } from '../write-job.js';
 
 /** A cell takes some ten bytes here, against one in RLE. */
 const COST_BESIDE_RLE = 16;
@@ -14,7 +14,7 @@ export function writeLife106(data: PatternData, job: WriteJob): void {
   const bounds = data.cells.bounds();
   const forEachRun = bounds && planRuns(data.cells, bounds, 'Life 1.06', job.mostCells / COST_BESIDE_RLE);
   const rule = formatSpace(data.space);
-  warnOfLosses(job, 'Life 1.06', [lostStates(data), lostGeneration(data)]);
+  warnOfLosses(job, 'Life 1.06', [lostTable(data), lostStates(data), lostGeneration(data)]);
   output.text(['#Life 1.06\n', ...labelledNotes(data).map((text) => `#D${text && ' '}${text}\n`)].join(''));
   if (rule !== 'B3/S23') {
     job.warn(`Life 1.06 has no place for the rule ${rule}; it is on a #R line, which some programs ignore`);

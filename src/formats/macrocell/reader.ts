@@ -1,6 +1,7 @@
 import { LifeError } from '../../base/errors.js';
 import { codeOfState } from '../../base/planes.js';
 import { quote } from '../../base/quote.js';
+import { checkTableSize } from '../carried-rule.js';
 import { type Body, ORIGIN, treeBody } from '../cells/placement.js';
 import { LIFELIB_HISTORY_NUMBERS, stateOfLifelibNumber } from '../lifelib-states.js';
 import { LIMITS } from '../limits.js';
@@ -36,6 +37,8 @@ class MacrocellReader {
   private isHistory = false;
   private hasWholeHeader = false;
   private lastNodeLine = 0;
+  private rule: { text: string; line: number } | undefined;
+  private table: { text: string; line: number } | undefined;
 
   constructor(
     private readonly input: Input,
@@ -55,6 +58,7 @@ class MacrocellReader {
       else if (startsNode(byte)) this.readNodes();
       else skipClosingProse(input, reading, /^(?:\d+(?:\s+\d+){4}|[.*$]+)$/, 'a macrocell node');
     }
+    this.settleRule();
     // An empty pattern has no nodes either, but as a rule no comments, and its last line is whole.
     if (nodes.last === 0 && (reading.comments.length > 0 || !this.hasWholeHeader))
       reading.warn('no nodes follow the comments, so there are no cells; the file may be cut off');
@@ -72,12 +76,16 @@ class MacrocellReader {
   private readComment(text: string): void {
     const { input, reading } = this;
     const [, tag, value] = /^#([RG])(?:\s+|(?=\d)|$)(.*)/i.exec(text) ?? [];
-    this.hasWholeHeader = /^#[RGNO]\s/i.test(text) && input.lineEnd() < input.bytes.length;
+    this.hasWholeHeader = /^#[RGNOT]\s/i.test(text) && input.lineEnd() < input.bytes.length;
     if (/^#FRAME/i.test(text)) {
       this.hasTimeline = true;
       reading.warn('the file holds a timeline; read its last tree');
     } else if (/^#CLL\s+state-numbering\s+lifelib/i.test(text)) {
       this.hasLifelibNumbers = true;
+    } else if (this.nodes.last === 0 && (this.table ? /^#T(?: |$)/ : /^#T @RULE\b/).test(text)) {
+      this.table ??= { text: '', line: input.line };
+      this.table.text += `${text.slice('#T '.length)}\n`;
+      checkTableSize(this.table.text.length, input);
     } else if (!tag) {
       reading.addHashLine(text);
     } else if (tag.toUpperCase() === 'G') {
@@ -85,14 +93,23 @@ class MacrocellReader {
     } else if (this.nodes.last > 0) {
       throw input.error('the rule has to come before the nodes');
     } else {
-      reading.setRule(value, input.line);
+      this.rule = { text: value, line: input.line };
       this.isHistory = /history(?::|$)/i.test(value);
     }
+  }
+
+  /** The rule waits for the end of the comments, which may hold its table. */
+  private settleRule(): void {
+    const { reading, rule } = this;
+    reading.carried = this.table;
+    if (rule) reading.setRule(rule.text, rule.line);
+    this.rule = undefined;
   }
 
   /** Reads nodes for as long as whole lines of them are at hand. */
   private readNodes(): void {
     const { input } = this;
+    this.settleRule();
     // With a line feed after every line, the loops below need not look out for the end.
     if (input.lineEnd() === input.bytes.length) {
       input.bytes = joinBytes([input.bytes.subarray(input.at), Uint8Array.of(LINE_FEED)]);

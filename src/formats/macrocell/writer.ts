@@ -6,6 +6,7 @@ import { KeyTable } from '../../pattern/key-table.js';
 import type { PatternData } from '../../pattern/pattern.js';
 import { formatSpace } from '../../pattern/space.js';
 import { realign } from '../../pattern/transform.js';
+import { asTableComments, tableToCarry } from '../carried-rule.js';
 import { LIMITS } from '../limits.js';
 import { hashNotes } from '../notes.js';
 import { DOLLAR, DOT, LINE_FEED, SPACE, STAR } from '../stream/bytes.js';
@@ -22,6 +23,7 @@ class TreeWriter {
   constructor(
     private readonly tree: Quadtree,
     private readonly output: Output,
+    private readonly hasBitmaps: boolean,
   ) {
     this.words = new Int32Array(tree.planes * LEAF_SIDE);
   }
@@ -47,7 +49,7 @@ class TreeWriter {
   /** A square of the current leaf. At level 0 it is one cell, whose number is its state. */
   private writeSquare(level: number, x: number, y: number): number {
     const { planes } = this.tree;
-    if (level === BITMAP_LEVEL && planes === 1) return this.writeBitmap(x, y);
+    if (level === BITMAP_LEVEL && this.hasBitmaps) return this.writeBitmap(x, y);
     if (level === 0) {
       let code = 0;
       for (let plane = 0; plane < planes; plane++) code |= ((this.words[plane * LEAF_SIDE + y] >>> x) & 1) << plane;
@@ -119,5 +121,8 @@ export function writeMacrocell(data: PatternData, { output }: WriteJob): void {
   const tree = centredTree(data);
   const generation = data.generation ? `#G ${data.generation}\n` : '';
   output.text(`[M2] (lifekit)\n#R ${formatSpace(data.space)}\n${generation}${hashNotes(data)}`);
-  if (tree) new TreeWriter(tree, output).write(tree.root, tree.level);
+  output.text(asTableComments(tableToCarry(data.space)));
+  // Golly reads pictures of 8×8 cells in no table's file, even with two states.
+  const hasBitmaps = data.space.rule.family !== 'table' && tree?.planes === 1;
+  if (tree) new TreeWriter(tree, output, hasBitmaps).write(tree.root, tree.level);
 }

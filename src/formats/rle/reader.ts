@@ -3,6 +3,7 @@ import { LifeError } from '../../base/errors.js';
 import { quote } from '../../base/quote.js';
 import { treeBounds } from '../../pattern/measure.js';
 import { formatSpace } from '../../pattern/space.js';
+import { tableAhead } from '../carried-rule.js';
 import { type Body, type Point, treeBody } from '../cells/placement.js';
 import { LIMITS } from '../limits.js';
 import type { Size } from '../options.js';
@@ -124,6 +125,7 @@ class RleReader {
     const headerRule = this.header.rule;
     const [loser, winner] = ruleComment?.binding ? [headerRule, ruleComment] : [ruleComment, headerRule];
     const chosen = winner ?? loser;
+    if (reading.mayUseTable(chosen?.text)) reading.carried = tableAhead(this.input);
     const disputed = winner && loser && isKnownRule(loser.text);
     if (disputed) reading.setRule(loser.text, loser.line);
     const other = formatSpace(reading.own);

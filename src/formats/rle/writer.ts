@@ -1,5 +1,6 @@
 import type { PatternData } from '../../pattern/pattern.js';
 import { formatSpace } from '../../pattern/space.js';
+import { tableToCarry } from '../carried-rule.js';
 import { planRuns } from '../cells/runs.js';
 import { hashNotes } from '../notes.js';
 import { BANG, CAPITAL_A, DOLLAR, DOT, LINE_FEED, SMALL_B, SMALL_O, SMALL_P } from '../stream/bytes.js';
@@ -84,4 +85,6 @@ export function writeRle(data: PatternData, { output, warn, mostCells }: WriteJo
   const encoder = new RunEncoder(output, space.rule.states > 2);
   forEachRun?.((left, top, length, state) => encoder.add(left, top, length, state));
   encoder.finish();
+  const table = tableToCarry(space);
+  if (table) output.text(`\n${table}`);
 }

@@ -13,7 +13,7 @@ import { LIMITS } from '../limits.js';
 import { labelledNotes } from '../notes.js';
 import { formatPbmHeader, packPbmRow, pbmRowBytes } from '../pbm/header.js';
 import { DOT, LINE_FEED } from '../stream/bytes.js';
-import { lostGeneration, lostStates, type WriteJob, warnOfLosses } from '../write-job.js';
+import { lostGeneration, lostStates, lostTable, type WriteJob, warnOfLosses } from '../write-job.js';
 
 /** All of a finite grid if that is within the limit, and else the live cells' box. One dead cell stands for none. */
 export function pictureWindow({ space, cells }: PatternData, format: string, limit: number): Window {
@@ -59,7 +59,7 @@ export function writePlaintext(data: PatternData, job: WriteJob): void {
 
 export function writePbm(data: PatternData, job: WriteJob): void {
   const window = pictureWindow(data, 'PBM', LIMITS.pbmArea);
-  warnOfLosses(job, 'PBM', [lostStates(data)]);
+  warnOfLosses(job, 'PBM', [lostTable(data), lostStates(data)]);
   job.output.block(formatPbmHeader(data, window));
   const row = new Uint8Array(pbmRowBytes(window.width));
   for (const [words, at] of rowsOf(data.cells, window)) {

@@ -123,7 +123,7 @@ export class ResumableRun<R extends Resumable> {
   }
 
   private resume(data: PatternData, saved: Saved, start: (pattern: Pattern) => R): R {
-    const sets = saved.kind === 'pbm' ? readPictures(data.space, saved, this.team) : readTrees(saved);
+    const sets = saved.kind === 'pbm' ? readPictures(data.space, saved, this.team) : readTrees(data.space, saved);
     if (!sets) throw this.file.damaged();
     const [now, ...landmarks] = sets.map((cells: Cells, index) => ({ cells, generation: saved.generations[index] }));
     const runner = start(new Pattern({ ...data, ...now }));

@@ -4,7 +4,7 @@ import { readPattern } from '../../formats/read.js';
 import { streamPattern } from '../../formats/write.js';
 import type { Cells } from '../../pattern/cells.js';
 import { Pattern } from '../../pattern/pattern.js';
-import type { Space } from '../../pattern/space.js';
+import { ruleInfoOf, type Space } from '../../pattern/space.js';
 import { type Contents, digestOf, finishDigest, type Saved } from './file.js';
 
 const NEXT_FILE = '\n[M2]';
@@ -25,13 +25,13 @@ export function treesBody(space: Space, generation: bigint, sets: readonly Cells
 }
 
 /** Each set of cells. Undefined if the body is damaged. */
-export function readTrees(saved: Saved): Cells[] | undefined {
+export function readTrees(space: Space, saved: Saved): Cells[] | undefined {
   let body = Buffer.alloc(saved.bodyBytes);
   saved.readBody(0, body);
   if (digestOf(body) !== saved.bodyDigest) return undefined;
   return saved.generations.map(() => {
     const end = body.indexOf(NEXT_FILE) + 1 || body.length;
-    const { cells } = readPattern(body.subarray(0, end)).data;
+    const { cells } = readPattern(body.subarray(0, end), { rule: ruleInfoOf(space) }).data;
     body = body.subarray(end);
     return cells;
   });

@@ -1,4 +1,5 @@
 import { closeSync, existsSync, fstatSync, openSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { LifeError } from '../../base/errors.js';
 import { quote } from '../../base/quote.js';
 import { isApgcode } from '../../formats/apgcode.js';
@@ -20,6 +21,7 @@ import type { Pattern } from '../../pattern/pattern.js';
 import type { PatternSource } from '../../pattern/source.js';
 import { writeGzipped } from './gzip.js';
 import { checkWritable, chunksOf, descriptorNamed, readInto, using, withFileErrors, writeAtomically } from './io.js';
+import { withRuleAtPath } from './rules.js';
 
 export interface SaveOptions extends WriteOptions {
   /** Overrides the format that the file's extension names. */
@@ -85,10 +87,13 @@ function naming(name: string, read: () => Pattern): Pattern {
 
 /**
  * Reads a file, standard input (`'-'`), a built-in name or an apgcode. A file wins over a name.
+ * `rule` may be the path of a `.rule` file, and a table is looked for in the pattern's folder too.
  * A large binary PBM stays on disk, and its rows are read as they are needed.
  */
-export function loadPattern(source: string, options: ReadOptions = {}): Pattern {
+export function loadPattern(source: string, given: ReadOptions = {}): Pattern {
   if (typeof source !== 'string') throw new LifeError('argument', 'a pattern is loaded from a path or a name');
+  checkOptionsObject(given);
+  const options = withRuleAtPath(given);
   checkOptions(options);
   if (source === '-' || source === '/dev/stdin') {
     return withFileErrors('read', 'stdin', () => naming('stdin', () => readChunks(chunksOf(0), options)));
@@ -102,7 +107,8 @@ export function loadPattern(source: string, options: ReadOptions = {}): Pattern 
   if (!exists && /^[\w -]*$/.test(source)) {
     throw new LifeError('file', `${source}: no such file, and no such built-in pattern (${namesLike(source)})`);
   }
-  return withFileErrors('read', source, () => naming(source, () => readFile(source, options)));
+  const ruleFolders = [dirname(source), ...(options.ruleFolders ?? [])];
+  return withFileErrors('read', source, () => naming(source, () => readFile(source, { ...options, ruleFolders })));
 }
 
 /** @internal */

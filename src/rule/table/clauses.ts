@@ -30,7 +30,7 @@ export interface Clause extends Branch {
 const MOST_CLAUSES = 2 ** 21;
 
 export const tooIntricate = (): LifeError =>
-  new LifeError('limit', 'the table passes the limit of what can be made into a decision tree in a few seconds');
+  new LifeError('limit', "the table's decision tree would be too large: the work on it passes the limit");
 
 export class Clauses {
   readonly anyState: StateSet;
@@ -65,6 +65,10 @@ export class Clauses {
     return this.all[result];
   }
 
+  isMet(clause: Clause): boolean {
+    return clause.id < this.states;
+  }
+
   before(set: StateSet, rest: Clause): Clause {
     const { key, all } = this;
     key[0] = set.id;
@@ -78,7 +82,7 @@ export class Clauses {
 
   /** Each way to take one set out of a clause whose sets are sorted. */
   choicesOf(clause: Clause): Branch[] {
-    if (clause.id < this.states) return [];
+    if (this.isMet(clause)) return [];
     clause.choices ??= [
       clause,
       ...this.choicesOf(clause.rest)

@@ -1,13 +1,18 @@
 // From a table's clauses to its tree. A node stands for the list of clauses that the cells so far have left open, in
 // order of precedence. Lists are cut to what can still matter, and equal lists are worked out once.
+import { attempt, LifeError } from '../../base/errors.js';
 import { type Branch, type Clause, type Clauses, type StateSet, tooIntricate } from './clauses.js';
+import { everyOrder, type MatchList, matchListOf, mostMatched } from './match-list.js';
 import { type DecisionTree, NodeSet, type Offset } from './tree.js';
 
-/** Clauses looked at, and entries filled. */
-const MOST_STEPS = 2 ** 28;
-/** Clauses in all remembered lists. Each list counts for some more, as it takes room itself. */
-const MOST_REMEMBERED = 2 ** 25;
-const LIST_COST = 24;
+/**
+ * Steps are clauses looked at or kept, and entries filled. A tree gets few of them where a match list can stand in.
+ * Which of the two a table becomes decides its digest, so a change here turns that table's checkpoints away.
+ */
+const [FEW_STEPS, MOST_STEPS] = [2 ** 24, 2 ** 27];
+/** Every cell may have to try them all. */
+const MOST_ORDERS = 2 ** 16;
+const STEPS_TO_KEEP_A_LIST = 100;
 
 interface Known {
   readonly open: readonly Clause[];
@@ -41,12 +46,12 @@ class Compiler {
   private readonly metSets: number[] = [];
   private visit = 0;
   private steps = 0;
-  private remembered = 0;
 
   constructor(
     private readonly clauses: Clauses,
     offsets: readonly Offset[],
     private readonly permutes: boolean,
+    private readonly mostSteps: number,
   ) {
     this.nodes = new NodeSet(clauses.states, offsets);
     this.rows = offsets.map(() => new Int32Array(clauses.states));
@@ -62,8 +67,8 @@ class Compiler {
     for (let known = this.known.get(hash); known; known = known.other) if (isSame(known.open, open)) return known.node;
     const node = this.split(open, depth);
     this.known.set(hash, { open, node, other: this.known.get(hash) });
-    this.remembered += open.length + LIST_COST;
-    if (this.steps > MOST_STEPS || this.remembered > MOST_REMEMBERED) throw tooIntricate();
+    this.steps += 2 * open.length + STEPS_TO_KEEP_A_LIST;
+    if (this.steps > this.mostSteps) throw tooIntricate();
     return node;
   }
 
@@ -75,7 +80,7 @@ class Compiler {
       const first = firstAlike[state];
       row[state] = first < state ? row[first] : this.nodeFor(this.leftOpen(branches, state), depth + 1);
     }
-    this.steps += row.length;
+    this.steps += 4 * row.length;
     return this.nodes.add(depth, row);
   }
 
@@ -132,12 +137,22 @@ export function compileClauses(
   listed: readonly Clause[],
   offsets: readonly Offset[],
   permutes: boolean,
-): DecisionTree {
+): DecisionTree | MatchList {
   const staying = clauses.anyState.members.map((state) => {
     let clause = clauses.giving(state);
     for (let cell = 1; cell < offsets.length; cell++) clause = clauses.before(clauses.anyState, clause);
     return clauses.before(clauses.setOf([state]), clause);
   });
-  const compiler = new Compiler(clauses, offsets, permutes);
-  return compiler.nodes.finish(compiler.nodeFor([...listed, ...staying], 0));
+  // Engines rely on emptiness staying empty, whatever the table says.
+  const empty = offsets.reduce((rest) => clauses.before(clauses.setOf([0]), rest), clauses.giving(0));
+  const all = [empty, ...listed, ...staying];
+  const treeWithin = (steps: number): DecisionTree => {
+    const compiler = new Compiler(clauses, offsets, permutes, steps);
+    return compiler.nodes.finish(compiler.nodeFor(all, 0));
+  };
+  const tree = attempt(() => treeWithin(FEW_STEPS));
+  if (!(tree instanceof LifeError)) return tree;
+  const most = mostMatched(clauses.states, offsets.length);
+  const forms = permutes ? everyOrder(clauses, all, Math.min(most, MOST_ORDERS)) : all;
+  return forms && forms.length <= most ? matchListOf(clauses.states, forms, offsets) : treeWithin(MOST_STEPS);
 }

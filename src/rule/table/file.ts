@@ -1,7 +1,9 @@
 // From the `.rule` files of one name to a rule. Only this module leads to the table compiler.
 import { LifeError } from '../../base/errors.js';
+import type { Rule } from '../rule.js';
+import { builtInTable } from './index.js';
 import { lookOf } from './look.js';
-import { type TableDefinition, type TableRule, tableRule } from './rule.js';
+import { type TableDefinition, tableRule } from './rule.js';
 import { type Section, sectionsOf } from './sections.js';
 import { readTableSection } from './table-section.js';
 import { readTreeSection } from './tree-section.js';
@@ -11,6 +13,8 @@ export interface RuleFile {
   /** What errors call it. One that a pattern file carries has the number of its first line there instead. */
   readonly origin?: string;
   readonly line?: number;
+  /** Stands in for the name on its `@RULE` line. */
+  readonly name?: string;
 }
 
 const LOOKS = ['COLORS', 'NAMES', 'ICONS'];
@@ -36,7 +40,12 @@ function definitionOf(section: Section, { origin }: RuleFile): TableDefinition {
 /** One file that says it all. Its remarks stay, as they give credit. */
 function sourceOf(name: string, sections: readonly Section[], definition: Section, looks: readonly Section[]): string {
   const remarks = sections.find(({ tag }) => tag === 'RULE')?.lines.slice(1) ?? [];
-  return `${[`@RULE ${name}`, ...remarks, ...[definition, ...looks].flatMap(({ lines }) => lines)].join('\n').trimEnd()}\n`;
+  const all = [`@RULE ${name}`, ...remarks, ...[definition, ...looks].flatMap(({ lines }) => lines)];
+  // Some of these end a line for other readers.
+  return `${all
+    .join('\n')
+    .replace(/(?![\t\n])[\p{Cc}\p{Zl}\p{Zp}]/gu, ' ')
+    .trimEnd()}\n`;
 }
 
 /**
@@ -47,8 +56,8 @@ export function ruleFromFiles(
   name: string,
   files: Iterable<RuleFile>,
   shared: Iterable<RuleFile> = [],
-  builtIn?: () => TableRule,
-): TableRule | undefined {
+  builtIn?: () => Rule,
+): Rule | undefined {
   const looks: Section[] = [];
   const lacks = (wanted: string): boolean => !looks.some(({ tag }) => tag === wanted);
   const take = ({ text, line }: RuleFile): Section[] => {
@@ -62,12 +71,13 @@ export function ruleFromFiles(
     const sections = take(file);
     const section = sections.find(defines);
     if (!section) continue;
-    const { tree, isotropic } = definitionOf(section, file);
+    const { form, isotropic, isHexagonal } = definitionOf(section, file);
     if (lacks('COLORS') || lacks('NAMES')) for (const other of shared) take(other);
-    const rule = tableRule(name, tree, isotropic);
-    const twin = builtIn?.();
-    if (twin?.digest === rule.digest) return { ...twin, ...lookOf(looks, twin.states, twin) };
-    return { ...rule, ...lookOf(looks, rule.states), source: sourceOf(name, sections, section, looks) };
+    const rule = tableRule(name, form, isotropic);
+    const twin = builtInTable(name) && builtIn?.();
+    if (twin && twin.digest === rule.digest) return { ...twin, ...lookOf(looks, twin.states, twin) };
+    const lattice = isHexagonal ? { lattice: 'hexagonal' as const } : {};
+    return { ...rule, ...lattice, ...lookOf(looks, rule.states), source: sourceOf(name, sections, section, looks) };
   }
   if (!first) return undefined;
   const rule = builtIn?.();

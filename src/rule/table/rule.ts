@@ -1,8 +1,11 @@
 import type { RuleTraits, StateAt } from '../family.js';
+import { firstMatch, type MatchList } from './match-list.js';
 import { type DecisionTree, keepingEmptiness } from './tree.js';
 
 /** A rule of a `.rule` file, or a built-in one of that kind. Any state of a neighbour may matter. */
-export interface TableRule extends RuleTraits, DecisionTree {
+export type TableRule = TableTraits & (DecisionTree | MatchList);
+
+interface TableTraits extends RuleTraits {
   readonly family: 'table';
   /** The text of the `.rule` file, for saved patterns to carry. A built-in rule has none. */
   readonly source?: string;
@@ -10,16 +13,17 @@ export interface TableRule extends RuleTraits, DecisionTree {
 
 /** What a `@TABLE` or a `@TREE` says. */
 export interface TableDefinition {
-  readonly tree: DecisionTree;
+  readonly form: DecisionTree | MatchList;
   readonly isotropic: boolean;
+  readonly isHexagonal?: boolean;
 }
 
 export type Look = Pick<RuleTraits, 'colours' | 'stateNames'>;
 
-/** 32 hexadecimal digits. They tell trees apart, and are no defence against a forger. */
-function digestOf({ states, offsets, nodes }: DecisionTree): string {
-  let [a, b, c, d] = [states, nodes.length, 0x243f6a88, 0x13198a2e];
-  for (const words of [Int32Array.from(offsets.flat()), nodes, new Int32Array(8)]) {
+/** 32 hexadecimal digits. They tell tables apart, and are no defence against a forger. Checkpoints hold them. */
+function digestOf({ states, offsets }: DecisionTree | MatchList, entries: Int32Array): string {
+  let [a, b, c, d] = [states, entries.length, 0x243f6a88, 0x13198a2e];
+  for (const words of [Int32Array.from(offsets.flat()), entries, new Int32Array(8)]) {
     for (let index = 0; index < words.length; index++) {
       const mixed = Math.imul(a ^ words[index], 0x9e3779b1);
       a = (b + (mixed ^ (mixed >>> 15))) | 0;
@@ -31,21 +35,28 @@ function digestOf({ states, offsets, nodes }: DecisionTree): string {
   return [a, b, c, d].map((word) => (word >>> 0).toString(16).padStart(8, '0')).join('');
 }
 
-export function tableRule(name: string, given: DecisionTree, isotropic: boolean): TableRule {
-  const tree = keepingEmptiness(given);
-  const { offsets, nodes, root } = tree;
+function walk({ offsets, nodes, root }: DecisionTree, stateAt: StateAt): number {
+  let node = root;
+  for (const [dx, dy] of offsets) node = nodes[node + stateAt(dx, dy)];
+  return node;
+}
+
+export function tableRule(name: string, given: DecisionTree | MatchList, isotropic: boolean): TableRule {
+  const form = 'masks' in given ? given : keepingEmptiness(given);
   return {
-    ...tree,
+    ...form,
     family: 'table',
     name,
-    digest: `${name}#${digestOf(tree)}`,
+    digest: `${name}#${digestOf(form, 'masks' in form ? form.masks : form.nodes)}`,
     reach: 1,
     phaseCount: 1,
     isotropic,
-    next(stateAt: StateAt): number {
-      let node = root;
-      for (const [dx, dy] of offsets) node = nodes[node + stateAt(dx, dy)];
-      return node;
-    },
+    next: (stateAt: StateAt): number =>
+      'masks' in form
+        ? firstMatch(
+            form,
+            form.offsets.map(([dx, dy]) => stateAt(dx, dy)),
+          )
+        : walk(form, stateAt),
   };
 }

@@ -47,8 +47,9 @@ class TableReader {
     const offsets = offsetsOf(TABLE_NEIGHBOURHOODS[neighbourhood].points);
     const isSquare = cells === 5 || cells === 9;
     return {
-      tree: compileClauses(clauses, listed, offsets, permutes),
+      form: compileClauses(clauses, listed, offsets, permutes),
       isotropic: isSquare && (permutes || /\dreflect/.test(symmetry)),
+      isHexagonal: neighbourhood === 'hexagonal',
     };
   }
 

@@ -60,5 +60,5 @@ export function readTreeSection(section: Section): TableDefinition {
     copies[number] = nodes.add(depth, rows[depth]);
     return copies[number];
   };
-  return { tree: nodes.finish(copy(count - 1, 0)), isotropic: false };
+  return { form: nodes.finish(copy(count - 1, 0)), isotropic: false };
 }

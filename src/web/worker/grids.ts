@@ -1,7 +1,14 @@
-import { type Box, Pattern } from '../../index.js';
+import { type Box, Pattern, type RuleInfo } from '../../index.js';
+import { ruleInfoOf } from '../../pattern/space.js';
+import { INFINITE_GRID } from '../../topology/grid.js';
 
 /** The rule without its grid. */
 export const bareRule = (pattern: Pattern): string => pattern.rule.split(':')[0];
+
+/** For another pattern to take on. A table's name alone would not do. */
+export const ruleOf = ({ data }: Pattern): RuleInfo => ruleInfoOf(data.space);
+
+export const ruleOnThePlane = ({ data }: Pattern): RuleInfo => ruleInfoOf({ ...data.space, grid: INFINITE_GRID });
 
 export const gridSuffix = (pattern: Pattern): string => pattern.rule.slice(bareRule(pattern).length);
 
@@ -25,8 +32,8 @@ export function centredOn(pattern: Pattern, x: bigint, y: bigint): Pattern {
 
 /** The pattern under another rule and grid. If it does not lie inside, it moves to the middle, and loses what sticks out. */
 export function underRule(pattern: Pattern, rule: string): Pattern {
-  const host = Pattern.fromCells([], { rule });
-  const free = pattern.with({ rule: bareRule(host) });
+  const host = Pattern.fromCells([], { rule: ruleOf(pattern) }).with({ rule });
+  const free = pattern.with({ rule: ruleOnThePlane(host) });
   const liesInside = croppedToGrid(free, host).population === free.population;
-  return (liesInside ? free : croppedToGrid(centredOn(free, 0n, 0n), host)).with({ rule });
+  return (liesInside ? free : croppedToGrid(centredOn(free, 0n, 0n), host)).with({ rule: ruleOf(host) });
 }

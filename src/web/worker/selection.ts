@@ -1,7 +1,7 @@
 import { type Box, type Pattern, randomPattern } from '../../index.js';
 import type { Cell } from '../camera.js';
 import type { Board } from './board.js';
-import { bareRule, centredOn, croppedToGrid } from './grids.js';
+import { centredOn, croppedToGrid, ruleOnThePlane } from './grids.js';
 
 /** A piece held above the cells. It is on the infinite plane, so that it may stick out of a finite grid. */
 interface Lifted {
@@ -73,7 +73,7 @@ export class Selection {
 
   paste(pattern: Pattern, middle: Cell): void {
     const beneath = this.board.snapshot();
-    const piece = centredOn(pattern.with({ rule: bareRule(beneath) }), middle.x, middle.y);
+    const piece = centredOn(pattern.with({ rule: ruleOnThePlane(beneath) }), middle.x, middle.y);
     if (!piece.bounds) throw new Error('it has no live cells');
     this.place({ beneath, piece, box: piece.bounds });
   }
@@ -81,7 +81,7 @@ export class Selection {
   private lift(box: Box): Lifted {
     const pattern = this.board.snapshot();
     if (this.last?.result === pattern && this.last.lifted.box === box) return this.last.lifted;
-    const piece = pattern.crop(box).with({ rule: bareRule(pattern) });
+    const piece = pattern.crop(box).with({ rule: ruleOnThePlane(pattern) });
     return { beneath: pattern.difference(piece), piece, box };
   }
 

@@ -1,6 +1,6 @@
 import { type Box, type Colours, namedRules, Pattern, readPattern, writePattern } from '../../../index.js';
 import { about, messageOf } from '../../protocol.js';
-import { gridBoxOf } from '../grids.js';
+import { gridBoxOf, ruleOf } from '../grids.js';
 import { type GalleryEntry, gallery } from '../pictures.js';
 import { randomCellsIn } from '../selection.js';
 import { compactText } from '../texts.js';
@@ -40,12 +40,12 @@ export class PatternCommands {
   }
 
   openEmpty(): void {
-    replaceWith(this.session, Pattern.fromCells([], { rule: this.session.board.known.rule }));
+    replaceWith(this.session, Pattern.fromCells([], { rule: ruleOf(this.session.board.known) }));
   }
 
   openSoup(): void {
     const { known } = this.session.board;
-    replaceWith(this.session, randomCellsIn(gridBoxOf(known, SOUP)).with({ rule: known.rule, name: 'Random soup' }));
+    replaceWith(this.session, randomCellsIn(gridBoxOf(known, SOUP)).with({ rule: ruleOf(known), name: 'Random soup' }));
     this.session.player.play();
   }
 
