@@ -25,7 +25,7 @@ export const LIMITS = {
   /** How far a cell may be from the corner of an RLE, or from the first cell of a Life 1.05 or 1.06 file. */
   reach: 2 ** 52,
   /** Occupied 32×32 blocks, nodes and lines that any file may expand to. Each byte of it, as stored, earns one more. */
-  freeParts: 2 ** 18,
+  freeParts: 2 ** 19,
   /** Levels in a macrocell tree. */
   treeDepth: DEEPEST_LEVEL,
   /** Digits in a generation or a position. */

@@ -16,7 +16,7 @@ describe('reading refuses', () => {
     ['a long run', () => '2000000000o!', /run of 2000000000 live cells/],
     ['a count beyond doubles', () => `${'9'.repeat(400)}bo!`, /count is too large/],
     ['runs that add up', () => `x = 1, y = 1\n${'16000000o32$'.repeat(100)}`, /expands past the limit/],
-    ['runs of many planes', () => `x = 1, y = 1, rule = /2/256\n${'1000000yO$'.repeat(20)}`, /expands past the limit/],
+    ['runs of many planes', () => `x = 1, y = 1, rule = /2/256\n${'2000000yO$'.repeat(20)}`, /expands past the limit/],
     ['a deep tree', () => towerOf(LIMITS.treeDepth + 1), /4101 levels/],
     ['a long generation', () => `[M2]\n#G ${'9'.repeat(LIMITS.digits + 1)}`, /digits/],
     ['cells too far apart', () => `#Life 1.06\n0 0\n${2n ** 60n} 0`, /further apart/],
