@@ -1,7 +1,9 @@
 // Checks on what callers of the public API hand in.
+
 import type { Box } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
+import type { RuleOptions } from '../rule/find.js';
 import type { Rule } from '../rule/rule.js';
 import { type Listed, warnOfUnknownOptions } from './option-names.js';
 
@@ -39,11 +41,12 @@ export function toBounded(value: number, name: string, least: number, most: numb
 }
 
 /** `readPattern(text, 'HighLife')` would otherwise run Life without a word, and so would `{ rlue: 'HighLife' }`. */
-export function checkOptionsObject<T extends object>(options: T & Listed<T>): void {
+export function checkOptionsObject<T extends object>(options: T & Listed<Omit<T, keyof RuleOptions>>): void {
   if (typeof options !== 'object' || options === null) {
     throw new LifeError('argument', `options have to be an object, not ${describe(options)}`);
   }
-  warnOfUnknownOptions<T>(options);
+  const { rules: _rules, ruleFolders: _ruleFolders, ...others } = options as RuleOptions;
+  warnOfUnknownOptions(others);
   for (const [name, value] of Object.entries(options as object)) {
     if (value === undefined || value === null) continue;
     if (/^on[A-Z]/.test(name) && typeof value !== 'function') {

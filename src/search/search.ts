@@ -8,14 +8,14 @@ import { type SearchJob, searchableRule } from './job.js';
 import { resultOf, type SearchResult } from './result.js';
 
 /** Which soups are meant. */
-export interface SoupOptions extends RuleOptions {
+export interface SoupOptions {
   /** Any text or number. The default is 1. The same seed gives the same soups as it does in apgsearch. */
   readonly seed?: string | number | bigint;
   /** Any isotropic two-state rule. The default is B3/S23. */
   readonly rule?: string | RuleInfo;
 }
 
-export interface SearchOptions extends SoupOptions, Pick<EngineOptions, 'backend' | 'threads'> {
+export interface SearchOptions extends SoupOptions, RuleOptions, Pick<EngineOptions, 'backend' | 'threads'> {
   /** How many soups to run. The default is 100,000. */
   readonly soups?: number | bigint;
   /** Ends the search early. It then gives the census of the soups that are done. */
@@ -35,7 +35,10 @@ export function wholeNumber(what: string, value: number | bigint): number {
 }
 
 /** @internal Checks the options, and fills in the defaults. */
-export function soupsFrom({ seed = 1, rule = 'B3/S23', rules }: SoupOptions): { seed: string; rule: string } {
+export function soupsFrom({ seed = 1, rule = 'B3/S23', rules }: SoupOptions & RuleOptions): {
+  seed: string;
+  rule: string;
+} {
   if (!['string', 'number', 'bigint'].includes(typeof seed))
     throw new LifeError('argument', 'a seed has to be text or a number');
   return { seed: String(seed), rule: searchableRule(rule, { rules }).name };
