@@ -70,7 +70,7 @@ export class Race {
     this.course = course;
     const source = { cells, generation, leaves: restingLeaves(cells), isTree: isSparse(cells) };
     this.leaves = source.leaves;
-    this.contenders = openingOrder(course.job.grid, cells, source.leaves, ahead)
+    this.contenders = openingOrder(course.job, cells, source.leaves, ahead)
       .flatMap((holds) => course.kinds.filter((kind) => kind.holds === holds))
       .map((kind) => new Contender(kind));
     // Before anything is known of an engine's speed, sharing the memory comes before the order.

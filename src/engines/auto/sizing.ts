@@ -3,7 +3,7 @@ import { type Cells, LEAF_SIDE } from '../../pattern/cells.js';
 import { isSparse } from '../../pattern/states.js';
 import { countLeaves } from '../../pattern/walk.js';
 import type { Grid } from '../../topology/grid.js';
-import type { EngineKind } from '../engine.js';
+import type { EngineKind, Job } from '../engine.js';
 
 /** The order of magnitude of copying one leaf into an engine and first stepping it, in milliseconds. */
 export const LEAF_COPY_TIME = 4e-3;
@@ -13,6 +13,8 @@ export const MOST_SPARE_LEAVES = 2 ** 19;
 
 /** HashLife gains by leaping, so it goes first only when asked for at least this many generations. */
 const LONG_STEP = 128n;
+/** Its leaves are far smaller for a table, so it has more to learn before it leaps. */
+const LONG_TABLE_STEP = 1024n;
 /** Machines and ash are sparse. Many leaves with this many cells each are most likely random. */
 const SOUP_CELLS_PER_LEAF = 128;
 const SOUP_LEAVES = 16;
@@ -45,9 +47,10 @@ const isSoup = (cells: Cells, leaves: number): boolean =>
   leaves >= SOUP_LEAVES && Number(cells.population()) >= leaves * SOUP_CELLS_PER_LEAF;
 
 /** Ways to hold the cells, from the most promising to the least, for cells at rest that are to advance by `ahead`. */
-export function openingOrder(grid: Grid, cells: Cells, leaves: number, ahead: bigint): EngineKind['holds'][] {
+export function openingOrder({ grid, rule }: Job, cells: Cells, leaves: number, ahead: bigint): EngineKind['holds'][] {
   const isBusyGrid = gridLeaves(grid) <= Math.max(SMALL_GRID_LEAVES, leaves * QUIET);
   if (gridLeaves(grid) > 0 && isBusyGrid) return ['grid', 'leaves', 'tree'];
-  const suitsTree = ahead >= LONG_STEP && isSparse(cells) && !isSoup(cells, leaves);
+  const suitsTree =
+    ahead >= (rule.family === 'table' ? LONG_TABLE_STEP : LONG_STEP) && isSparse(cells) && !isSoup(cells, leaves);
   return suitsTree ? ['tree', 'leaves', 'grid'] : ['leaves', 'tree', 'grid'];
 }
