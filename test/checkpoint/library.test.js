@@ -82,6 +82,15 @@ test.each(['dense', 'tiles'])('an aborted %s run saves, and its checkpoint opens
   expect(loadPattern(checkpoint).equals(universe.snapshot())).toBe(true);
 });
 
+test.each(['', ':T40,30'])('marks survive a checkpoint on the grid "%s"', async (grid) => {
+  const pattern = readPattern(`x = 7, y = 3, rule = LifeSuper${grid}\n.CB$D2.I2.pA$2A2.3A$F!`);
+  const options = { engine: grid ? 'dense' : 'tiles', checkpoint: newPath() };
+  const first = await runWithCheckpoint(pattern, 30, options);
+  const again = await runWithCheckpoint(pattern, 30, options);
+  expect(first.universe.statePopulations.length).toBeGreaterThanOrEqual(6);
+  expect(again.universe.snapshot().equals(first.universe.snapshot())).toBe(true);
+});
+
 const SAMPLES = {
   'pictures-1': (checkpoint) => [soup({ rule: 'B2/S345/C4' }), 100, { engine: 'dense', checkpoint }],
   'tree-1': (checkpoint) => [readPattern('acorn'), 100, { engine: 'tiles', checkpoint }],
@@ -104,6 +113,16 @@ describe('checkpoints of format 1 still resume', () => {
     const job = SAMPLES[name](sampleCopy(name));
     expect(loadPattern(job[2].checkpoint).generation).toBe(37n);
     expect(await resumed(...job)).toEqual(await uninterrupted(...job));
+  });
+
+  test('that of a History file, as plain Life', async () => {
+    const marked = readPattern('x = 7, y = 3, rule = LifeHistory\n.CB$D2.E$2A2.3A!');
+    const { universe } = await runWithCheckpoint(marked, 100, { checkpoint: sampleCopy('tree-1') });
+    const plain = Universe.from('acorn');
+    plain.step(100);
+    expect([universe.rule, universe.snapshot().equals(plain.snapshot())]).toEqual(['B3/S23', true]);
+    const another = runWithCheckpoint(marked, 101, { checkpoint: sampleCopy('tree-1') });
+    await expect(another).rejects.toThrow(/another job/);
   });
 
   test('search-1', async () => {

@@ -102,7 +102,7 @@ describe('faults', () => {
     ['', 'rule', 'empty'],
     ['NoSuchRule', 'rule', 'no rule has this name'],
     ['NoSuchTable', 'rule', 'no rule has this name'],
-    ['B2o/S2m34H', 'unsupported', 'hexagonal'],
+    ['B2e/S12V', 'unsupported', 'von Neumann'],
     ['r5b34t45s33t57', 'unsupported', 'Catagolue'],
   ])('refuses "%s"', (text, code, fault) => {
     expect(() => parseRule(text)).toThrow(expect.objectContaining({ code, message: expect.stringContaining(fault) }));

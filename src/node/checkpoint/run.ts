@@ -4,7 +4,8 @@ import { toCount } from '../../pattern/arguments.js';
 import { warnOfUnknownOptions } from '../../pattern/option-names.js';
 import { Pattern } from '../../pattern/pattern.js';
 import { type RunOptions, type Stability, Universe } from '../../universe/universe.js';
-import { type Resumable, ResumableRun } from './resumable.js';
+import { openRun } from './open-run.js';
+import type { Resumable } from './resumable.js';
 import type { CheckpointOptions } from './schedule.js';
 import { ALONE, type Team } from './team.js';
 
@@ -33,7 +34,7 @@ export async function finishRun<R extends Resumable & { dispose(): void }>(
   warnOfUnknownOptions(options);
   requirePattern(pattern);
   const job = { ...options, generations: toCount(generations, 'the number of generations') };
-  const resumable = new ResumableRun(pattern, job, team, start);
+  const resumable = openRun(pattern, job, team, start);
   const universe = resumable.runner;
   try {
     const { stable } = await resumable.run(resumable.target - universe.generation, options);

@@ -1,6 +1,7 @@
 // One half of a B/S rule: neighbour counts, each with optional Hensel letters, as in "2-a34q".
 
 import type { Refuse } from '../family.js';
+import { hexagonalArrangements, hexagonalLettersOf } from './hexagonal.js';
 import { ALL_CELLS, CELLS_OF, type Neighbourhood, orientations, WEIGHTS } from './neighbourhood.js';
 
 /** For each count of neighbours, which arrangements qualify: all of them, none, or those with these letters. */
@@ -43,7 +44,9 @@ const ARRANGEMENTS: readonly Record<string, number>[] = [
 ];
 
 export const arrangementsOf = (count: number): Record<string, number> => ARRANGEMENTS[Math.min(count, 8 - count)];
-const lettersOf = (count: number): string[] => Object.keys(arrangementsOf(count));
+const isHexagonal = (conditions: Conditions): boolean => conditions.length === CELLS_OF.hexagonal.length;
+const lettersOf = (conditions: Conditions, count: number): string[] =>
+  isHexagonal(conditions) ? hexagonalLettersOf(count) : Object.keys(arrangementsOf(count));
 
 /** `text` is in lower case, and is empty or starts with a digit. */
 export function readConditions(text: string, neighbourhood: Neighbourhood, refuse: Refuse): Conditions {
@@ -54,9 +57,9 @@ export function readConditions(text: string, neighbourhood: Neighbourhood, refus
     if (count > most) refuse(`a cell cannot have ${count} of its ${most} neighbours alive`);
     if (minus && !letters) refuse(`letters have to follow ${term}`);
     if (letters.includes('-')) refuse(`${term} mixes letters to take with letters to leave out`);
-    if (letters && neighbourhood !== 'moore')
-      refuse('letters after a count are not supported in hexagonal and von Neumann rules; use MAP', 'unsupported');
-    const all = lettersOf(count);
+    if (letters && neighbourhood === 'vonNeumann')
+      refuse('letters after a count are not supported in von Neumann rules; use MAP', 'unsupported');
+    const all = lettersOf(conditions, count);
     const unknown = [...letters].find((letter) => !all.includes(letter));
     if (unknown) refuse(`there is no arrangement ${count}${unknown}; ${count} takes ${all.join('') || 'no letters'}`);
     const chosen = all.filter((letter) => letters.includes(letter) !== Boolean(minus) || !letters);
@@ -70,8 +73,11 @@ export function readConditions(text: string, neighbourhood: Neighbourhood, refus
 export function formatConditions(conditions: Conditions): string {
   const terms = conditions.map((condition, count) => {
     if (typeof condition === 'boolean') return condition ? count : '';
-    const others = lettersOf(count).filter((letter) => !condition.includes(letter));
-    return others.length + 1 < condition.length ? `${count}-${others.join('')}` : `${count}${condition}`;
+    const others = lettersOf(conditions, count).filter((letter) => !condition.includes(letter));
+    // On a tie Golly writes the letters out, and LifeViewer, which has the hexagonal ones, writes a minus.
+    return others.length + (isHexagonal(conditions) ? 0 : 1) < condition.length
+      ? `${count}-${others.join('')}`
+      : `${count}${condition}`;
   });
   return terms.join('');
 }
@@ -80,6 +86,7 @@ export function formatConditions(conditions: Conditions): string {
 export function letteredArrangements(conditions: Conditions): number[] {
   return conditions.flatMap((condition, count) => {
     if (typeof condition === 'boolean') return [];
+    if (isHexagonal(conditions)) return [...condition].flatMap((letter) => hexagonalArrangements(count, letter));
     const complement = count > 4 ? ALL_CELLS ^ C : 0;
     return [...condition].flatMap((letter) => orientations(arrangementsOf(count)[letter] ^ complement));
   });
