@@ -90,10 +90,13 @@ function naming(name: string, read: () => Pattern): Pattern {
  * `rule` may be the path of a `.rule` file, and a table is looked for in the pattern's folder too.
  * A large binary PBM stays on disk, and its rows are read as they are needed.
  */
-export function loadPattern(source: string, given: ReadOptions = {}): Pattern {
+export function loadPattern(source: string, options: ReadOptions = {}): Pattern {
   if (typeof source !== 'string') throw new LifeError('argument', 'a pattern is loaded from a path or a name');
-  checkOptionsObject(given);
-  const options = withRuleAtPath(given);
+  checkOptionsObject(options);
+  return loadFrom(source, withRuleAtPath(options));
+}
+
+function loadFrom(source: string, options: ReadOptions): Pattern {
   checkOptions(options);
   if (source === '-' || source === '/dev/stdin') {
     return withFileErrors('read', 'stdin', () => naming('stdin', () => readChunks(chunksOf(0), options)));
