@@ -5,8 +5,12 @@ import { portableGunzip } from './formats/stream/gzip-portable.js';
 installPlatform({ gunzip: platform.gunzip ?? portableGunzip });
 
 export { advance } from './analysis/advance.js';
+export { findMatches, type Match, type MatchOptions } from './analysis/find/find.js';
+export { replaceMatches } from './analysis/find/replace.js';
 export type { Identification } from './analysis/identify/identification.js';
 export { type IdentifyOptions, identify } from './analysis/identify/identify.js';
+export { rewind } from './analysis/rewind.js';
+export { type PatternObject, splitObjects } from './analysis/split.js';
 export type { Box } from './base/box.js';
 export { LifeError, type LifeErrorCode } from './base/errors.js';
 export { parseCount as parseGenerations } from './base/quantities.js';

@@ -17,6 +17,8 @@ interface Entry {
 const COMMANDS: Record<string, Entry> = {
   run: { summary: 'evolve patterns, and report or save the result', load: () => import('./commands/run.js') },
   identify: { summary: 'say what a pattern is, or turns into', load: () => import('./commands/identify.js') },
+  objects: { summary: 'list the objects in a pattern', load: () => import('./commands/objects.js') },
+  find: { summary: 'find copies of one pattern in others, or replace them', load: () => import('./commands/find.js') },
   search: { summary: 'run random soups and count what they leave', load: () => import('./commands/search.js') },
   watch: { summary: 'animate a pattern in the terminal', load: () => import('./commands/watch.js') },
   render: { summary: 'draw a pattern as PNG, SVG or animated GIF', load: () => import('./commands/render.js') },

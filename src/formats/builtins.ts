@@ -1,3 +1,8 @@
+import { TreeCells } from '../pattern/tree-cells.js';
+import { liveCells } from '../pattern/walk.js';
+import { decodeApgcode } from './apgcode.js';
+import { OBJECT_NAMES } from './object-names.js';
+
 type Entry = readonly [name: string, comment: string, width: number, height: number, runs: string];
 
 // biome-ignore format: one pattern a line
@@ -32,20 +37,51 @@ const ENTRIES: Readonly<Record<string, Entry>> = {
   'switch-engine': ['Block-laying switch engine', 'Ten cells that grow for ever.', 8, 6, '6bo$4bob2o$4bobo$4bo$2bo$obo'],
 };
 
-/** The names that `readPattern` and the commands take in place of a file. */
+/** Well-known patterns that are not single objects, and so have no apgcode to load them by. */
+const OTHER_RUNS: Readonly<Record<string, string>> = {
+  Herschel: 'o$3o$obo$2bo',
+  'B-heptomino': 'ob2o$3o$bo',
+  Century: '2b2o$3o$bo',
+  Thunderbird: '3o2$bo$bo$bo',
+  'Queen bee': '3bo$2bobo$bo3bo$2b3o$2o3b2o',
+  'Bi-block': '2ob2o$2ob2o',
+  'Traffic light': '2b3o2$o5bo$o5bo$o5bo2$2b3o',
+  'Honey farm': '6bo$5bobo$5bobo$6bo2$b2o7b2o$o2bo5bo2bo$b2o7b2o2$6bo$5bobo$5bobo$6bo',
+  'Glider-producing switch engine': 'bobo$o$bo2bo$3b3o$26b2o$26b2o',
+};
+
+/** The names that `readPattern` and the commands take in place of a file. They also take the names of common objects. */
 export const builtInPatterns: readonly string[] = Object.freeze(Object.keys(ENTRIES));
 
-const squeezed = (name: string): string => name.toLowerCase().replace(/[-_ ']/g, '');
+const squeezed = (name: string): string => name.toLowerCase().replace(/[-_ '^]/g, '');
+
+/** A row of text for each row of the object, as wide as it needs to be. */
+function rowsOf(apgcode: string): string[] {
+  const rows: string[] = [];
+  for (const { x, y } of liveCells(new TreeCells(decodeApgcode(apgcode, 2))))
+    rows[Number(y)] = `${(rows[Number(y)] ?? '').padEnd(Number(x), 'b')}o`;
+  return Array.from(rows, (row) => row ?? '');
+}
+
+function otherRle(wanted: string): string | undefined {
+  const [apgcode, objectName] = Object.entries(OBJECT_NAMES).find(([, name]) => squeezed(name) === wanted) ?? [];
+  const name = objectName ?? Object.keys(OTHER_RUNS).find((key) => squeezed(key) === wanted);
+  if (!name) return undefined;
+  const expand = (runs: string): string => runs.replace(/(\d+)(.)/g, (_, count, sign) => sign.repeat(count));
+  const rows = apgcode ? rowsOf(apgcode) : expand(OTHER_RUNS[name]).split('$');
+  const width = Math.max(...rows.map((row) => row.length));
+  return `#N ${name[0].toUpperCase()}${name.slice(1)}\nx = ${width}, y = ${rows.length}\n${rows.join('$')}!`;
+}
 
 /**
  * Case, hyphens and blanks do not matter, and the pattern's full name will do too.
  * @internal
  */
 export function builtInRle(name: string): string | undefined {
-  if (!/^[a-z_' -]+$/i.test(name)) return undefined;
+  if (!/^[\w' ^-]+$/.test(name)) return undefined;
   const wanted = squeezed(name);
   const key = builtInPatterns.find((key) => squeezed(key) === wanted || squeezed(ENTRIES[key][0]) === wanted);
-  if (!key) return undefined;
+  if (!key) return otherRle(wanted);
   const [title, comment, width, height, runs] = ENTRIES[key];
   return `#N ${title}\n#C ${comment}\nx = ${width}, y = ${height}\n${runs}!`;
 }
@@ -56,6 +92,11 @@ export function builtInRle(name: string): string | undefined {
  */
 export function namesLike(name: string): string {
   const wanted = name.toLowerCase();
-  const similar = builtInPatterns.filter((key) => key.startsWith(wanted.slice(0, 3)) || key.includes(wanted));
+  const others = [...Object.values(OBJECT_NAMES), ...Object.keys(OTHER_RUNS)].map((key) =>
+    key.toLowerCase().replaceAll(' ', '-'),
+  );
+  const similar = [...new Set([...builtInPatterns, ...others])].filter(
+    (key) => key.startsWith(wanted.slice(0, 3)) || key.includes(wanted),
+  );
   return `try ${(similar.length > 0 ? similar : ['glider', 'acorn', 'gosper-gun']).slice(0, 3).join(', ')}`;
 }

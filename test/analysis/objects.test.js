@@ -3,9 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { canonicalApgcode, oversizedCode } from '../../src/analysis/objects/apgcode.js';
 import { settledObjects, sortedCensus } from '../../src/analysis/objects/census.js';
 import { Classifier } from '../../src/analysis/objects/classifier.js';
-import { commonName, NAMES } from '../../src/analysis/objects/names.js';
+import { commonName } from '../../src/analysis/objects/names.js';
 import { cellsOf, shapeOf, stepShape } from '../../src/analysis/objects/shape.js';
 import { referenceEngine } from '../../src/engines/reference.js';
+import { OBJECT_NAMES } from '../../src/formats/object-names.js';
 import { readPattern } from '../../src/formats/read.js';
 import { liveCells } from '../../src/pattern/walk.js';
 import { parseRule } from '../../src/rule/parse.js';
@@ -79,10 +80,13 @@ describe('apgcodes', () => {
   });
 });
 
-test.each(Object.keys(NAMES))('the named object %s is one object of Life, in its canonical form', (apgcode) => {
-  const cells = Array.from(readPattern(apgcode).cells(), ({ x, y }) => ({ x: Number(x), y: Number(y), state: 1 }));
-  expect(census(cells)).toEqual({ [apgcode]: 1 });
-});
+test.each(Object.entries(OBJECT_NAMES))(
+  '%s is one object of Life in its canonical form, and loads as %s',
+  (apgcode, name) => {
+    const cells = Array.from(readPattern(name).cells(), ({ x, y }) => ({ x: Number(x), y: Number(y), state: 1 }));
+    expect(census(cells)).toEqual({ [apgcode]: 1 });
+  },
+);
 
 describe('a census', () => {
   test.each([

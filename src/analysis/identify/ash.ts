@@ -23,7 +23,13 @@ const UNROLL_REACH = 4;
 
 const keyOf = ({ x, y }: Pick<Cell, 'x' | 'y'>): string => `${x},${y}`;
 
-function onGrid({ x, y, state }: Cell, { kind, width, height }: Grid): Cell {
+/** Where cells are counted from: on a torus its own corner, so that `onGrid` can wrap them. */
+export const cornerOf = (box: Box, grid: Grid): Box =>
+  grid.kind === 'torus'
+    ? { ...box, x: grid.width > 0 ? gridBox(grid).x : box.x, y: grid.height > 0 ? gridBox(grid).y : box.y }
+    : box;
+
+export function onGrid({ x, y, state }: Cell, { kind, width, height }: Grid): Cell {
   return kind === 'torus' ? { x: wrap(x, width), y: wrap(y, height), state } : { x, y, state };
 }
 
@@ -62,10 +68,7 @@ export class Ash {
   static of({ cells, generation }: Snapshot, { rule, grid }: Space, period: number, longest: number): Ash | undefined {
     const box = cells.bounds() as Box;
     if (cells.population() > MOST_ASH_CELLS || box.width + box.height > Number.MAX_SAFE_INTEGER) return undefined;
-    const corner =
-      grid.kind === 'torus'
-        ? { ...box, x: grid.width > 0 ? gridBox(grid).x : box.x, y: grid.height > 0 ? gridBox(grid).y : box.y }
-        : box;
+    const corner = cornerOf(box, grid);
     const list = cellsFrom(cells, corner);
     const mostArea = Math.min(MAX_ORBIT_BYTES, MOST_AREA_TRACED / Math.min(period, longest));
     const orbits = settledOrbits(grid.kind === 'torus' ? unrolled(list, grid) : list, rule, longest, mostArea);

@@ -1,8 +1,10 @@
 import { LifeError } from '../../base/errors.js';
 import { type EngineOptions, settingsFrom } from '../../engines/settings.js';
 import { checkOptionsObject, toCount } from '../../pattern/arguments.js';
+import { type Cells, LEAF_SIDE } from '../../pattern/cells.js';
 import { withoutIdleMarks } from '../../pattern/marks.js';
 import { Pattern } from '../../pattern/pattern.js';
+import { copyTree } from '../../pattern/tree-cells.js';
 import type { Identification } from './identification.js';
 import { checkPeriod, identifyPeriodic } from './periodic.js';
 import { identifyQuickly } from './quick.js';
@@ -24,6 +26,18 @@ const USUAL_PATIENCE: Patience = { generations: 100_000, cells: 1e9 };
 /** Every generation's population is kept. */
 const MOST_GENERATIONS = 50_000_000;
 
+/** Fewer cells than this are quick on any engine. */
+const FEWEST_SHARED_CELLS = 200_000;
+
+/** At least how many times over a large pattern repeats its parts, as the stream of an old gun does. */
+function repetitionOf(cells: Cells): number {
+  const population = Number(cells.population());
+  // A store numbers nodes after their children, so the root's number is their count.
+  return population < FEWEST_SHARED_CELLS
+    ? 1
+    : Math.max(1, population / (LEAF_SIDE ** 2 * copyTree(cells.tree()).root));
+}
+
 async function identifyByPeriod(subject: Subject, claimed: bigint): Promise<Identification> {
   if (claimed < 1n || claimed > Number.MAX_SAFE_INTEGER)
     throw new LifeError('argument', 'a period has to be from 1 to 2^53');
@@ -40,12 +54,15 @@ export async function identify(pattern: Pattern, options: IdentifyOptions = {}):
   checkOptionsObject(options);
   const { engine, ...resources } = settingsFrom(options);
   const { space, cells, generation } = withoutIdleMarks(pattern.data);
-  const subject = new Subject({ cells, generation }, { ...space, ...resources }, engine, options);
+  const repetition = options.period === undefined && space.grid.kind === 'infinite' ? repetitionOf(cells) : 1;
+  // Asked for one generation at a time, `auto` would unfold the repeats.
+  const engineName = engine === 'auto' && repetition > 1 && space.rule.family === 'circuit' ? 'hashlife' : engine;
+  const subject = new Subject({ cells, generation }, { ...space, ...resources }, engineName, options);
   if (options.period !== undefined && cells.population() > 0n)
     return identifyByPeriod(subject, toCount(options.period, 'the period'));
   const patience =
     options.generations === undefined
-      ? USUAL_PATIENCE
+      ? { ...USUAL_PATIENCE, cells: USUAL_PATIENCE.cells * repetition }
       : {
           generations: Math.min(Number(toCount(options.generations, 'the number of generations')), MOST_GENERATIONS),
           cells: Infinity,

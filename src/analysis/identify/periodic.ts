@@ -16,7 +16,7 @@ import { factsOf } from './facts.js';
 import type { PeriodicIdentification } from './identification.js';
 import { type Census, withNames } from './results.js';
 import type { Subject } from './subject.js';
-import { describePeriodic, speedOf } from './words.js';
+import { describePeriodic, kindOf, speedOf } from './words.js';
 
 /** The most cells, over a whole period, to go through for populations and heat. */
 const MOST_CELLS_MEASURED = 5e7;
@@ -95,7 +95,7 @@ function result(
   const apgcode = shapes.length > 0 ? canonicalApgcode(shapes, motion, rule) : oversizedCode(motion, population);
   const name = commonName(apgcode, rule);
   const found = {
-    kind: moves(motion) ? 'spaceship' : motion.period === 1 ? 'still-life' : 'oscillator',
+    kind: kindOf(motion),
     ...motion,
     ...(moves(motion) && { speed: speedOf(motion) }),
     apgcode,

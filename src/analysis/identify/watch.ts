@@ -2,10 +2,7 @@ import type { Box } from '../../base/box.js';
 import { countOf } from '../../base/counts.js';
 import type { Engine } from '../../engines/engine.js';
 import { Landmark } from '../../engines/landmark.js';
-import { type Cells, LEAF_SIDE } from '../../pattern/cells.js';
-import { copyTree } from '../../pattern/tree-cells.js';
 import { isFiniteGrid } from '../../topology/grid.js';
-import { MOST_ASH_CELLS } from './ash.js';
 import { confirmGrowth } from './growth.js';
 import type { Identification } from './identification.js';
 import { identifyPeriodic } from './periodic.js';
@@ -35,7 +32,6 @@ export async function watch(subject: Subject, engine: Engine, patience: Patience
   // Counted from the first, so that they stay exact in a pattern of any size.
   const populations = [0];
   const first = start.cells.population();
-  const cost = costOfCell(start.cells);
   let [landmark, landmarkAge, reviewAge, work] = [start, 0, FIRST_REVIEW, 0];
   let reviewed = start;
   for (let age = 0, population = first; population > 0n; ) {
@@ -56,7 +52,7 @@ export async function watch(subject: Subject, engine: Engine, patience: Patience
     await subject.advance(engine, 1);
     population = engine.population();
     populations.push(Number(population - first));
-    work += Number(population) * cost;
+    work += Number(population);
     age++;
     const shift = subject.recurrence(start, engine);
     if (shift) return identifyPeriodic(subject, { period: age, ...shift });
@@ -64,14 +60,6 @@ export async function watch(subject: Subject, engine: Engine, patience: Patience
       return settleByRecurrence(subject, age - landmarkAge, landmarkAge);
   }
   return death(engine.generation);
-}
-
-/** A cell's share of the work. It is below 1 where a large pattern repeats itself, as an old gun's stream does. */
-function costOfCell(cells: Cells): number {
-  const population = Number(cells.population());
-  // A store numbers nodes after their children, so the root's number is their count.
-  const nodes = (): number => copyTree(cells.tree()).root;
-  return population > MOST_ASH_CELLS ? Math.min(1, (LEAF_SIDE ** 2 * nodes()) / population) : 1;
 }
 
 /** An oscillator's box breathes a little. */

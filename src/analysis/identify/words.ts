@@ -1,12 +1,15 @@
 import { countOf } from '../../base/counts.js';
 import type { Rule } from '../../rule/rule.js';
 import { commonName } from '../objects/names.js';
-import type { Motion } from '../objects/orbit.js';
+import { type Motion, moves } from '../objects/orbit.js';
 import { gcd } from './arithmetic.js';
 import type { PeriodicIdentification } from './identification.js';
 
 const LONGEST_APGCODE_SHOWN = 60;
 const MOST_OBJECTS_NAMED = 4;
+
+export const kindOf = (motion: Motion): PeriodicIdentification['kind'] =>
+  moves(motion) ? 'spaceship' : motion.period === 1 ? 'still-life' : 'oscillator';
 
 /** An oblique ship's speed is not reduced, as is the custom. */
 export function speedOf({ period, dx, dy }: Motion): string {

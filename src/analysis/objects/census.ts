@@ -12,7 +12,7 @@ interface Cluster {
 }
 
 /** Joins the members that have cells within `reach` of each other. */
-function partitionByReach(members: readonly (readonly Cell[])[], reach: number): Partition {
+export function partitionByReach(members: readonly (readonly Cell[])[], reach: number): Partition {
   const partition = new Partition(members.length);
   if (members.length === 1) return partition;
   const rows = new Map<number, Map<number, number>>();

@@ -15,6 +15,7 @@ import { type Driven, THIS_PROCESS, type Venue } from '../simulation.js';
 
 interface RunFlags extends PatternFlags, EngineOptions, LongJobFlags {
   readonly generations?: bigint;
+  readonly rewind?: bigint;
   readonly output?: string;
   readonly print?: boolean;
   readonly every?: bigint;
@@ -37,7 +38,7 @@ Examples:
 
 async function runOne(venue: Venue, { file, open }: CliInput, flags: RunFlags): Promise<void> {
   const { engine, backend, threads, memory, every, untilStable, print, output, json, checkpoint } = flags;
-  const pattern = open();
+  const pattern = flags.rewind ? (await import('../../analysis/rewind.js')).rewind(open(), flags.rewind) : open();
   const startedAt = performance.now();
   const generations = flags.generations ?? (untilStable ? STABLE_SEARCH : 0n);
   const start = (from: Pattern): Driven => venue.start(from, { engine, backend, threads, memory });
@@ -99,6 +100,7 @@ export function define(command: Command): void {
     .description('Evolves each pattern, and reports or saves the result. With no -g it inspects or converts.')
     .argument('[patterns...]', 'files in any format, - for stdin, built-in names or apgcodes')
     .option('-g, --generations <count>', 'how many further generations: 1000, 1e9, 2^64 (default: 0)', countFlag)
+    .option('--rewind <count>', 'first take its ships and oscillators back so many generations', countFlag)
     .option('-o, --output <file>', 'save in the format that the extension names; - writes RLE to stdout')
     .option('--print', 'print the cells as text at each report')
     .option('--every <count>', 'report every so many generations, not just the last', positiveCountFlag)

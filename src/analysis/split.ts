@@ -1,0 +1,121 @@
+import type { Box } from '../base/box.js';
+import { LifeError } from '../base/errors.js';
+import { type CellEntry, cellsFromList } from '../pattern/cell-list.js';
+import { withoutIdleMarks } from '../pattern/marks.js';
+import { checkPattern, Pattern, type PatternData } from '../pattern/pattern.js';
+import { phaseAt } from '../rule/family.js';
+import type { Rule } from '../rule/rule.js';
+import { cornerOf, onGrid, unrolled } from './identify/ash.js';
+import { kindOf, speedOf } from './identify/words.js';
+import { oversizedCode } from './objects/apgcode.js';
+import { type AshObject, Classifier } from './objects/classifier.js';
+import { splitIslands } from './objects/islands.js';
+import { commonName } from './objects/names.js';
+import { moves, traceOrbit } from './objects/orbit.js';
+import { type Part, separate } from './objects/separate.js';
+import { boxAround, type Cell, cellsFrom, shapeOf, stepShape } from './objects/shape.js';
+
+/** One object of a pattern, or a part that is not periodic by itself. */
+export type PatternObject = { readonly pattern: Pattern } & (
+  | {
+      readonly kind: 'still-life' | 'oscillator' | 'spaceship';
+      readonly apgcode: string;
+      readonly name?: string;
+      readonly period: number;
+      readonly dx: number;
+      readonly dy: number;
+      readonly speed?: string;
+    }
+  | {
+      readonly kind: 'unknown';
+      readonly apgcode?: undefined;
+      readonly name?: undefined;
+      readonly period?: undefined;
+      readonly dx?: undefined;
+      readonly dy?: undefined;
+      readonly speed?: undefined;
+    }
+);
+
+const MOST_CELLS = 2 ** 21;
+
+/** @internal An object's cells, counted from a corner. */
+export interface PlacedObject {
+  readonly cells: readonly Cell[];
+  readonly object?: AshObject;
+}
+
+/** The rule as seen from a later phase. */
+function fromPhase(rule: Rule, phase: number): Rule {
+  if (phase === 0) return rule;
+  const next: Rule['next'] = (stateAt, later) => rule.next(stateAt, (later + phase) % rule.phaseCount);
+  if (rule.family !== 'circuit') return { ...rule, next };
+  return { ...rule, next, phases: [...rule.phases.slice(phase), ...rule.phases.slice(0, phase)] };
+}
+
+function objectsIn({ cells, motion }: Part, classifier: Classifier): PlacedObject[] {
+  if (!motion) return [{ cells }];
+  const { rule } = classifier;
+  const shape = shapeOf(cells);
+  const { shapes, motion: traced } = traceOrbit(shape, rule, motion.period);
+  // It is periodic, but too large to hold a period of.
+  if (!traced) return [{ cells, object: { apgcode: oversizedCode(motion, BigInt(cells.length)), ...motion } }];
+  const objects = classifier.objectsIn(shape, motion.period);
+  if (objects.length === 1) return [{ cells, object: objects[0] }];
+  return splitIslands(shapes, traced, rule).flatMap((group) => objectsIn({ cells: group, motion: traced }, classifier));
+}
+
+/** @internal The objects in reading order, and the rule whose first phase they are in. On a torus no seam cuts one. */
+export function placeObjects({ space, cells, generation }: PatternData): {
+  objects: PlacedObject[];
+  corner: Pick<Box, 'x' | 'y'>;
+  rule: Rule;
+} {
+  const { grid } = space;
+  const rule = fromPhase(space.rule, phaseAt(space.rule, generation));
+  const box = cells.bounds();
+  if (!box) return { objects: [], corner: { x: 0n, y: 0n }, rule };
+  if (cells.population() > MOST_CELLS || box.width + box.height > 2 ** 52)
+    throw new LifeError(
+      'limit',
+      'objects are found among at most 2^21 cells, within 2^52 of each other; crop the pattern',
+    );
+  const corner = cornerOf(box, grid);
+  const list = cellsFrom(cells, corner);
+  const classifier = new Classifier(rule);
+  const objects = separate(grid.kind === 'torus' ? unrolled(list, grid) : list, rule)
+    .flatMap((part) => objectsIn(part, classifier))
+    .map((object) => ({ object, ...boxAround(object.cells) }))
+    .sort((a, b) => a.y - b.y || a.x - b.x);
+  return { objects: objects.map(({ object }) => object), corner, rule };
+}
+
+/**
+ * A pattern's objects as a census counts them, in reading order, each with its cells in place. Together they are the
+ * pattern, less any marks. A part that is not periodic by itself is `unknown`.
+ */
+export function splitObjects(pattern: Pattern): PatternObject[] {
+  const data = withoutIdleMarks(checkPattern(pattern).data);
+  const { space, generation } = data;
+  const { rule, grid } = space;
+  const { objects, corner } = placeObjects(data);
+  const [left, top] = [corner.x, corner.y].map(Number);
+  const isNear = rule.states === 2 && Math.abs(left) + Math.abs(top) < 2 ** 50;
+  const entryOf = ({ x, y, state }: Cell): CellEntry =>
+    isNear ? [left + x, top + y] : [corner.x + BigInt(x), corner.y + BigInt(y), state];
+  const phase = phaseAt(rule, generation);
+  const classifier = new Classifier(rule);
+  return objects.map(({ cells, object }) => {
+    const list = cells.map((cell) => entryOf(onGrid(cell, grid)));
+    const own = new Pattern({ space, generation, cells: cellsFromList(list, rule), comments: [] });
+    if (!object) return { kind: 'unknown', pattern: own };
+    // An apgcode spells the rule's first phase.
+    const isLate = phase > 0 && !object.apgcode.startsWith('ov_');
+    const { apgcode } = isLate
+      ? classifier.objectsIn(stepShape(shapeOf(cells), rule, phase), object.period)[0]
+      : object;
+    const name = commonName(apgcode, rule);
+    const speed = moves(object) ? speedOf(object) : undefined;
+    return { kind: kindOf(object), ...object, apgcode, ...(name && { name }), ...(speed && { speed }), pattern: own };
+  });
+}
