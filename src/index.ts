@@ -19,7 +19,7 @@ export { builtInPatterns } from './formats/builtins.js';
 export { type RandomOptions, randomPattern } from './formats/random.js';
 export { type RandomRuleOptions, randomRule } from './formats/random-rule.js';
 export { type ReadOptions, readPattern } from './formats/read.js';
-export { type PatternFormat, type WriteOptions, writePattern } from './formats/write.js';
+export { type ArrayFormat, type PatternFormat, type WriteOptions, writePattern } from './formats/write.js';
 export type { Region } from './pattern/arguments.js';
 export type { CellEntry } from './pattern/cell-list.js';
 export type { OrientationName } from './pattern/orient.js';
@@ -42,6 +42,7 @@ export {
   Universe,
   type UniverseOptions,
 } from './universe/universe.js';
+export { type CanvasOptions, drawOnCanvas } from './view/canvas.js';
 export { drawCells, type Raster } from './view/draw.js';
 export { type Colours, type PaletteOptions, palette } from './view/palette.js';
 export { fitViewport, type Viewport } from './view/viewport.js';

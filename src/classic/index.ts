@@ -1,3 +1,10 @@
-export { type Boundary, type EvolveOptions, FiniteGrid, type PrintOptions } from './finite-grid.js';
+export type { Boundary } from './boundary.js';
+export {
+  type DumpOptions,
+  type EvolveOptions,
+  FiniteGrid,
+  type FiniteGridOptions,
+  type PrintOptions,
+} from './finite-grid.js';
 export { type Extent, Game, type GameOptions } from './game.js';
 export type { Accumulator } from './game-rows.js';

@@ -173,6 +173,10 @@ export class ClusterUniverse {
     this.#cells = this.#finder = undefined;
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   get #held(): ClusterEngine {
     if (this.#cells) return this.#cells;
     throw new LifeError('argument', 'the universe has been disposed of');

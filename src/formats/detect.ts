@@ -39,7 +39,7 @@ const OTHER_FILES: readonly (readonly [RegExp, string])[] = [
   [/^PK\p{Cc}{2}/u, 'a zip archive or a workbook, not a Life pattern; unpack it, or save the sheet as CSV'],
   [/^(?:.PNG|GIF8)/, 'a binary image, not a Life pattern; convert it to PBM'],
   [/^(?:BZh\d1AY|.7zXZ|\(.\/.\0)/, 'binary data packed with something other than gzip; unpack it first'],
-  [/^.NUMPY/, 'a binary numpy array, not a Life pattern; save it with numpy.savetxt'],
+  [/^.NUMPY/, 'a NumPy array that was damaged by being handled as text; read or copy it as bytes'],
 ];
 
 function* linesOf(head: Uint8Array): Generator<string> {

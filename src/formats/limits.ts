@@ -38,6 +38,7 @@ export const LIMITS = {
   /** Cells, live or dead, in a picture that is written, and along one of its sides. */
   printedArea: 2 ** 26,
   plaintextArea: 2 ** 30,
+  arrayArea: 2 ** 30,
   pbmArea: 2 ** 38,
   pictureSide: 2 ** 24,
   /** Bytes that `writePattern` returns. */

@@ -3,6 +3,7 @@ import { quote } from '../base/quote.js';
 import { treeBounds } from '../pattern/measure.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { decodeApgcode, isApgcode } from './apgcode.js';
+import { isNpy, readNpy } from './arrays/npy-reader.js';
 import { builtInRle, namesLike } from './builtins.js';
 import { assemble, type Body, treeBody } from './cells/placement.js';
 import { readText } from './detect.js';
@@ -25,7 +26,7 @@ export type { ReadOptions };
 /** Packing a file twice is a common slip; a file that holds itself is not. */
 const GZIP_LAYERS = 2;
 const NAME_BYTES = 65536;
-const FILE_NAME = /\w\.(?:rle|mcl?|life?|cells|txt|csv|pbm|gz)$/i;
+const FILE_NAME = /\w\.(?:rle|mcl?|life?|cells|txt|csv|npy|pbm|gz)$/i;
 
 function readName(text: string, reading: Reading): Body | undefined {
   const rle = builtInRle(text);
@@ -43,6 +44,7 @@ function readBody(chunks: Iterable<Uint8Array>, reading: Reading): Body {
     raw = new Input([expandGzip(joinBytes([...raw.rest()]))], raw);
   }
   if (isBinaryPbm(raw.peek(64))) return readBinaryPbm(raw, reading);
+  if (isNpy(raw.peek(6))) return readNpy(raw, reading);
   const text = textInput(raw);
   const json = readJson(text, reading);
   if (json) return json;
@@ -88,7 +90,7 @@ function readString(text: string, options: ReadOptions): Pattern {
 
 /**
  * Reads a pattern from the text or bytes of a file, from a built-in name such as `'glider'`, or from an apgcode.
- * The content decides the format: RLE, macrocell, Life 1.05 or 1.06, plaintext, MCell, PBM or a table of 0 and 1,
+ * The content decides the format: RLE, macrocell, Life 1.05 or 1.06, plaintext, MCell, PBM, NumPy or a table of 0 and 1,
  * gzipped or not.
  */
 export function readPattern(source: string | Uint8Array, options: ReadOptions = {}): Pattern {

@@ -4,6 +4,7 @@ import { checkOptionsObject } from '../pattern/arguments.js';
 import { withoutMarks } from '../pattern/marks.js';
 import type { PatternData } from '../pattern/pattern.js';
 import { dataOf, type PatternSource } from '../pattern/source.js';
+import { writeCsv, writeNpy } from './arrays/writers.js';
 import { writeLife106 } from './life10x/writer.js';
 import { inMebibytes, LIMITS } from './limits.js';
 import { writeMacrocell } from './macrocell/writer.js';
@@ -15,20 +16,25 @@ import type { WriteJob } from './write-job.js';
 
 export type PatternFormat = 'rle' | 'macrocell' | 'life106' | 'plaintext' | 'pbm';
 
+/** These hold an array of states, and nothing else. */
+export type ArrayFormat = 'npy' | 'csv';
+
 export interface WriteOptions {
   /** Hears of whatever the format cannot hold: rule, states, position or generation. */
   readonly onWarning?: (message: string) => void;
 }
 
-const WRITERS: Record<PatternFormat, (data: PatternData, job: WriteJob) => void> = {
+const WRITERS: Record<PatternFormat | ArrayFormat, (data: PatternData, job: WriteJob) => void> = {
   rle: writeRle,
   macrocell: writeMacrocell,
   life106: writeLife106,
   plaintext: writePlaintext,
   pbm: writePbm,
+  npy: writeNpy,
+  csv: writeCsv,
 };
 
-const TWO_STATE_FORMATS: readonly PatternFormat[] = ['life106', 'plaintext', 'pbm'];
+const TWO_STATE_FORMATS: readonly string[] = ['life106', 'plaintext', 'pbm'];
 
 function liveCellsOf(data: PatternData, { onWarning }: WriteOptions): PatternData {
   const { rule } = data.space;
@@ -45,7 +51,7 @@ function liveCellsOf(data: PatternData, { onWarning }: WriteOptions): PatternDat
  */
 export function streamPattern(
   source: PatternSource,
-  format: PatternFormat,
+  format: PatternFormat | ArrayFormat,
   sink: Sink,
   options: WriteOptions = {},
   mostCells: number = LIMITS.writtenCells,
@@ -63,17 +69,21 @@ export function streamPattern(
   output.flush();
 }
 
-/** The file that holds a pattern: text, or bytes for PBM. The default is RLE. */
+/** The file that holds a pattern: text, or bytes for PBM and NumPy. The default is RLE. */
 export function writePattern(
   source: PatternSource,
-  format?: Exclude<PatternFormat, 'pbm'>,
+  format?: Exclude<PatternFormat, 'pbm'> | 'csv',
   options?: WriteOptions,
 ): string;
-export function writePattern(source: PatternSource, format: 'pbm', options?: WriteOptions): Uint8Array;
-export function writePattern(source: PatternSource, format: PatternFormat, options?: WriteOptions): string | Uint8Array;
+export function writePattern(source: PatternSource, format: 'pbm' | 'npy', options?: WriteOptions): Uint8Array;
 export function writePattern(
   source: PatternSource,
-  format: PatternFormat = 'rle',
+  format: PatternFormat | ArrayFormat,
+  options?: WriteOptions,
+): string | Uint8Array;
+export function writePattern(
+  source: PatternSource,
+  format: PatternFormat | ArrayFormat = 'rle',
   options: WriteOptions = {},
 ): string | Uint8Array {
   const pieces: Uint8Array[] = [];
@@ -90,5 +100,5 @@ export function writePattern(
     pieces.push(bytes.slice());
   };
   streamPattern(source, format, collect, options, LIMITS.returnedBytes);
-  return format === 'pbm' ? joinBytes(pieces) : decodeText(joinBytes(pieces));
+  return format === 'pbm' || format === 'npy' ? joinBytes(pieces) : decodeText(joinBytes(pieces));
 }

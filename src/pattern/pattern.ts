@@ -1,9 +1,11 @@
 import type { Box } from '../base/box.js';
+import { shortCount } from '../base/counts.js';
 import { LifeError } from '../base/errors.js';
 import type { RuleOptions } from '../rule/find.js';
-import { type Grid, gridBox } from '../topology/grid.js';
+import { type Grid, gridBox, isFiniteGrid } from '../topology/grid.js';
 import { formatGrid } from '../topology/parse.js';
 import { checkOptionsObject, describe, type Region, toBox, toCount, toInteger } from './arguments.js';
+import { matrixOf, readStates, type StateArray, treeOfMatrix } from './array.js';
 import { type CellEntry, cellsFromList } from './cell-list.js';
 import type { Cells, Quadtree } from './cells.js';
 import { cellsUnder, readyFor } from './marks.js';
@@ -11,6 +13,7 @@ import { treeBounds } from './measure.js';
 import { ORIENTATIONS, type OrientationName } from './orient.js';
 import { formatSpace, parseSpace, type RuleInfo, type Space } from './space.js';
 import { statePopulations } from './state-populations.js';
+import { INSPECT, pictureOf, summaryOf } from './summary.js';
 import {
   type Combination,
   combineTrees,
@@ -45,6 +48,7 @@ export interface PatternDetails extends RuleOptions {
   readonly comments?: readonly string[];
 }
 
+const MOST_ARRAY_CELLS = 2n ** 26n;
 const NO_DETAILS: PatternDetails = {};
 let life: Space | undefined;
 
@@ -73,6 +77,18 @@ export class Pattern {
     checkOptionsObject(details);
     const space = parseSpace(details.rule ?? 'B3/S23', details);
     return new Pattern({ space, generation: 0n, cells: cellsFromList(cells, space.rule), comments: [] }).with(details);
+  }
+
+  /**
+   * A pattern from rows of states, or from a flat array and its `width`. The first cell lies at 0,0; on a finite grid
+   * the array is centred, so one of the grid's size fills it.
+   */
+  static fromArray(array: StateArray, options: PatternDetails & { readonly width?: number } = {}): Pattern {
+    const empty = Pattern.fromCells([], options);
+    const { rule, grid } = empty.data.space;
+    const matrix = matrixOf(array, options.width);
+    const start = (side: number): bigint => (grid.kind === 'infinite' ? 0n : -BigInt(Math.floor(side / 2)));
+    return empty.withTree(movedTree(treeOfMatrix(matrix, rule, 'argument'), start(matrix.width), start(matrix.height)));
   }
 
   /** The canonical spelling, with the grid's suffix. */
@@ -131,6 +147,34 @@ export class Pattern {
   /** The cells that are not in state 0, row by row from the top left. */
   cells(region?: Region): IterableIterator<LiveCell> {
     return liveCells(this.data.cells, region === undefined ? undefined : toBox(region));
+  }
+
+  /** The states in a region, as rows, or with `flat` in one array. The default is a finite grid, else the bounds. */
+  toArray(region?: Region, options?: { readonly flat?: false }): number[][];
+  toArray(region: Region | undefined, options: { readonly flat: true }): Uint8Array;
+  toArray(region?: Region, options: { readonly flat?: boolean } = {}): number[][] | Uint8Array {
+    checkOptionsObject(options);
+    const { cells, space } = this.data;
+    const box = region === undefined ? (isFiniteGrid(space.grid) ? gridBox(space.grid) : this.bounds) : toBox(region);
+    if (!box || box.width * box.height === 0n) return options.flat ? new Uint8Array(0) : [];
+    if (box.width * box.height > MOST_ARRAY_CELLS) {
+      const size = `${shortCount(box.width)} by ${shortCount(box.height)}`;
+      throw new LifeError('limit', `an array of ${size} cells passes the limit of 2^26; name a smaller region`);
+    }
+    const [width, height] = [Number(box.width), Number(box.height)];
+    const states = readStates(cells, { ...box, width, height });
+    if (options.flat) return states;
+    return Array.from({ length: height }, (_, row) => Array.from(states.subarray(row * width, (row + 1) * width)));
+  }
+
+  /** A line of facts, and under it the cells if they are few. It is for people; `writePattern` is for programs. */
+  toString(): string {
+    return summaryOf('Pattern', this.data) + pictureOf(this.data);
+  }
+
+  /** @internal */
+  [INSPECT](): string {
+    return this.toString();
   }
 
   /** Moves right by `dx` and down by `dy`. */

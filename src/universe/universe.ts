@@ -16,11 +16,19 @@ import { warnOfUnknownOptions } from '../pattern/option-names.js';
 import { Pattern, type PatternData } from '../pattern/pattern.js';
 import { formatSpace } from '../pattern/space.js';
 import { statePopulations } from '../pattern/state-populations.js';
+import { INSPECT, summaryOf } from '../pattern/summary.js';
 import { emptyCells } from '../pattern/tree-cells.js';
 import type { LiveCell } from '../pattern/walk.js';
 import { Holder } from './holder.js';
 import { patternFrom } from './opening.js';
 import { clearBox, type PasteOptions, pastePattern, requireOnGrid } from './paste.js';
+
+declare global {
+  /** For programs that are compiled without the library `esnext.disposable`. */
+  interface SymbolConstructor {
+    readonly dispose: unique symbol;
+  }
+}
 
 export interface UniverseOptions extends ReadOptions, EngineOptions {}
 
@@ -204,6 +212,11 @@ export class Universe {
     return new Pattern({ ...this.#details, generation: this.generation, cells });
   }
 
+  /** A universe with the same cells, generation and options, which goes its own way from here. */
+  clone(): Universe {
+    return new Universe(this.snapshot().data, this.#settings);
+  }
+
   /** Adds a pattern's cells, which have to land on the grid. Its rule and generation are ignored. */
   paste(pattern: Pattern, options: PasteOptions = {}): void {
     warnOfUnknownOptions(options);
@@ -220,6 +233,20 @@ export class Universe {
   dispose(): void {
     this.#holder?.replace(emptyCells(1));
     this.#holder = this.#finder = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** A line of facts. */
+  toString(): string {
+    return this.#holder ? summaryOf('Universe', this.data) : 'Universe (disposed of)';
+  }
+
+  /** @internal */
+  [INSPECT](): string {
+    return this.toString();
   }
 
   get #held(): Holder {

@@ -1,7 +1,6 @@
-import { lowestBit, wordsFor } from '../base/bits.js';
 import { LifeError } from '../base/errors.js';
-import { stateOfCode } from '../base/planes.js';
 import { checkOptionsObject, toBounded, toInteger } from '../pattern/arguments.js';
+import { readStates } from '../pattern/array.js';
 import type { Cells } from '../pattern/cells.js';
 import { dataOf, type PatternSource } from '../pattern/source.js';
 import { tallyCells } from './tally.js';
@@ -20,29 +19,6 @@ export interface Raster {
 }
 
 const FARTHEST_ZOOM = 2 ** 20;
-
-function readStates(cells: Cells, viewport: Viewport): Uint8Array {
-  const { width, height } = viewport;
-  const { planes } = cells;
-  const span = wordsFor(width);
-  const rows = new Int32Array(height * planes * span);
-  const values = new Uint8Array(width * height);
-  cells.readRows(viewport, rows);
-  for (let row = 0; row < height; row++) {
-    for (let index = 0; index < span; index++) {
-      const first = row * planes * span + index;
-      let live = 0;
-      for (let plane = 0; plane < planes; plane++) live |= rows[first + plane * span];
-      for (; live !== 0; live &= live - 1) {
-        const bit = lowestBit(live);
-        let code = 0;
-        for (let plane = 0; plane < planes; plane++) code |= ((rows[first + plane * span] >>> bit) & 1) << plane;
-        values[row * width + 32 * index + bit] = stateOfCode(code);
-      }
-    }
-  }
-  return values;
-}
 
 function readShades(cells: Cells, viewport: Viewport): Uint8Array {
   const counts = tallyCells(cells.tree(viewportBox(viewport)), viewport);

@@ -43,6 +43,9 @@ export type Looks = Pick<RuleTraits, 'states' | 'colours'>;
 /** Whether a raster's values are states, and not shades. */
 export const showsStates = ({ colours }: Looks, zoom: number): boolean => zoom === 0 || colours !== undefined;
 
+/** The value, in a raster, that has the foreground's colour. */
+export const liveValue = (looks: Looks, zoom: number): number => (showsStates(looks, zoom) ? 1 : 255);
+
 /** A colour for each state: the caller's for states 0 and 1, else the rule's, else ours, which all differ. */
 export function stateColours({ states, colours: own = [] }: Looks, colours: Colours): Rgb[] {
   const given = [colours.background, colours.foreground];

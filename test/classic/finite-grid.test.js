@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { Universe } from '../../src/index.js';
 import { FiniteGrid } from '../../src/node/entry/classic.js';
 import { scratchFolder } from '../support/programs.js';
 
@@ -81,10 +82,63 @@ test.each(['zero', 'reflect', 'periodic'])(
   },
 );
 
+test.each(['dense', 'auto', 'reference'])('on %s, few edits or many all reach the next generation', (engine) => {
+  const size = { width: 70, height: 37 };
+  const grid = new FiniteGrid(size, 'periodic', { seed: 2, density: 0.3, engine });
+  const twin = grid.toUniverse();
+  for (const edits of [3, 2000, 0, 40, 500]) {
+    for (let edit = 0; edit < edits; edit++) {
+      const [row, col] = [(edit * 11) % 37, (edit * 13) % 70];
+      const state = 1 - grid.get(row, col);
+      grid.set(row, col, state);
+      twin.set(col - 35, row - 18, state);
+    }
+    if (edits === 40 || edits === 500) expect(grid.population).toBe(Number(twin.population));
+    grid.evolve(2);
+    twin.step(2);
+    const rows = twin.snapshot().toArray();
+    expect(rows.map((cells, row) => cells.map((_, col) => grid.get(row, col)))).toEqual(rows);
+  }
+  expect(grid).toMatchObject({ ...size, generation: 10 });
+  expect(() => grid.get(37, 0)).toThrow(/row has to be .* to 36/);
+});
+
+test('a grid comes from rows or a universe, and a clone goes its own way', () => {
+  const grid = FiniteGrid.from([
+    [0, 0, 0, 0],
+    [0, 1, 1, 1],
+    [0, 0, 0, 0],
+  ]);
+  const clone = grid.clone();
+  clone.evolve();
+  expect([rowsOf(grid), rowsOf(clone)]).toEqual([
+    ['....', '.XXX', '....'],
+    ['..X.', '..X.', '..X.'],
+  ]);
+  expect(FiniteGrid.from(clone.toUniverse())).toMatchObject({ width: 4, height: 3, generation: 1, population: 3 });
+  expect(() => FiniteGrid.from(Universe.from('glider'))).toThrow(/give the option boundary/);
+  expect(
+    FiniteGrid.from(Universe.from('glider'), { boundary: 'periodic', size: { width: 9, height: 8 } }).population,
+  ).toBe(5);
+  expect([0, 1].map((density) => new FiniteGrid(5, 'zero', { density }).population)).toEqual([0, 25]);
+  grid[Symbol.dispose]();
+  expect(() => grid.get(0, 0)).toThrow(/disposed/);
+});
+
+test('dump writes RLE under any name, unless a format is given', () => {
+  const path = join(scratchFolder(), 'grid.npy');
+  const grid = new FiniteGrid({ width: 9, height: 4 }, 'zero', { seed: 3 });
+  grid.dump(path);
+  expect(readFileSync(path, 'utf8')).toMatch(/^#CXRLE/);
+  grid.dump(path, { format: 'npy' });
+  expect(readFileSync(path, 'latin1')).toMatch(/^.NUMPY/);
+  expect(FiniteGrid.load(path, { boundary: 'zero' }).toArray()).toEqual(grid.toArray());
+});
+
 test('wrong values are refused', () => {
   const path = join(scratchFolder(), 'plane.rle');
   writeFileSync(path, 'x = 3, y = 1\n3o!');
-  expect(() => FiniteGrid.load(path)).toThrow(/square grid/);
+  expect(() => FiniteGrid.load(path)).toThrow(/finite grid/);
   expect(() => new FiniteGrid(0)).toThrow(/n has to be/);
   for (const boundary of ['', 'torus', 3]) expect(() => new FiniteGrid(4, boundary)).toThrow(/a boundary is/);
   expect(() => new FiniteGrid(4).get(4, 0)).toThrow(/row has to be/);

@@ -41,7 +41,7 @@ test.each(blocks)('README block %#', ({ language, code }) => {
   }
 });
 
-test.each(readdirSync(join(projectRoot, 'examples')))('examples/%s', (name) => {
+test.each(readdirSync(join(projectRoot, 'examples')).filter((name) => name.endsWith('.mjs')))('examples/%s', (name) => {
   const folder = installedFolder();
   copyFileSync(join(projectRoot, 'examples', name), join(folder, name));
   expect(succeed(folder, process.execPath, [name])).toMatch(/generation|saved/i);

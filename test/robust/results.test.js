@@ -9,7 +9,7 @@ import { candidateFiles } from '../../src/cluster/library.js';
 import { identify, readPattern } from '../../src/index.js';
 import { detectFeatures } from '../../src/kernels/x86/features.js';
 import { ALONE, writeTogether } from '../../src/node/checkpoint/team.js';
-import { encodeGif } from '../../src/view/pictures/encode.js';
+import { encodeGif } from '../../src/view/pictures/gif.js';
 import { finish, lifeCommand } from '../cluster/commands.js';
 import { mpich, onRanks, openMpi } from '../cluster/launch.js';
 import { lifeScript, projectRoot } from '../support/programs.js';

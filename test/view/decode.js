@@ -4,9 +4,18 @@ import { decode } from 'fast-png';
 const packColour = ([red, green, blue]) => (red << 16) | (green << 8) | blue;
 
 export function decodePng(bytes) {
-  const { width, height, data, palette } = decode(bytes);
+  const { width, height, data, palette, depth } = decode(bytes);
+  const rowBits = 8 * Math.ceil((width * depth) / 8);
+  const indexAt = (pixel) => {
+    const bit = Math.floor(pixel / width) * rowBits + (pixel % width) * depth;
+    return (data[bit >> 3] >> (8 - depth - (bit & 7))) & ((1 << depth) - 1);
+  };
   const colours = palette.map(packColour);
-  return { width, height, frames: [Int32Array.from(data, (index) => colours[index])] };
+  return {
+    width,
+    height,
+    frames: [Int32Array.from({ length: width * height }, (_, pixel) => colours[indexAt(pixel)])],
+  };
 }
 
 function unpackLzw(bytes, minimumSize) {

@@ -2,6 +2,7 @@ import { countOf } from '../../base/counts.js';
 import type { LifeError } from '../../base/errors.js';
 import { quote } from '../../base/quote.js';
 import { treePopulation } from '../../pattern/measure.js';
+import { STATE_SIGNS } from '../../pattern/summary.js';
 import { movedTree } from '../../pattern/transform.js';
 import { type Body, type Point, treeBody } from '../cells/placement.js';
 import { RowBuffer } from '../cells/row-buffer.js';
@@ -14,8 +15,6 @@ import { isProse, notAPattern, OuterProse } from './prose.js';
 
 const LIVE_SIGNS = 'Oo*Xx#@1█■▓●◼⬛';
 const DEAD_SIGNS = '. ,0_-·□░○◻⬜';
-/** How `--print` shows each state, by its number. Higher ones all show as the last. */
-export const STATE_SIGNS = '.O23456789abcdefghijklmnopqrstuvwxyz+';
 
 /** Enough of a file to tell how its rows are laid out. */
 const SAMPLE_BYTES = 16384;

@@ -1,7 +1,7 @@
 import type { PatternData } from '../../pattern/pattern.js';
+import { STATE_SIGNS } from '../../pattern/summary.js';
 import { LIMITS } from '../limits.js';
 import { decodeText } from '../stream/bytes.js';
-import { STATE_SIGNS } from './picture-reader.js';
 import { pictureWindow, textRows } from './picture-writers.js';
 
 /**

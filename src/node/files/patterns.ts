@@ -15,7 +15,7 @@ import { Reading } from '../../formats/reading.js';
 import { printable } from '../../formats/stream/bytes.js';
 import { fileTooLarge } from '../../formats/stream/input.js';
 import type { Sink } from '../../formats/stream/output.js';
-import { type PatternFormat, streamPattern, type WriteOptions } from '../../formats/write.js';
+import { type ArrayFormat, type PatternFormat, streamPattern, type WriteOptions } from '../../formats/write.js';
 import { checkOptionsObject } from '../../pattern/arguments.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import type { PatternSource } from '../../pattern/source.js';
@@ -25,13 +25,13 @@ import { withRuleAtPath } from './rules.js';
 
 export interface SaveOptions extends WriteOptions {
   /** Overrides the format that the file's extension names. */
-  readonly format?: PatternFormat;
+  readonly format?: PatternFormat | ArrayFormat;
 }
 
 /** A binary PBM of this size or more stays on disk. */
 const IN_PLACE_BYTES = 2 ** 22;
 
-const FORMATS: Record<string, PatternFormat> = {
+const FORMATS: Record<string, PatternFormat | ArrayFormat> = {
   rle: 'rle',
   mc: 'macrocell',
   lif: 'life106',
@@ -39,6 +39,8 @@ const FORMATS: Record<string, PatternFormat> = {
   cells: 'plaintext',
   txt: 'plaintext',
   pbm: 'pbm',
+  npy: 'npy',
+  csv: 'csv',
 };
 
 let openFiles: FinalizationRegistry<number> | undefined;
@@ -115,7 +117,7 @@ function loadFrom(source: string, options: ReadOptions): Pattern {
 }
 
 /** @internal */
-export function formatFor(path: string): PatternFormat {
+export function formatFor(path: string): PatternFormat | ArrayFormat {
   const extension = /\.([^./\\]+)$/.exec(path.replace(/\.gz$/i, ''))?.[1].toLowerCase() ?? '';
   if (Object.hasOwn(FORMATS, extension)) return FORMATS[extension];
   const isStream = descriptorNamed(path) !== undefined || (existsSync(path) && !statSync(path).isFile());
@@ -139,8 +141,8 @@ export function checkSavePath(path: string): void {
 }
 
 /**
- * Saves in the format that the extension names (`.rle`, `.mc`, `.lif`, `.cells`, `.pbm`), gzipped if `.gz` follows.
- * `'-'` writes RLE to standard output. The earlier file stays whole if the save fails.
+ * Saves in the format that the extension names (`.rle`, `.mc`, `.lif`, `.cells`, `.pbm`, `.npy`, `.csv`), gzipped if
+ * `.gz` follows. `'-'` writes RLE to standard output. The earlier file stays whole if the save fails.
  */
 export function savePattern(path: string, source: PatternSource, options: SaveOptions = {}): void {
   if (typeof path !== 'string') throw new LifeError('argument', 'a pattern is saved to a path');

@@ -4,12 +4,14 @@ import { LifeError } from '../../base/errors.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import type { Universe } from '../../universe/universe.js';
 import { drawCells } from '../../view/draw.js';
-import { shadeColours, showsStates, stateColours } from '../../view/palette.js';
+import { liveValue, shadeColours, showsStates, stateColours } from '../../view/palette.js';
 import type { Bitmap } from '../../view/pictures/bitmap.js';
 import { cellBitmap } from '../../view/pictures/cell-picture.js';
-import { encodeGif } from '../../view/pictures/encode.js';
+import { withCounter } from '../../view/pictures/counter.js';
+import { encodeGif } from '../../view/pictures/gif.js';
 import { layOutPicture, type PictureLayout } from '../../view/pictures/layout.js';
 import { wholeGrid } from '../../view/scene.js';
+import { findGunLoop } from './gun.js';
 import type { Request } from './options.js';
 import { activeSpan, findLoop, type Loop, runThrough } from './timeline.js';
 
@@ -37,10 +39,13 @@ function checkLength(frames: bigint, layout?: PictureLayout): void {
   );
 }
 
-export async function renderAnimation(start: Pattern, request: Request): Promise<Uint8Array> {
-  const fixedBox = request.region ?? wholeGrid(start);
+export async function renderAnimation(first: Pattern, request: Request): Promise<Uint8Array> {
+  const givenBox = request.region ?? wholeGrid(first);
   const { generations, cellSize, grid } = request;
-  const loop = generations === undefined || !fixedBox ? await findLoop(start, !fixedBox, request) : undefined;
+  const whole = generations === undefined || !givenBox ? await findLoop(first, !givenBox, request) : undefined;
+  const gun = generations === undefined && !whole ? await findGunLoop(first, givenBox, request) : undefined;
+  const loop = gun ? { period: gun.period, dx: 0n, dy: 0n } : whole;
+  const [start, fixedBox] = gun ? [gun.start, gun.box] : [first, givenBox];
   const span = maxBig(generations ?? loop?.period ?? (await activeSpan(start, USUAL_SPAN, request)), 1n);
   const stride = request.every ?? (span === loop?.period ? 1n : (span + USUAL_FRAMES - 1n) / USUAL_FRAMES);
   const frames = (span + stride - 1n) / stride;
@@ -60,10 +65,14 @@ export async function renderAnimation(start: Pattern, request: Request): Promise
     const { viewport } = layout;
     const { rule } = start.data.space;
     const colours = showsStates(rule, viewport.zoom) ? stateColours(rule, request) : shadeColours(request);
+    const last = start.generation + (frames - 1n) * stride;
     for await (const universe of moments()) {
       const [dx, dy] = cameraAt(universe);
       const raster = drawCells(universe, { ...viewport, x: viewport.x + dx, y: viewport.y + dy });
-      yield cellBitmap(raster, layout, colours);
+      const bitmap = cellBitmap(raster, layout, colours);
+      yield request.showGeneration
+        ? withCounter(bitmap, liveValue(rule, viewport.zoom), universe.generation, last)
+        : bitmap;
     }
   }
   return encodeGif(bitmaps(), request.fps ?? usualFps(frames));

@@ -25,6 +25,8 @@ export interface PictureOptions extends Colours, Running {
   readonly grid?: boolean;
   /** Draws population against generation instead of the cells. */
   readonly plot?: boolean;
+  /** Writes the generation in a strip below the cells of a GIF or a PNG. */
+  readonly showGeneration?: boolean;
 }
 
 /** @internal Options that have been checked. */
@@ -68,5 +70,6 @@ export function toRequest(format: PictureFormat, options: PictureOptions): Reque
   if (plot && (region || cellSize)) refuse('a plot has no region or cell size');
   if (fps && (plot || format !== 'gif')) refuse('only an animated GIF has a frame rate');
   if (every && !plot && format !== 'gif') refuse('only a GIF or a plot shows every so many generations');
+  if (request.showGeneration && (plot || format === 'svg')) refuse('only a GIF or a PNG of cells shows the generation');
   return request;
 }

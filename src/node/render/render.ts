@@ -6,11 +6,14 @@ import { describe } from '../../pattern/arguments.js';
 import { Pattern } from '../../pattern/pattern.js';
 import { Universe } from '../../universe/universe.js';
 import { drawCells, type Raster } from '../../view/draw.js';
+import { liveValue } from '../../view/palette.js';
 import { cellBitmap, cellSvg, coloursFor } from '../../view/pictures/cell-picture.js';
 import { type ChartValue, chartOf } from '../../view/pictures/chart.js';
 import { chartBitmap, chartSvg } from '../../view/pictures/chart-picture.js';
-import { encodeGif, encodePng } from '../../view/pictures/encode.js';
+import { withCounter } from '../../view/pictures/counter.js';
+import { encodeGif } from '../../view/pictures/gif.js';
 import { layOutPicture, type PictureLayout } from '../../view/pictures/layout.js';
+import { encodePng } from '../../view/pictures/png.js';
 import { wholeGrid } from '../../view/scene.js';
 import { checkWritable, writeAtomically } from '../files/io.js';
 import { renderAnimation } from './animation.js';
@@ -56,7 +59,9 @@ function renderStill(universe: Universe, format: PictureFormat, request: Request
   const [layout, raster] = cellSize === undefined && isSpecks(fine[1]) ? draw(true) : fine;
   const colours = coloursFor(raster, universe.data.space.rule, request);
   if (format === 'svg') return Buffer.from(cellSvg(raster, layout, colours, universe.data));
-  return encodePng(cellBitmap(raster, layout, colours));
+  const bitmap = cellBitmap(raster, layout, colours);
+  const ink = liveValue(universe.data.space.rule, raster.zoom);
+  return encodePng(request.showGeneration ? withCounter(bitmap, ink, universe.generation) : bitmap);
 }
 
 async function renderPlot(start: Pattern, format: PictureFormat, request: Request): Promise<Uint8Array> {

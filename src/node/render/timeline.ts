@@ -12,10 +12,10 @@ export interface Loop extends Shift {
   readonly period: bigint;
 }
 
-const LONGEST_LOOP = 4096n;
+export const LONGEST_LOOP = 4096n;
 /** The search for a loop goes on at least this long, and then until the populations add up to `SEARCH_CELLS`. */
 const SHORTEST_SEARCH = 300n;
-const SEARCH_CELLS = 2n ** 27n;
+export const SEARCH_CELLS = 2n ** 27n;
 /** How long a pattern is still shown once it has settled. */
 const EPILOGUE = 20n;
 

@@ -29,10 +29,13 @@ export function cellBitmap({ width, height, values }: Raster, { scale, grid }: P
   const line = colours.length & 255;
   const [stride, solid] = [width * scale, grid ? scale - 1 : scale];
   const pixels = new Uint8Array(stride * height * scale).fill(line);
+  const emptyRow = new Uint8Array(stride).map((_: number, x: number): number => (x % scale < solid ? 0 : line));
   for (let row = 0; row < height; row++) {
     const start = row * scale * stride;
+    pixels.set(emptyRow, start);
     for (let column = 0; column < width; column++) {
       const value = values[row * width + column];
+      if (value === 0) continue;
       for (let at = start + column * scale, end = at + solid; at < end; at++) pixels[at] = value;
     }
     for (let copy = 1; copy < solid; copy++) pixels.copyWithin(start + copy * stride, start, start + stride);

@@ -22,8 +22,8 @@ export interface LayoutWishes {
 }
 
 const LARGEST_AUTOMATIC_SCALE = 24;
-const SMALLEST_GRID_SCALE = 3;
-const USUAL_GRID_SCALE = 6;
+export const SMALLEST_GRID_SCALE = 3;
+export const USUAL_GRID_SCALE = 6;
 const SIDES_PER_MARGIN = 32n;
 
 export function checkCellSize(cellSize: number): number {
