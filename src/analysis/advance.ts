@@ -9,7 +9,8 @@ import { copyTree, TreeCells } from '../pattern/tree-cells.js';
 import { WordCells } from '../pattern/word-cells.js';
 import { phaseAt } from '../rule/family.js';
 import { cellsFrom, cellsOf, shapeOf, stepShape } from './objects/shape.js';
-import { board, seedOf } from './small/board.js';
+import { board } from './small/board.js';
+import { seedOf } from './small/seed.js';
 
 /** After about this much work without an engine, starting one would have been as quick. */
 const MOST_TILE_VISITS = 2 ** 13;
