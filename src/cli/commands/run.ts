@@ -44,16 +44,13 @@ async function runOne(venue: Venue, { file, open }: CliInput, flags: RunFlags): 
   const start = (from: Pattern): Driven => venue.start(from, { engine, backend, threads, memory });
   let resumable: ResumableRun<Driven> | undefined;
   if (checkpoint !== undefined) {
-    const { ResumableRun } = await import('../../node/checkpoint/resumable.js');
-    resumable = new ResumableRun(
-      pattern,
-      { ...flags, checkpoint, generations, onWarning: reportSetback },
-      venue.team,
-      start,
-    );
+    const { openRun } = await import('../../node/checkpoint/open-run.js');
+    resumable = openRun(pattern, { ...flags, checkpoint, generations, onWarning: reportSetback }, venue.team, start);
   }
   const universe = resumable?.runner ?? start(pattern);
   if (resumable?.wasResumed) printToStderr(`life: resuming from ${checkpoint} at generation ${universe.generation}`);
+  if (universe.rule !== pattern.rule)
+    printToStderr(`life: that job ran as ${universe.rule}, without marks; remove ${checkpoint} to run ${pattern.rule}`);
   const simulation = { venue, universe, runner: resumable ?? universe };
   // With the pattern on stdout, nothing else may go there.
   const write = output === '-' ? printToStderr : printLine;
