@@ -1,5 +1,6 @@
 import { LifeError } from '../base/errors.js';
-import { printJson, printToStderr } from './output.js';
+import { printToStderr } from './output.js';
+import { printRecord } from './records.js';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, interrupted: 130 } as const;
 
@@ -26,5 +27,5 @@ export function reportFailure(error: unknown, { file, json }: { file?: string; j
   process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
   printToStderr(`life: ${message}`);
   if (process.env.LIFEKIT_DEBUG && error instanceof Error) printToStderr(String(error.stack));
-  if (json) printJson({ file, error: message });
+  if (json) printRecord({ file, error: message });
 }

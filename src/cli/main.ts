@@ -2,8 +2,10 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { installNodePlatform } from '../node/platform.js';
 import { allowAnyOptionName } from '../pattern/option-names.js';
+import type { CsvLayout } from './csv.js';
 import { EXIT, reportFailure } from './failure.js';
 import { writeOut } from './output.js';
+import { addCsvFlag } from './records.js';
 
 installNodePlatform();
 // Commander has checked the flags, and commands hand all of theirs on.
@@ -11,7 +13,7 @@ allowAnyOptionName();
 
 interface Entry {
   readonly summary: string;
-  load(): Promise<{ define(command: Command): void }>;
+  load(): Promise<{ define(command: Command): void; readonly csv?: CsvLayout }>;
 }
 
 const COMMANDS: Record<string, Entry> = {
@@ -52,7 +54,10 @@ async function main(args: string[]): Promise<void> {
   const chosen = args.find((word) => Object.hasOwn(COMMANDS, word));
   for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
     const command = program.command(name).summary(summary);
-    if (name === chosen) (await load()).define(command);
+    if (name !== chosen) continue;
+    const { define, csv } = await load();
+    define(command);
+    addCsvFlag(command, csv);
   }
   await program.parseAsync(args, { from: 'user' });
 }

@@ -1,20 +1,23 @@
+import { LifeError } from '../base/errors.js';
 import { randomPattern } from '../formats/random.js';
+import { printable } from '../formats/stream/bytes.js';
 import { loadPattern } from '../node/files/patterns.js';
 import { withRuleAtPath } from '../node/files/rules.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { reportFailure, UsageError } from './failure.js';
 import type { PatternFlags } from './flags.js';
+import { filesIn } from './folders.js';
 import { wasInterrupted } from './interrupt.js';
 import { warn } from './output.js';
 
 /** A pattern that the command line names. */
 export interface CliInput {
-  /** The argument as typed. */
+  /** The argument as typed, or the path of a file in that folder. */
   readonly file: string;
   open(): Pattern;
 }
 
-/** The patterns named, or the one that `--random` stands for. */
+/** The patterns named, or the one that `--random` stands for. In a list, a folder stands for its pattern files. */
 export function inputsOf(named: string | readonly string[] | undefined, flags: PatternFlags): CliInput[] {
   const files = [named ?? []].flat();
   const { random, density, seed, rule, rules, boundary, size } = flags;
@@ -35,7 +38,11 @@ export function inputsOf(named: string | readonly string[] | undefined, flags: P
   if (files.length === 0)
     throw new UsageError('name a pattern (a file, or a name such as glider), or give --random WxH');
   if (density !== undefined || seed !== undefined) throw new UsageError('--density and --seed go with --random');
-  return files.map((file) => ({ file, open: (): Pattern => loadPattern(file, optionsFor(file)) }));
+  return files.flatMap((argument) => {
+    const inside = Array.isArray(named) ? filesIn(argument) : undefined;
+    if (inside?.length === 0) throw new LifeError('file', `${printable(argument)}: the folder has no pattern files`);
+    return (inside ?? [argument]).map((file) => ({ file, open: (): Pattern => loadPattern(file, optionsFor(file)) }));
+  });
 }
 
 /** Works on each input in turn. One that fails is reported and does not stop the rest; Ctrl-C does. */

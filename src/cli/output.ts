@@ -69,12 +69,6 @@ export function writePieces(pieces: Iterable<string>): void {
 
 export const printLine = (line: string): void => writeOut(`${line}\n`);
 
-/** One line of JSON, with each `bigint` as a decimal string. */
-export const toJson = (record: object): string =>
-  JSON.stringify(record, (_key, value: unknown) => (typeof value === 'bigint' ? String(value) : value));
-
-export const printJson = (record: object): void => printLine(toJson(record));
-
 export function printToStderr(line: string): void {
   clearStatus();
   writeAll(STDERR, `${line}\n`);

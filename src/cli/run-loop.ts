@@ -4,6 +4,7 @@ import { isAbort, LifeError } from '../base/errors.js';
 import type { RunProgress, Stability } from '../universe/universe.js';
 import { interruptibly, markInterrupted, wasInterrupted } from './interrupt.js';
 import { clearStatus, printToStderr } from './output.js';
+import type { Destination } from './output-paths.js';
 import { ProgressBar } from './progress.js';
 import type { Report } from './run-report.js';
 import type { Simulation } from './simulation.js';
@@ -19,10 +20,10 @@ export interface RunPlan {
   readonly print?: boolean;
   /** Whether reports count each state, which takes a pass over the cells. */
   readonly byState?: boolean;
-  readonly output?: string;
+  readonly destination?: Destination;
   readonly checkpoint?: string;
-  /** When the work began, on `performance.now()`'s clock. */
-  readonly startedAt: number;
+  /** When the work began, on `performance.now()`'s clock. Each save moves it on by the time that it took. */
+  startedAt: number;
   report(report: Report): void;
 }
 
@@ -37,6 +38,13 @@ function report(
   const statePopulations = plan.byState ? universe.statePopulations : undefined;
   plan.report({ file: plan.file, ...status, statePopulations, seconds, ...ending });
   if (plan.print && !ending.interrupted) venue.print(universe);
+}
+
+/** Saving comes first, so that a report means that the file is there, and a closed pipe cannot cost it. */
+async function save({ venue, universe }: Simulation, plan: RunPlan): Promise<void> {
+  const savingFrom = performance.now();
+  await plan.destination?.save(universe.generation, (path) => venue.save(universe, path));
+  plan.startedAt += performance.now() - savingFrom;
 }
 
 /** Advances to the end, with every report but the last. */
@@ -63,6 +71,7 @@ async function advance(
       const count = minBig(last - universe.generation, stride);
       const { stable } = await runner.run(count, { signal, onProgress, untilStable: plan.untilStable });
       if (stable || universe.generation === last) return stable;
+      if (plan.destination?.byGeneration) await save(simulation, plan);
       report(simulation, plan);
     }
   } catch (error) {
@@ -87,7 +96,7 @@ async function advance(
 /** Advances, reports and saves. An interrupted run reports where it got to, and leaves the output file as it was. */
 export async function runToEnd(simulation: Simulation, plan: RunPlan): Promise<void> {
   const { venue, universe } = simulation;
-  const { checkpoint, output, startedAt } = plan;
+  const { checkpoint, destination } = plan;
   const manner = { deferred: true, terminable: checkpoint !== undefined };
   const stable =
     plan.generations > 0n
@@ -96,14 +105,13 @@ export async function runToEnd(simulation: Simulation, plan: RunPlan): Promise<v
   if (venue.anyRank(wasInterrupted())) {
     markInterrupted();
     report(simulation, plan, { interrupted: true });
-    const unsaved = output === undefined ? '' : '; nothing was saved';
+    const unsaved = destination
+      ? `; ${destination.byGeneration && plan.every ? 'that generation was not' : 'nothing was'} saved`
+      : '';
     const outlook = checkpoint === undefined ? unsaved : `; the same command resumes from ${checkpoint}`;
     printToStderr(`life: interrupted at generation ${universe.generation}${outlook}`);
     return;
   }
-  // Saving comes first, so that a report means that the file is there, and a closed pipe cannot cost it.
-  const savingFrom = performance.now();
-  if (output !== undefined) venue.save(universe, output);
-  const withoutSaving = { ...plan, startedAt: startedAt + performance.now() - savingFrom };
-  report(simulation, withoutSaving, plan.untilStable ? { stable: stable ?? null } : {});
+  await save(simulation, plan);
+  report(simulation, plan, plan.untilStable ? { stable: stable ?? null } : {});
 }

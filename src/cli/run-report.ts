@@ -1,10 +1,12 @@
 import { groupDigits } from '../base/counts.js';
 import type { Stability } from '../universe/universe.js';
-import { toJson } from './output.js';
+import type { CsvLayout } from './csv.js';
 import type { Status } from './simulation.js';
 
 export interface Report extends Status {
   readonly file: string;
+  readonly name?: string | undefined;
+  readonly author?: string | undefined;
   /** Since the pattern was read. */
   readonly seconds: number;
   /** With `--until-stable`, on the last report: `null` if the cells never repeated. */
@@ -12,9 +14,16 @@ export interface Report extends Status {
   readonly interrupted?: true;
 }
 
-export function reportAsJson({ file, stable, interrupted, seconds, ...status }: Report): string {
+export const REPORT_TABLE: CsvLayout = {
+  columns:
+    'file name author rule generation population statePopulations x y width height engine adapter backend threads ranks seconds stable period interrupted error'.split(
+      ' ',
+    ),
+};
+
+export function reportAsRecord({ file, stable, interrupted, seconds, ...status }: Report): object {
   const stability = stable === undefined ? {} : { stable: stable?.kind ?? null, period: stable?.period ?? null };
-  return toJson({ file, ...status, seconds: Number(seconds.toFixed(6)), ...stability, interrupted });
+  return { file, ...status, seconds: Number(seconds.toFixed(6)), ...stability, interrupted };
 }
 
 function describeStability(stable: Stability | null): string {

@@ -26,7 +26,9 @@ export type { ReadOptions };
 /** Packing a file twice is a common slip; a file that holds itself is not. */
 const GZIP_LAYERS = 2;
 const NAME_BYTES = 65536;
-const FILE_NAME = /\w\.(?:rle|mcl?|life?|cells|txt|csv|npy|pbm|gz)$/i;
+/** @internal */
+export const PATTERN_EXTENSION = /\.(?:rle|mcl?|life?|cells|txt|csv|npy|pbm)(?:\.gz)?$/i;
+const FILE_NAME = new RegExp(`\\w(?:\\.gz$|${PATTERN_EXTENSION.source})`, 'i');
 
 function readName(text: string, reading: Reading): Body | undefined {
   const rle = builtInRle(text);

@@ -162,7 +162,7 @@ describe('refused, and left as it is', () => {
     for (const [start, message] of [
       [() => runWithCheckpoint(soup({ rule: 'B2/S345/C4', seed: 2 }), generations, options), /starting cells/],
       [() => runWithCheckpoint(soup(), generations, options), /rule: /],
-      [() => runWithCheckpoint(pattern, 101, options), /last generation: 100, not 101/],
+      [() => runWithCheckpoint(pattern, 99, options), /last generation: 100, not 99/],
       [() => runWithCheckpoint(pattern, generations, { ...options, untilStable: true }), /until stable/],
       [() => searchWithCheckpoint({ checkpoint }), /command: run, not search/],
     ])

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { toJson } from '../../src/cli/output.js';
+import { toJson } from '../../src/cli/csv.js';
 import { randomPattern, Universe, writePattern } from '../../src/index.js';
 import { savePattern } from '../../src/node/files/patterns.js';
 import { jsonLines, life, projectRoot, scratchFolder } from '../support/programs.js';

@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { inspect } from 'node:util';
+import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
-import { readPattern, Universe } from '../../src/index.js';
+import { Pattern, readPattern, readRule, Universe, writePattern } from '../../src/index.js';
 
 test('a clone goes its own way, and outlives the original', () => {
   const life = Universe.from('r-pentomino', { engine: 'tiles', threads: 1 });
@@ -22,3 +24,27 @@ test('patterns and universes print as their facts', () => {
   expect(inspect(Universe.from(glider))).toBe(`Universe ${facts}`);
   expect(`${readPattern('100o!')}`).not.toContain('\n');
 });
+
+test.each(['rle', 'macrocell'])(
+  'as %s a pattern goes through JSON to a worker, with the table of its rule',
+  async (format) => {
+    const rule = readRule('@RULE Fading\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n');
+    const pattern = Pattern.fromArray([[1, 0, 0, 2]], { rule, generation: 2n ** 70n, name: 'Two' }).translate(
+      -7,
+      2n ** 60n,
+    );
+    const script = `const { parentPort, workerData } = require('node:worker_threads');
+    import(workerData.library).then(({ advance, readPattern, writePattern }) =>
+      parentPort.postMessage(writePattern(advance(readPattern(JSON.parse(workerData.json).pattern), 1))));`;
+    const json = JSON.stringify({ pattern: writePattern(pattern, format) });
+    const library = new URL('../../dist/node.js', import.meta.url).href;
+    const [text] = await once(new Worker(script, { eval: true, workerData: { json, library } }), 'message');
+    expect(readPattern(text)).toMatchObject({
+      rule: 'Fading',
+      generation: 2n ** 70n + 1n,
+      name: 'Two',
+      bounds: pattern.bounds,
+    });
+    expect(readPattern(text).toArray()).toEqual([[2, 0, 0, 2]]);
+  },
+);

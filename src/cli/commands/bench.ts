@@ -3,7 +3,8 @@ import { groupDigits } from '../../base/counts.js';
 import { type BenchmarkOptions, type BenchmarkRow, benchmark } from '../../node/bench/ladder.js';
 import { sizeFlag, threadsOption } from '../flags.js';
 import { untilInterrupted } from '../interrupt.js';
-import { printJson, printLine } from '../output.js';
+import { printLine } from '../output.js';
+import { printRecord } from '../records.js';
 
 const HEADINGS = ['step', 'Gcell/s', 'bits/cell', 'speed-up', 'spread', 'checksum'];
 const NAME_WIDTH = 22;
@@ -26,7 +27,7 @@ async function bench({ json, ...options }: BenchmarkOptions & { json?: boolean }
   for await (const row of benchmark({ ...options, signal })) {
     if (isFirst && !json) printLine(tableLine(HEADINGS));
     isFirst = false;
-    if (json) printJson(row);
+    if (json) printRecord(row);
     else printLine(rowLine(row));
   }
 }

@@ -3,16 +3,21 @@ import { findMatches, type Match, type MatchOptions } from '../../analysis/find/
 import { replaceAndList } from '../../analysis/find/replace.js';
 import { checkSavePath, savePattern } from '../../node/files/patterns.js';
 import type { Pattern } from '../../pattern/pattern.js';
+import type { CsvLayout } from '../csv.js';
 import { UsageError } from '../failure.js';
 import { addPatternFlags, integerFlag, type PatternFlags } from '../flags.js';
 import { forEachInput, inputsOf } from '../open.js';
-import { printJson, printLine, printToStderr, warn } from '../output.js';
+import { printLine, printToStderr, warn } from '../output.js';
+import { OutputPaths } from '../output-paths.js';
+import { printRecord } from '../records.js';
 
 interface FindFlags extends PatternFlags, MatchOptions {
   readonly replace?: string;
   readonly output?: string;
   readonly json?: boolean;
 }
+
+export const csv: CsvLayout = { columns: ['file', 'x', 'y', 'orientation', 'phase', 'error'] };
 
 const EXAMPLES = `
 Examples:
@@ -37,7 +42,7 @@ function report(file: string, matches: readonly Match[], { json, output }: FindF
   if (output === '-') return;
   if (matches.length === 0 && !json) printToStderr(`${file}: no match`);
   for (const match of matches) {
-    if (json) printJson({ file, ...match });
+    if (json) printRecord({ file, ...match });
     else printLine(`${file}: at ${match.x},${match.y}, ${match.orientation}, phase ${match.phase}`);
   }
 }
@@ -46,17 +51,18 @@ async function find(targetName: string, files: string[], flags: FindFlags): Prom
   const { orientations, phases, halo, replace, output, json } = flags;
   const inputs = inputsOf(files, flags);
   if ((replace === undefined) !== (output === undefined)) throw new UsageError('--replace and -o go together');
-  if (output !== undefined && inputs.length > 1) throw new UsageError('-o saves one pattern, not several');
   if ([targetName, replace, ...files].filter((name) => name === '-').length > 1)
     throw new UsageError('only one pattern can come from stdin');
-  if (output !== undefined) checkSavePath(output);
+  const paths = output === undefined ? undefined : new OutputPaths(output, inputs, checkSavePath);
   const options = { orientations, phases, halo };
   const target = openPart(targetName, flags);
   const replacement = replace === undefined ? undefined : openPart(replace, flags);
-  await forEachInput(inputs, json && output !== '-', ({ file, open }) => {
-    if (!replacement || output === undefined) return report(file, findMatches(open(), target, options), flags);
+  await forEachInput(inputs, json && output !== '-', async (input) => {
+    const { file, open } = input;
+    if (!replacement || !paths) return report(file, findMatches(open(), target, options), flags);
     const { result, matches } = replaceAndList(open(), target, replacement, options);
-    savePattern(output, result, { onWarning: warn });
+    const { save } = paths.destinationOf(input, result, result.generation);
+    await save(result.generation, (path) => savePattern(path, result, { onWarning: warn }));
     report(file, matches, flags);
   });
 }
@@ -65,7 +71,7 @@ export function define(command: Command): void {
   command
     .description('Lists the copies of a target in each pattern, or replaces them.')
     .argument('<target>', 'what to look for: a file, a built-in name or an apgcode')
-    .argument('[patterns...]', 'files in any format, - for stdin, built-in names or apgcodes')
+    .argument('[patterns...]', 'files in any format, folders, - for stdin, built-in names or apgcodes')
     .addOption(
       new Option('--orientations <which>', 'also turned and mirrored, or only as given')
         .choices(['all', 'same'])

@@ -7,8 +7,9 @@ import { UsageError } from '../failure.js';
 import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positiveCountFlag } from '../flags.js';
 import { interruptibly } from '../interrupt.js';
 import { type CliInput, forEachInput, inputsOf } from '../open.js';
-import { printJson, printLine, printToStderr } from '../output.js';
+import { printLine, printToStderr } from '../output.js';
 import { StatusLine } from '../progress.js';
+import { printRecord } from '../records.js';
 
 type IdentifyFlags = PatternFlags & IdentifyOptions & { readonly json?: boolean };
 
@@ -52,7 +53,8 @@ async function identifyOne({ file, open }: CliInput, flags: IdentifyFlags): Prom
   await interruptibly(async (signal) => {
     try {
       const found = await identify(pattern, { ...flags, signal, onProgress });
-      if (flags.json) printJson({ file, rule: pattern.rule, ...found });
+      if (flags.json)
+        printRecord({ file, patternName: pattern.name, author: pattern.author, rule: pattern.rule, ...found });
       else printWords(file, found);
     } catch (error) {
       if (!signal.aborted) throw error;
@@ -64,7 +66,7 @@ async function identifyOne({ file, open }: CliInput, flags: IdentifyFlags): Prom
 export function define(command: Command): void {
   command
     .description('Says what each pattern is, or what it turns into.')
-    .argument('[patterns...]', 'files in any format, - for stdin, built-in names or apgcodes')
+    .argument('[patterns...]', 'files in any format, folders, - for stdin, built-in names or apgcodes')
     .option('-g, --generations <count>', 'how far to look (default: 100000, less for large patterns)', countFlag)
     .option('--period <count>', 'only check this period, in one jump', positiveCountFlag)
     .option('--json', 'one JSON object a line');

@@ -2,11 +2,17 @@ import type { Command } from 'commander';
 import { type PatternObject, splitObjects } from '../../analysis/split.js';
 import type { Box } from '../../base/box.js';
 import { countOf } from '../../base/counts.js';
+import type { CsvLayout } from '../csv.js';
 import { addPatternFlags, type PatternFlags } from '../flags.js';
 import { type CliInput, forEachInput, inputsOf } from '../open.js';
-import { printJson, printLine } from '../output.js';
+import { printLine } from '../output.js';
+import { printRecord } from '../records.js';
 
 type ObjectsFlags = PatternFlags & { readonly json?: boolean };
+
+export const csv: CsvLayout = {
+  columns: 'file name apgcode kind period dx dy speed x y width height population error'.split(' '),
+};
 
 const EXAMPLES = `
 Examples:
@@ -23,7 +29,7 @@ function inWords({ kind, name, apgcode, period, dx, dy, speed, pattern }: Patter
 function listObjects({ file, open }: CliInput, json: boolean | undefined): void {
   for (const object of splitObjects(open())) {
     const { pattern, ...fields } = object;
-    if (json) printJson({ file, ...fields, ...pattern.bounds, population: pattern.population });
+    if (json) printRecord({ file, ...fields, ...pattern.bounds, population: pattern.population });
     else printLine(`${file}: ${inWords(object)}`);
   }
 }
@@ -31,7 +37,7 @@ function listObjects({ file, open }: CliInput, json: boolean | undefined): void 
 export function define(command: Command): void {
   command
     .description('Lists the still lifes, oscillators and ships in each pattern, with their places.')
-    .argument('[patterns...]', 'files in any format, - for stdin, built-in names or apgcodes')
+    .argument('[patterns...]', 'files in any format, folders, - for stdin, built-in names or apgcodes')
     .option('--json', 'one JSON object a line');
   addPatternFlags(command)
     .addHelpText('after', EXAMPLES)

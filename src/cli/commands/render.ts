@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Box } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
 import { parseCount } from '../../base/quantities.js';
+import { checkWritable } from '../../node/files/io.js';
 import { FASTEST_GIF, type PictureOptions, toRequest } from '../../node/render/options.js';
 import { pictureFormatOf, savePicture } from '../../node/render/render.js';
 import type { RunProgress } from '../../universe/universe.js';
@@ -20,10 +21,13 @@ import {
 import { untilInterrupted } from '../interrupt.js';
 import { type CliInput, forEachInput, inputsOf } from '../open.js';
 import { clearStatus } from '../output.js';
+import { OutputPaths } from '../output-paths.js';
 import { ProgressBar } from '../progress.js';
 
 interface RenderFlags extends PatternFlags, PictureOptions {
   readonly output: string;
+  readonly skip?: bigint;
+  readonly generations?: bigint;
 }
 
 const EXAMPLES = `
@@ -62,29 +66,38 @@ function progressReporter(): (progress: RunProgress) => void {
   };
 }
 
-async function renderOne({ open }: CliInput, flags: RenderFlags): Promise<void> {
-  const pattern = open();
-  await untilInterrupted((signal) =>
-    savePicture(flags.output, pattern, { ...flags, signal, onProgress: progressReporter() }).finally(clearStatus),
-  );
+async function renderOne(input: CliInput, flags: RenderFlags, paths: OutputPaths): Promise<void> {
+  const pattern = input.open();
+  const generation = pattern.generation + (flags.skip ?? 0n) + (flags.generations ?? 0n);
+  await paths
+    .destinationOf(input, pattern, generation)
+    .save(generation, (path) =>
+      untilInterrupted((signal) =>
+        savePicture(path, pattern, { ...flags, signal, onProgress: progressReporter() }).finally(clearStatus),
+      ),
+    );
 }
 
-function render(file: string | undefined, flags: RenderFlags): Promise<void> {
-  const inputs = inputsOf(file, flags);
+function render(files: string[], flags: RenderFlags): Promise<void> {
+  const inputs = inputsOf(files, flags);
   const format = pictureFormatOf(flags.output);
   try {
     toRequest(format, flags);
   } catch (error) {
     throw error instanceof LifeError ? new UsageError(error.message) : error;
   }
-  return forEachInput(inputs, false, (input) => renderOne(input, flags));
+  const paths = new OutputPaths(flags.output, inputs, checkWritable);
+  return forEachInput(inputs, false, (input) => renderOne(input, flags, paths));
 }
 
 export function define(command: Command): void {
   command
     .description('Draws a pattern, or a plot of its population, as a picture or a looping animation.')
-    .argument('[pattern]', 'a file in any format, - for stdin, a built-in name or an apgcode')
-    .requiredOption('-o, --output <file>', 'the picture: .png, .svg or animated .gif')
+    .argument('[patterns...]', 'files in any format, folders, - for stdin, built-in names or apgcodes')
+    .requiredOption(
+      '-o, --output <file>',
+      'the picture: .png, .svg or animated .gif, with {name} and {generation} filled in',
+    )
     .option('-g, --generations <count>', 'draw this many generations on; a GIF or a plot covers them', countFlag)
     .option('--skip <count>', 'run this many generations first, unseen', countFlag)
     .option('--every <count>', 'generations from one frame or point to the next', positiveCountFlag)

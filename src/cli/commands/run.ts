@@ -9,9 +9,13 @@ import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positive
 import { addLongJobFlags, checkLongJobFlags, type LongJobFlags } from '../long-job-flags.js';
 import { type CliInput, forEachInput, inputsOf } from '../open.js';
 import { outliveStdout, printLine, printToStderr, reportSetback } from '../output.js';
+import { OutputPaths } from '../output-paths.js';
+import { printRecord } from '../records.js';
 import { runToEnd } from '../run-loop.js';
-import { type Report, reportAsJson, reportAsText } from '../run-report.js';
+import { type Report, reportAsRecord, reportAsText } from '../run-report.js';
 import { type Driven, THIS_PROCESS, type Venue } from '../simulation.js';
+
+export { REPORT_TABLE as csv } from '../run-report.js';
 
 interface RunFlags extends PatternFlags, EngineOptions, LongJobFlags {
   readonly generations?: bigint;
@@ -33,14 +37,17 @@ Examples:
   life run glider -g 4 --every 1 --print          show each generation
   life run pattern.rle -g 2^20 -o later.mc        save the result
   life run pattern.cells -o pattern.rle           convert
-  life run *.rle --json                           inspect many files
+  life run patterns/ --csv                        inspect a folder
+  life run *.cells -o 'out/{name}.rle'            convert many files
   life run --random 512x512 --boundary periodic --until-stable`;
 
-async function runOne(venue: Venue, { file, open }: CliInput, flags: RunFlags): Promise<void> {
+async function runOne(venue: Venue, input: CliInput, flags: RunFlags, paths?: OutputPaths): Promise<void> {
   const { engine, backend, threads, memory, every, untilStable, print, output, json, checkpoint } = flags;
+  const { file, open } = input;
   const pattern = flags.rewind ? (await import('../../analysis/rewind.js')).rewind(open(), flags.rewind) : open();
   const startedAt = performance.now();
   const generations = flags.generations ?? (untilStable ? STABLE_SEARCH : 0n);
+  const destination = paths?.destinationOf(input, pattern, pattern.generation + generations);
   const start = (from: Pattern): Driven => venue.start(from, { engine, backend, threads, memory });
   let resumable: ResumableRun<Driven> | undefined;
   if (checkpoint !== undefined) {
@@ -54,10 +61,12 @@ async function runOne(venue: Venue, { file, open }: CliInput, flags: RunFlags): 
   const simulation = { venue, universe, runner: resumable ?? universe };
   // With the pattern on stdout, nothing else may go there.
   const write = output === '-' ? printToStderr : printLine;
-  const report = (result: Report): void => write(json ? reportAsJson(result) : reportAsText(result));
+  const { name, author } = pattern;
+  const report = (result: Report): void =>
+    json ? printRecord(reportAsRecord({ ...result, name, author }), write) : write(reportAsText(result));
   const job = { file, first: pattern.generation, generations, every, untilStable, byState: json };
   try {
-    await runToEnd(simulation, { ...job, print, output, checkpoint, startedAt, report });
+    await runToEnd(simulation, { ...job, print, destination, checkpoint, startedAt, report });
   } finally {
     universe.dispose();
   }
@@ -66,13 +75,9 @@ async function runOne(venue: Venue, { file, open }: CliInput, flags: RunFlags): 
 function checkUsage(inputs: readonly CliInput[], flags: RunFlags): void {
   const { output, print, checkpoint, mpi } = flags;
   checkLongJobFlags(flags);
-  if (output !== undefined && output !== '-' && inputs.length > 1)
-    throw new UsageError('-o saves one pattern, not several');
   if (print && output === '-') throw new UsageError('--print and -o - cannot share stdout');
   if (checkpoint !== undefined && inputs.length > 1)
     throw new UsageError('--checkpoint keeps one pattern, not several');
-  if (checkpoint !== undefined && output !== undefined && resolve(checkpoint) === resolve(output))
-    throw new UsageError('--checkpoint and -o need a file each');
   if (mpi && inputs.some(({ file }) => file === '-' || file === '/dev/stdin'))
     throw new UsageError('with --mpi every rank reads the pattern, so it has to be a file, not stdin');
 }
@@ -81,9 +86,16 @@ async function runAll(venue: Venue, files: string[], flags: RunFlags): Promise<v
   const inputs = inputsOf(files, flags);
   const { output, json } = flags;
   checkUsage(inputs, flags);
-  if (output !== undefined) venue.checkSavePath(output);
+  const checkPath = (path: string): void => {
+    if (flags.checkpoint !== undefined && resolve(flags.checkpoint) === resolve(path))
+      throw new UsageError('--checkpoint and -o need a file each');
+    venue.checkSavePath(path);
+  };
+  const paths = output === undefined ? undefined : new OutputPaths(output, inputs, checkPath);
   if (flags.checkpoint !== undefined || (output !== undefined && descriptorNamed(output) !== 1)) outliveStdout();
-  await forEachInput(inputs, json && output !== '-', (input) => venue.together(() => runOne(venue, input, flags)));
+  await forEachInput(inputs, json && output !== '-', (input) =>
+    venue.together(() => runOne(venue, input, flags, paths)),
+  );
 }
 
 async function run(files: string[], flags: RunFlags): Promise<void> {
@@ -95,10 +107,13 @@ async function run(files: string[], flags: RunFlags): Promise<void> {
 export function define(command: Command): void {
   command
     .description('Evolves each pattern, and reports or saves the result. With no -g it inspects or converts.')
-    .argument('[patterns...]', 'files in any format, - for stdin, built-in names or apgcodes')
+    .argument('[patterns...]', 'files in any format, folders, - for stdin, built-in names or apgcodes')
     .option('-g, --generations <count>', 'how many further generations: 1000, 1e9, 2^64 (default: 0)', countFlag)
     .option('--rewind <count>', 'first take its ships and oscillators back so many generations', countFlag)
-    .option('-o, --output <file>', 'save in the format that the extension names; - writes RLE to stdout')
+    .option(
+      '-o, --output <file>',
+      'save in the format that the extension names, with {name} and {generation} filled in; - is stdout',
+    )
     .option('--print', 'print the cells as text at each report')
     .option('--every <count>', 'report every so many generations, not just the last', positiveCountFlag)
     .option('--until-stable', 'stop once the pattern is empty, still or periodic (-g defaults to 1e9)')

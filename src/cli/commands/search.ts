@@ -3,12 +3,14 @@ import { groupDigits } from '../../base/counts.js';
 import type { CheckpointedSearchOptions } from '../../node/checkpoint/search.js';
 import type { SearchResult } from '../../search/result.js';
 import { DEFAULT_SOUPS, type SearchOptions, searchSoups } from '../../search/search.js';
+import type { CsvLayout } from '../csv.js';
 import { reportFailure } from '../failure.js';
 import { backendOption, integerFlag, threadsOption } from '../flags.js';
 import { interruptibly, markInterrupted } from '../interrupt.js';
 import { addLongJobFlags, checkLongJobFlags, type LongJobFlags } from '../long-job-flags.js';
-import { clearStatus, printJson, printToStderr, reportSetback, writeOut } from '../output.js';
+import { clearStatus, printToStderr, reportSetback, writeOut } from '../output.js';
 import { ProgressBar } from '../progress.js';
+import { printRecord } from '../records.js';
 import { searchReport } from '../search-report.js';
 
 interface SearchFlags extends Pick<SearchOptions, 'seed' | 'rule' | 'backend' | 'threads'>, LongJobFlags {
@@ -16,6 +18,21 @@ interface SearchFlags extends Pick<SearchOptions, 'seed' | 'rule' | 'backend' | 
   readonly show?: number;
   readonly json?: boolean;
 }
+
+/** A row for each object of the census. */
+export const csv: CsvLayout = {
+  columns: ['rule', 'seed', 'soups', 'apgcode', 'name', 'count', 'samples', 'error'],
+  rowsOf: ({ census, names, samples, rule, seed, soups }: SearchResult): object[] =>
+    Object.entries(census).map(([apgcode, count]) => ({
+      rule,
+      seed,
+      soups,
+      apgcode,
+      name: names[apgcode],
+      count,
+      samples: samples[apgcode],
+    })),
+};
 
 const EXAMPLES = `
 Examples:
@@ -55,7 +72,7 @@ async function searchWith(run: Search, flags: SearchFlags): Promise<void> {
   );
   const seconds = Math.round(performance.now() - start) / 1000;
   clearStatus();
-  if (flags.json) printJson({ ...result, seconds });
+  if (flags.json) printRecord({ ...result, seconds });
   else writeOut(searchReport(result, flags.soups, seconds, resumed));
   if (result.soups === flags.soups) return;
   markInterrupted();

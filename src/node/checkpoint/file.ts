@@ -23,6 +23,9 @@ export type BodyKind = keyof typeof FIRST_LINES;
 /** All that decides a job's result, under names that users can read. */
 export type JobIdentity = Readonly<Record<string, string | boolean>>;
 
+/** The one part of a job that may grow, as the cells on the way there stay the same. */
+export const LAST_GENERATION = 'last generation';
+
 export interface CheckpointHead {
   readonly job: JobIdentity;
   /** The generation of each set of cells in the body. */
@@ -150,7 +153,9 @@ export class CheckpointFile {
   }
 
   private requireSameJob(saved: JobIdentity): void {
-    const key = Object.keys(this.job).find((name) => this.job[name] !== saved[name]);
+    const goesFurther = (name: string): boolean =>
+      name === LAST_GENERATION && BigInt(this.job[name]) > BigInt(saved[name]);
+    const key = Object.keys(this.job).find((name) => this.job[name] !== saved[name] && !goesFurther(name));
     if (key === undefined) return;
     const [was, is] = [saved, this.job].map((job) => String(job[key]).slice(0, 60));
     throw this.refusal(`is a checkpoint of another job (${key}: ${was}, not ${is}); name another file, or remove it`);

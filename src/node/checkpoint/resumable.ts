@@ -7,7 +7,7 @@ import { TreeCells } from '../../pattern/tree-cells.js';
 import { isFiniteGrid } from '../../topology/grid.js';
 import { formatGrid } from '../../topology/parse.js';
 import type { RunOptions, RunProgress, RunResult } from '../../universe/universe.js';
-import { CheckpointFile, digestOf, type Saved } from './file.js';
+import { CheckpointFile, digestOf, LAST_GENERATION, type Saved } from './file.js';
 import { picturesBody, readPictures } from './pictures.js';
 import { CellSum } from './rows.js';
 import { type CheckpointOptions, SaveSchedule } from './schedule.js';
@@ -70,7 +70,7 @@ export class ResumableRun<R extends Resumable> {
       command: 'run',
       rule: data.space.rule.digest + formatGrid(data.space.grid),
       'first generation': String(data.generation),
-      'last generation': String(this.target),
+      [LAST_GENERATION]: String(this.target),
       'until stable': Boolean(job.untilStable),
       'starting cells': startingDigest(data, team),
     };

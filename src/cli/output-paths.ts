@@ -1,0 +1,88 @@
+// `-o` with `{name}` and `{generation}` in it.
+import { mkdirSync, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { LifeError } from '../base/errors.js';
+import { PATTERN_EXTENSION } from '../formats/read.js';
+import { printable } from '../formats/stream/bytes.js';
+import { withFileErrors } from '../node/files/io.js';
+import type { Pattern } from '../pattern/pattern.js';
+import { UsageError } from './failure.js';
+import { statsOf } from './folders.js';
+import type { CliInput } from './open.js';
+
+const PLACEHOLDER = /\{(name|generation)\}/g;
+/** Of a name from inside a file. It fits in a file's name at four bytes a character. */
+const LONGEST_TITLE = 50;
+
+/** The file's name without its extension; for stdin, the pattern's own. It is one harmless part of a path. */
+function nameOf({ file }: CliInput, pattern: Pattern): string {
+  const title = Array.from(pattern.name || 'stdin')
+    .slice(0, LONGEST_TITLE)
+    .join('');
+  const stem = file.startsWith('--random ') ? 'random' : basename(file).replace(PATTERN_EXTENSION, '');
+  const name = file === '-' || file === '/dev/stdin' ? title : stem;
+  return name.replace(/[\p{Cc}/\\:*?"<>|]|^\.|\.$|^$/gu, '_');
+}
+
+/** Tells files apart however they are spelt: through links, or in another case where that does not count. */
+function identityOf(path: string): string | undefined {
+  if (!statsOf(path)?.isFile()) return undefined;
+  const { dev, ino } = statSync(path, { bigint: true });
+  return `${dev} ${ino}`;
+}
+
+/** Where one pattern is saved. */
+export interface Destination {
+  /** Whether each generation has a path of its own. */
+  readonly byGeneration: boolean;
+  /** Hands `write` the path, unless that would replace another output or input of the batch. */
+  save(generation: bigint, write: (path: string) => void | Promise<void>): Promise<void>;
+}
+
+export class OutputPaths {
+  readonly isTemplate: boolean;
+  /** By identity: the files that must stay, and whose they are. An input may be replaced by its own result. */
+  private readonly taken = new Map<string | undefined, { readonly file: string; readonly isInput: boolean }>();
+
+  /** `check` fails for a path that cannot be saved to. */
+  constructor(
+    private readonly template: string,
+    inputs: readonly CliInput[],
+    private readonly check: (path: string) => void,
+  ) {
+    this.isTemplate = template.search(PLACEHOLDER) >= 0;
+    if (template !== '-' && inputs.length > 1 && !template.includes('{name}'))
+      throw new UsageError('-o saves one pattern, not several, unless it has {name} in it, as in out/{name}.rle');
+    if (this.isTemplate) for (const { file } of inputs) this.taken.set(identityOf(file), { file, isInput: true });
+    else check(template);
+  }
+
+  /** Tries the path of `lastGeneration` at once, so that a long job finds out first. */
+  destinationOf(input: CliInput, pattern: Pattern, lastGeneration: bigint): Destination {
+    const name = nameOf(input, pattern);
+    const pathAt = (generation: bigint): string =>
+      this.template.replace(PLACEHOLDER, (_, key) => (key === 'name' ? name : String(generation)));
+    if (!dirname(this.template).includes('{generation}')) this.prepare(pathAt(lastGeneration), input);
+    const save: Destination['save'] = async (generation, write) => {
+      const path = pathAt(generation);
+      this.prepare(path, input);
+      const replaced = identityOf(path);
+      await write(path);
+      this.taken.delete(replaced);
+      this.taken.set(identityOf(path), { file: input.file, isInput: false });
+    };
+    return { byGeneration: this.template.includes('{generation}'), save };
+  }
+
+  private prepare(path: string, { file }: CliInput): void {
+    if (!this.isTemplate) return;
+    const identity = identityOf(path);
+    const owner = identity && this.taken.get(identity);
+    if (owner && !(owner.isInput && owner.file === file)) {
+      const what = owner.isInput ? 'is another of the patterns' : `already holds the result of ${owner.file}`;
+      throw new LifeError('argument', printable(`not saved, as ${path} ${what}`));
+    }
+    withFileErrors('write', path, () => mkdirSync(dirname(path), { recursive: true }));
+    this.check(path);
+  }
+}
