@@ -1,6 +1,7 @@
 // A rank's rows on the byte grid. Beyond each side that faces another rank it holds `depth * reach` of that rank's rows.
 // They are advanced with its own, and each generation spoils the outermost `reach` of those that were right.
 import { LifeError } from '../base/errors.js';
+import { Axis } from '../engines/bytes/axis.js';
 import { ByteGrid } from '../engines/bytes/grid.js';
 import type { Stepper } from '../engines/bytes/stepper.js';
 import type { Job } from '../engines/engine.js';
@@ -28,7 +29,10 @@ class BytePart extends ByteGrid implements Part {
     const [top, bottom] = (['top', 'bottom'] as const).map((side) =>
       share.sides.includes(side) ? share.depth * job.rule.reach : 0,
     );
-    const extent = { x, y: y + BigInt(share.top - top), width: job.grid.width, height: top + share.rows + bottom };
+    const extent = {
+      columns: Axis.whole(x, job.grid.width),
+      rows: Axis.whole(y + BigInt(share.top - top), top + share.rows + bottom),
+    };
     super(job, stepper, [share.sides.length > 0 ? { ...extent, halo: { top, bottom } } : extent], true);
     this.first = top;
     this.rowWords = Math.ceil((job.rule.reach * job.grid.width) / 4);
@@ -86,7 +90,7 @@ export function bytePart<R extends Rule>(family: R['family'], stepperFor: (job: 
         );
       }
       const part = new BytePart(job, stepperFor(job), share);
-      part.store.fill(cells, part.store.box);
+      part.store.fill(cells, gridBox(job.grid));
       return part;
     },
   };

@@ -98,6 +98,15 @@ describe('skipping what cannot change', () => {
   });
 });
 
+test('cells that are far apart cost no memory for the space between them', () => {
+  const far = 10 ** 7;
+  // Two gliders meet across what was left out, and a soup sends out more.
+  const { cells } = readPattern(
+    `x = 0, y = 0\nbo$2bo$3o900$900b3o$900bo$901bo${far}$${far}b2o$${far - 1}b2o$${far}bo!`,
+  ).data;
+  expectSame(after('tiles', LIFE, cells, 2501, { memory: 2 ** 26 }), after('hashlife', 'B3/S23', cells, 2501));
+});
+
 test('workers help and change nothing', () => {
   const space = `${BOSCO}:T1100,1000`;
   const cells = soup(space, 1100, 1000);

@@ -8,10 +8,11 @@ import { phaseAt } from '../../rule/family.js';
 import { isFiniteGrid, isTwisted } from '../../topology/grid.js';
 import type { Job } from '../engine.js';
 import { edgeOf, fillGhostRows, ghostPairs } from './edges.js';
+import type { Extent } from './extents.js';
 import { stepKernel } from './kernel.js';
 import { type ByteLayout, layoutFor, RECORD_WORDS, taskBytes } from './layout.js';
 import { DATA_AT, type Stepper } from './stepper.js';
-import { ByteStore, type Extent } from './store.js';
+import { ByteStore } from './store.js';
 
 /** Several tasks for each thread even out their loads, but each has its own scratch. */
 const TASKS_PER_THREAD = 8;
@@ -40,7 +41,7 @@ export class ByteGrid extends ForwardingCells {
 
   constructor(
     protected readonly job: Job,
-    private readonly stepper: Stepper,
+    protected readonly stepper: Stepper,
     extents: readonly Extent[],
     private readonly tracks: boolean,
   ) {
@@ -109,7 +110,7 @@ export class ByteGrid extends ForwardingCells {
     const { extent, layout } = this.firstThatFits(extents);
     const pieces = this.store.pieces();
     this.arena.growTo(layout.bytes);
-    this.arena.words.fill(0, layout.records / 4, this.store.layout.bytes / 4);
+    this.store.clear();
     this.store = new ByteStore(this.job, this.stepper, this.arena, layout, extent);
     for (const piece of pieces) this.store.paste(piece);
   }
@@ -118,7 +119,7 @@ export class ByteGrid extends ForwardingCells {
     const { rule, memory, grid } = this.job;
     const choices = extents.map((extent) => ({
       extent,
-      layout: layoutFor(this.stepper, rule.reach, this.tasks, extent.width, extent.height),
+      layout: layoutFor(this.stepper, rule.reach, this.tasks, extent.columns.length, extent.rows.length),
     }));
     const choice = choices.find(({ layout }) => layout.bytes <= Math.min(memory, MAX_ARENA_BYTES));
     if (choice) return choice;

@@ -1,34 +1,25 @@
 // Engines that keep a byte a cell, for any family that has a `Stepper`.
-import type { Box } from '../../base/box.js';
-import type { Cells } from '../../pattern/cells.js';
+import { MAX_ARENA_BYTES } from '../../kernels/runtime/arena-size.js';
+import { type Cells, LEAF_SIDE, type Window } from '../../pattern/cells.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
+import { countLeaves, forEachLeaf } from '../../pattern/walk.js';
 import type { Rule } from '../../rule/rule.js';
 import { gridBox, isFiniteGrid } from '../../topology/grid.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
+import { extentsAround } from './extents.js';
 import { ByteGrid } from './grid.js';
 import type { Stepper } from './stepper.js';
-import type { Extent } from './store.js';
 
-/** Along an unbounded side there is room for this share of the pattern at each end, or for less if memory is short. */
-const ROOM_SHARES = [1 / 2, 1 / 16];
-const LEAST_ROOM = 128;
-const LEAST_ROOM_IN_REACHES = 4;
-
-/** Rectangles that hold the live cells and all that they reach, from the roomiest to the tightest. */
-function extentsAround({ grid, rule }: Job, live: Box | null): Extent[] {
-  const whole = gridBox(grid);
-  const box = live ?? whole;
-  return ROOM_SHARES.map((share, index) => {
-    const least = index === 0 ? Math.max(LEAST_ROOM, LEAST_ROOM_IN_REACHES * rule.reach) : 2 * rule.reach;
-    const along = (start: 'x' | 'y', side: 'width' | 'height'): [bigint, number] => {
-      if (grid[side] > 0) return [whole[start], grid[side]];
-      const length = Math.min(Number(box[side]), Number.MAX_SAFE_INTEGER);
-      const room = Math.max(least, Math.ceil(share * length));
-      return [box[start] - BigInt(room), length + 2 * room];
-    };
-    const [[x, width], [y, height]] = [along('x', 'width'), along('y', 'height')];
-    return { x, y, width, height };
+/** The occupied leaves, unless their cells alone would overfill the memory. */
+function leavesOf(cells: Cells, { memory }: Job): Window[] | undefined {
+  const tree = cells.tree();
+  if (2 * countLeaves(tree) * LEAF_SIDE ** 2 > Math.min(memory, MAX_ARENA_BYTES)) return undefined;
+  const leaves: Window[] = [];
+  forEachLeaf(tree, null, (column, row) => {
+    const [x, y] = [tree.x + BigInt(column) * BigInt(LEAF_SIDE), tree.y + BigInt(row) * BigInt(LEAF_SIDE)];
+    leaves.push({ x, y, width: LEAF_SIDE, height: LEAF_SIDE });
   });
+  return leaves;
 }
 
 class ByteEngine extends ByteGrid implements Engine {
@@ -41,7 +32,12 @@ class ByteEngine extends ByteGrid implements Engine {
   ) {
     // Other cells would have to be read twice to tell their bounds.
     const live = isFiniteGrid(job.grid) && !(cells instanceof TreeCells) ? gridBox(job.grid) : cells.bounds();
-    super(job, stepper, extentsAround(job, live), tracks);
+    super(
+      job,
+      stepper,
+      extentsAround(job, stepper, live, () => leavesOf(cells, job)),
+      tracks,
+    );
     this.store.fill(cells, live);
   }
 
@@ -51,7 +47,7 @@ class ByteEngine extends ByteGrid implements Engine {
     while (this.generation < end) {
       const { across, down } = this.store.work.overflows;
       const live = ((across && grid.width === 0) || (down && grid.height === 0)) && this.bounds();
-      if (live) this.moveTo(extentsAround(this.job, live));
+      if (live) this.moveTo(extentsAround(this.job, this.stepper, live, () => this.store.occupied()));
       if (this.isSettled) {
         this.store.buffer ^= Number((end - this.generation) & 1n);
         this.generation = end;

@@ -2,12 +2,14 @@ import { roundUp, wordsFor } from '../../base/bits.js';
 import { type Box, intersectBoxes } from '../../base/box.js';
 import { planesFor } from '../../base/planes.js';
 import type { Arena } from '../../kernels/runtime/arena.js';
-import { type Cells, LEAF_LEVEL, LEAF_SIDE, type Quadtree, type Window } from '../../pattern/cells.js';
+import { type Cells, LEAF_SIDE, type Quadtree, type Window } from '../../pattern/cells.js';
 import { TreeBuilder } from '../../pattern/tree-builder.js';
-import { putRows, treeFromRows } from '../../pattern/tree-cells.js';
+import { putRows } from '../../pattern/tree-cells.js';
 import { gridBox } from '../../topology/grid.js';
 import type { Job } from '../engine.js';
+import type { Stretch } from './axis.js';
 import { edgeOf } from './edges.js';
+import type { Extent } from './extents.js';
 import { type ByteLayout, HEADER } from './layout.js';
 import { packRow, unpackRow } from './packing.js';
 import type { Stepper } from './stepper.js';
@@ -15,11 +17,6 @@ import { counterFor, Survey } from './survey.js';
 import { WorkList } from './work-list.js';
 
 const ROWS_READ_AT_ONCE = 32;
-
-/** The rectangle that a store holds. So many of its rows at the top and the bottom are copies of another store's. */
-export interface Extent extends Window {
-  readonly halo?: { readonly top: number; readonly bottom: number };
-}
 
 interface Piece extends Window {
   readonly states: Uint8Array;
@@ -42,12 +39,13 @@ export class ByteStore implements Cells {
   constructor(
     private readonly job: Job,
     { tile }: Stepper,
-    arena: Arena,
+    private readonly arena: Arena,
     readonly layout: ByteLayout,
     readonly extent: Extent,
   ) {
     const { grid, rule } = job;
-    const { width, height, x, y, halo } = extent;
+    const { width, height } = layout;
+    const { columns, rows, halo } = extent;
     this.planes = planesFor(rule.states);
     const { buffer, byteOffset } = arena.words;
     this.bytes = new Uint8Array(buffer, byteOffset, layout.bytes).fill(255, layout.mask, layout.mask + width);
@@ -60,19 +58,15 @@ export class ByteStore implements Cells {
       down: edgeOf(grid, 'height') === 'wrap' && !halo,
     });
     const corner = gridBox(grid);
-    const header = { ...layout, parity: Number((x - corner.x + y - corner.y) & 1n) };
+    const header = {
+      ...layout,
+      parity: Number((columns.positionOf(0) - corner.x + rows.positionOf(0) - corner.y) & 1n),
+    };
     for (const name of Object.keys(HEADER) as (keyof typeof HEADER)[]) arena.words[HEADER[name] / 4] = header[name];
   }
 
   get survey(): Survey {
     return this.surveys[this.buffer];
-  }
-
-  /** The cells that it answers for. */
-  get box(): Box {
-    const { x, y, width } = this.extent;
-    const { top, bottom } = this.rows;
-    return { x, y: y + BigInt(top), width: BigInt(width), height: BigInt(bottom - top) };
   }
 
   placeOf(column: number, row: number): number {
@@ -84,6 +78,9 @@ export class ByteStore implements Cells {
     const { reach } = this.job.rule;
     this.survey.touch(left, top, right, bottom);
     this.work.add(left - reach, top - reach, right + reach, bottom + reach);
+    const { columns, rows } = this.extent;
+    if (columns.hasGapIn(left - reach, right + reach) || rows.hasGapIn(top - reach, bottom + reach))
+      this.work.overflows.across = true;
   }
 
   /** As `changed`, where it was not the rule that changed them. */
@@ -94,35 +91,15 @@ export class ByteStore implements Cells {
 
   /** Copies other cells into the empty store. It reads only those in `region`. */
   fill(cells: Cells, region: Box | null): void {
-    const box = intersectBoxes(region, this.box);
-    if (!box) return;
-    const { planes } = this;
-    const [left, top, width] = [box.x - this.extent.x, box.y - this.extent.y, box.width].map(Number);
-    const span = wordsFor(width);
-    const rows = new Int32Array(ROWS_READ_AT_ONCE * planes * span);
-    const columns = new Int32Array(span + 1);
-    for (let done = 0; done < box.height; done += ROWS_READ_AT_ONCE) {
-      const height = Math.min(ROWS_READ_AT_ONCE, Number(box.height) - done);
-      cells.readRows({ x: box.x, y: box.y + BigInt(done), width, height }, rows);
-      columns.fill(0);
-      for (let row = 0; row < height; row++)
-        unpackRow(rows, row * planes * span, span, planes, this.view, this.placeOf(left, top + done + row));
-      for (let at = 0; at < height * planes * span; at += span)
-        for (let word = 0; word < span; word++) columns[word] |= rows[at + word];
-      for (let word = 0; word < span; word++) {
-        const end = columns.indexOf(0, word);
-        if (end > word)
-          this.edited(left + 32 * word, top + done, left + Math.min(32 * end, width), top + done + height);
-        word = end;
-      }
-    }
+    if (!region) return;
+    for (const columns of this.extent.columns.partsOf(region.x, Number(region.width)))
+      for (const rows of this.ownRowsOf(region.y, Number(region.height))) this.fillPart(cells, columns, rows);
   }
 
   setCell(x: bigint, y: bigint, state: number): boolean {
-    if (!intersectBoxes(this.box, { x, y, width: 1n, height: 1n })) return false;
-    const [column, row] = [Number(x - this.extent.x), Number(y - this.extent.y)];
-    this.bytes[this.placeOf(column, row)] = state;
-    this.edited(column, row, column + 1, row + 1);
+    const [[column], [row]] = [this.extent.columns.partsOf(x, 1), this.ownRowsOf(y, 1)];
+    if (!column || !row) return false;
+    this.paste({ x, y, width: 1, height: 1, states: Uint8Array.of(state) });
     return true;
   }
 
@@ -133,63 +110,125 @@ export class ByteStore implements Cells {
   bounds(): Box | null {
     const { population, left, top, right, bottom } = this.survey.totals();
     if (population === 0) return null;
-    const { x, y } = this.extent;
-    return { x: x + BigInt(left), y: y + BigInt(top), width: BigInt(right - left), height: BigInt(bottom - top) };
+    const { columns, rows } = this.extent;
+    const [x, y] = [columns.positionOf(left), rows.positionOf(top)];
+    return { x, y, width: columns.positionOf(right - 1) + 1n - x, height: rows.positionOf(bottom - 1) + 1n - y };
   }
 
   readRows({ x, y, width, height }: Window, into: Int32Array): void {
     const span = wordsFor(width);
-    into.fill(0, 0, height * this.planes * span);
-    const [left, top] = [Number(x - this.extent.x), Number(y - this.extent.y)];
-    const [first, end] = [Math.max(0, -left), Math.min(width, this.extent.width - left)];
-    for (let row = Math.max(top, this.rows.top); row < Math.min(top + height, this.rows.bottom); row++)
-      packRow(this.view, this.placeOf(left, row), first, end, into, (row - top) * this.planes * span, span);
+    const pitch = this.planes * span;
+    into.fill(0, 0, height * pitch);
+    for (const columns of this.extent.columns.partsOf(x, width)) {
+      for (const { start, at, length } of this.ownRowsOf(y, height)) {
+        const [first, top] = [Number(columns.start - x), Number(start - y)];
+        for (let row = 0; row < length; row++)
+          packRow(
+            this.view,
+            this.placeOf(columns.at - first, at + row),
+            first,
+            first + columns.length,
+            into,
+            (top + row) * pitch,
+            span,
+          );
+      }
+    }
   }
 
   tree(region?: Box): Quadtree {
-    if (region) return treeFromRows(this, intersectBoxes(region, this.box));
-    // Tile by tile, as the box around all cells may be nearly empty.
-    const { x, y } = this.extent;
+    const [x, y] = [this.extent.columns.positionOf(0), this.extent.rows.positionOf(0)];
     const builder = new TreeBuilder(this.planes, x, y);
-    for (const { left, top, right, bottom } of this.survey.boxes()) {
-      const [column, row] = [left >>> LEAF_LEVEL, top >>> LEAF_LEVEL];
-      const [width, height] = [
-        roundUp(right, LEAF_SIDE) - column * LEAF_SIDE,
-        roundUp(bottom, LEAF_SIDE) - row * LEAF_SIDE,
-      ];
-      putRows(
-        builder,
-        this,
-        {
-          x: x + BigInt(column * LEAF_SIDE),
-          y: y + BigInt(row * LEAF_SIDE),
-          width: BigInt(width),
-          height: BigInt(height),
-        },
-        column,
-        row,
-      );
+    for (const window of this.occupied()) {
+      const [left, top] = [Number(window.x - x), Number(window.y - y)];
+      const [column, row] = [Math.floor(left / LEAF_SIDE), Math.floor(top / LEAF_SIDE)];
+      const leaves = {
+        x: x + BigInt(column * LEAF_SIDE),
+        y: y + BigInt(row * LEAF_SIDE),
+        width: BigInt(roundUp((left % LEAF_SIDE) + window.width, LEAF_SIDE)),
+        height: BigInt(roundUp((top % LEAF_SIDE) + window.height, LEAF_SIDE)),
+      };
+      if (!region || intersectBoxes(region, leaves)) putRows(builder, this, leaves, column, row);
     }
     return builder.finish();
   }
 
+  /** A rectangle around each tile's live cells. */
+  occupied(): Window[] {
+    const { columns, rows } = this.extent;
+    return this.survey
+      .boxes()
+      .map(({ left, top, right, bottom }) => ({
+        x: columns.positionOf(left),
+        y: rows.positionOf(top),
+        width: right - left,
+        height: bottom - top,
+      }));
+  }
+
   /** Copies out the live cells, a tile's at a time. */
   pieces(): Piece[] {
-    return this.survey.boxes().map(({ left, top, right, bottom }) => {
-      const [width, height] = [right - left, bottom - top];
+    return this.occupied().map((window) => {
+      const { width, height } = window;
       const states = new Uint8Array(width * height);
-      for (let row = 0; row < height; row++) {
-        const at = this.placeOf(left, top + row);
+      const corner = this.placeOf(...this.cornerOf(window));
+      for (let row = 0, at = corner; row < height; row++, at += this.layout.pitch)
         states.set(this.bytes.subarray(at, at + width), row * width);
-      }
-      return { x: this.extent.x + BigInt(left), y: this.extent.y + BigInt(top), width, height, states };
+      return { ...window, states };
     });
   }
 
-  paste({ x, y, width, height, states }: Piece): void {
-    const [left, top] = [Number(x - this.extent.x), Number(y - this.extent.y)];
+  paste(piece: Piece): void {
+    const { width, height, states } = piece;
+    const [left, top] = this.cornerOf(piece);
     for (let row = 0; row < height; row++)
       this.bytes.set(states.subarray(row * width, (row + 1) * width), this.placeOf(left, top + row));
     this.edited(left, top, left + width, top + height);
+  }
+
+  /** Leaves the arena, which may have grown, fit for another store. */
+  clear(): void {
+    const { records, mask, pitch, buffers, bytes } = this.layout;
+    const { words } = this.arena;
+    // The plane has no ghosts, so only its live cells need clearing.
+    const isPlane = this.job.grid.kind === 'infinite';
+    for (const [buffer, survey] of isPlane ? this.surveys.entries() : []) {
+      for (const { left, top, right, bottom } of survey.boxes())
+        for (let row = top, at = buffers[buffer] + top * pitch; row < bottom; row++, at += pitch)
+          words.fill(0, (at + left) >>> 2, (at + right + 3) >>> 2);
+    }
+    words.fill(0, records / 4, (isPlane ? mask + pitch : bytes) / 4);
+  }
+
+  private cornerOf({ x, y }: Window): [column: number, row: number] {
+    return [this.extent.columns.partsOf(x, 1)[0].at, this.extent.rows.partsOf(y, 1)[0].at];
+  }
+
+  private ownRowsOf(y: bigint, count: number): Stretch[] {
+    return this.extent.rows.partsOf(y, count).flatMap(({ start, at, length }) => {
+      const [first, end] = [Math.max(at, this.rows.top), Math.min(at + length, this.rows.bottom)];
+      return first < end ? [{ start: start + BigInt(first - at), at: first, length: end - first }] : [];
+    });
+  }
+
+  private fillPart(cells: Cells, { start: x, at: left, length: width }: Stretch, part: Stretch): void {
+    const { planes } = this;
+    const span = wordsFor(width);
+    const rows = new Int32Array(ROWS_READ_AT_ONCE * planes * span);
+    const columns = new Int32Array(span + 1);
+    for (let done = 0; done < part.length; done += ROWS_READ_AT_ONCE) {
+      const [top, height] = [part.at + done, Math.min(ROWS_READ_AT_ONCE, part.length - done)];
+      cells.readRows({ x, y: part.start + BigInt(done), width, height }, rows);
+      columns.fill(0);
+      for (let row = 0; row < height; row++)
+        unpackRow(rows, row * planes * span, span, planes, this.view, this.placeOf(left, top + row));
+      for (let at = 0; at < height * planes * span; at += span)
+        for (let word = 0; word < span; word++) columns[word] |= rows[at + word];
+      for (let word = 0; word < span; word++) {
+        const end = columns.indexOf(0, word);
+        if (end > word) this.edited(left + 32 * word, top, left + Math.min(32 * end, width), top + height);
+        word = end;
+      }
+    }
   }
 }
