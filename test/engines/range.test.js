@@ -100,7 +100,7 @@ describe('skipping what cannot change', () => {
 
 test('cells that are far apart cost no memory for the space between them', () => {
   const far = 10 ** 7;
-  // Two gliders meet across what was left out, and a soup sends out more.
+  // Two gliders approach across what was left out, and a third small pattern lies far off.
   const { cells } = readPattern(
     `x = 0, y = 0\nbo$2bo$3o900$900b3o$900bo$901bo${far}$${far}b2o$${far - 1}b2o$${far}bo!`,
   ).data;
