@@ -156,14 +156,12 @@ export class ByteStore implements Cells {
   /** A rectangle around each tile's live cells. */
   occupied(): Window[] {
     const { columns, rows } = this.extent;
-    return this.survey
-      .boxes()
-      .map(({ left, top, right, bottom }) => ({
-        x: columns.positionOf(left),
-        y: rows.positionOf(top),
-        width: right - left,
-        height: bottom - top,
-      }));
+    return this.survey.boxes().map(({ left, top, right, bottom }) => ({
+      x: columns.positionOf(left),
+      y: rows.positionOf(top),
+      width: right - left,
+      height: bottom - top,
+    }));
   }
 
   /** Copies out the live cells, a tile's at a time. */
