@@ -22,6 +22,7 @@ import { loadPattern } from 'lifekit/node';
 
 const life: Universe = Universe.from(loadPattern('r-pentomino'));
 life.step(1103);
+life.clone()[Symbol.dispose]();
 const population: bigint = life.population;
 // @ts-expect-error The types are real, not `any`.
 const wrong: string = new Game().iteration;
