@@ -23,7 +23,7 @@ export interface RuleOptions {
   readonly ruleFolders?: readonly string[];
 }
 
-/** @internal Where a table is looked for. */
+/** Where a table is looked for. */
 export interface RuleLookup extends RuleOptions {
   /** The rule that the pattern has so far, or the file that it carries. */
   readonly own?: Rule;

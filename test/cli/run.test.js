@@ -25,6 +25,7 @@ describe('reports', () => {
     expect([status, stderr]).toEqual([0, '']);
     expect(JSON.parse(stdout)).toEqual({
       file: 'glider',
+      name: 'Glider',
       rule: 'B3/S23',
       generation: String(2n ** 200n),
       population: '5',
@@ -133,7 +134,7 @@ describe('stopping', () => {
 });
 
 test('help lists the commands, and gives examples', () => {
-  expect(life(['--help']).stdout).toMatch(/run .*\n +identify .*\n +search /);
+  expect(life(['--help']).stdout).toMatch(/run .*\n +identify .*\n +objects /);
   expect(life(['help', 'run'])).toMatchObject({ status: 0, stdout: expect.stringContaining('life run gosper-gun') });
   expect(life([])).toMatchObject({ status: 2, stdout: '' });
 });
