@@ -3,7 +3,6 @@
 import type { Box } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
-import type { RuleOptions } from '../rule/find.js';
 import type { Rule } from '../rule/rule.js';
 import { type Listed, warnOfUnknownOptions } from './option-names.js';
 
@@ -41,12 +40,11 @@ export function toBounded(value: number, name: string, least: number, most: numb
 }
 
 /** `readPattern(text, 'HighLife')` would otherwise run Life without a word, and so would `{ rlue: 'HighLife' }`. */
-export function checkOptionsObject<T extends object>(options: T & Listed<Omit<T, keyof RuleOptions>>): void {
+export function checkOptionsObject<T extends object>(options: T & Listed<T>): void {
   if (typeof options !== 'object' || options === null) {
     throw new LifeError('argument', `options have to be an object, not ${describe(options)}`);
   }
-  const { rules: _rules, ruleFolders: _ruleFolders, ...others } = options as RuleOptions;
-  warnOfUnknownOptions(others);
+  warnOfUnknownOptions<T>(options);
   for (const [name, value] of Object.entries(options as object)) {
     if (value === undefined || value === null) continue;
     if (/^on[A-Z]/.test(name) && typeof value !== 'function') {

@@ -42,6 +42,8 @@ const NAMES = [
   'port',
   'region',
   'rule',
+  'ruleFolders',
+  'rules',
   'seed',
   'showGeneration',
   'signal',

@@ -4,6 +4,7 @@ import type { Cells } from '../../pattern/cells.js';
 import { shapeHash } from '../../pattern/compare.js';
 import { Pattern, type PatternData } from '../../pattern/pattern.js';
 import { TreeCells } from '../../pattern/tree-cells.js';
+import { WordCells } from '../../pattern/word-cells.js';
 import { isFiniteGrid } from '../../topology/grid.js';
 import { formatGrid } from '../../topology/parse.js';
 import type { RunOptions, RunProgress, RunResult } from '../../universe/universe.js';
@@ -35,7 +36,8 @@ const BUSY_RATIO = 256n;
 
 /** The same for any number of processes, none of which looks at more than its own rows of a picture or a soup. */
 function startingDigest({ space: { grid }, cells }: PatternData, team: Team): string {
-  if (cells instanceof TreeCells || !isFiniteGrid(grid)) {
+  // Checkpoints store this digest, so a list of cells has to get a tree's, however it is held.
+  if (cells instanceof TreeCells || cells instanceof WordCells || !isFiniteGrid(grid)) {
     const box = cells.bounds();
     return digestOf(`${shapeHash(cells)} ${box?.x} ${box?.y}`);
   }
