@@ -19,7 +19,7 @@ export const GATE_FAMILIES: readonly GateRule['family'][] = ['circuit', 'marked'
 /** Why the named engine cannot make gates of a rule, if it cannot. */
 export function circuitRefusal(engine: string, rule: GateRule): string | undefined {
   if (rule.family !== 'table' || fitsCircuit(rule)) return undefined;
-  const limits = `at most ${MOST_TABLE_STATES} states and ${MOST_CHOICES} gates, and empty space that stays empty`;
+  const limits = `at most ${MOST_TABLE_STATES} states and ${MOST_CHOICES} gates`;
   return `the ${engine} engine runs only tables that fit a circuit (${limits}), and ${rule.name} does not`;
 }
 

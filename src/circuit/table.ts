@@ -20,8 +20,7 @@ interface TableDiagram {
 function draw(rule: TableRule): TableDiagram | null {
   if ('masks' in rule) return null;
   const { states, offsets, nodes, root } = rule;
-  // The engines that take circuits rely on emptiness staying empty.
-  if (states > MOST_TABLE_STATES || rule.next(() => 0, 0) !== 0) return null;
+  if (states > MOST_TABLE_STATES) return null;
   const diagram = new StateDiagram(states);
   const inputs = new Inputs<Look>(diagram);
   const next = diagram.planes.map((_, plane) => {
