@@ -8,6 +8,8 @@ export interface Platform {
   defaultMemory(): number;
   /** The cap on the process's addresses, in bytes. */
   addressSpace?(): number;
+  /** Whether a buffer counts in full against the system's memory before it is touched, as on Windows. */
+  readonly commitsBuffers?: boolean;
   /** Zeros that start on a cache line, where the platform can tell. */
   alignedWords(bytes: number): Int32Array;
   /** A hint for large arrays, best given before they are touched. */

@@ -2,6 +2,7 @@
 import { openSync } from 'node:fs';
 import { emitKeypressEvents } from 'node:readline';
 import { ReadStream } from 'node:tty';
+import { endBySignal } from '../node/files/interrupt.js';
 import type { Area } from '../terminal/camera.js';
 import type { ColourDepth } from '../terminal/inks.js';
 import { actionOf, type Key } from '../terminal/keys.js';
@@ -64,7 +65,7 @@ export async function playFullScreen(
   const passOn = (signal: NodeJS.Signals): void => {
     giveBack();
     process.off(signal, passOn);
-    process.kill(process.pid, signal);
+    endBySignal(signal);
   };
   const suspend = (target: number): void => {
     if (process.platform === 'win32') return;

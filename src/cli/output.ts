@@ -1,5 +1,7 @@
 // Writes go straight to the descriptors. Node's streams would queue without limit behind a slow reader, report a
 // closed pipe only once the event loop turns, and take milliseconds to set up.
+import { createRequire } from 'node:module';
+import type Tty from 'node:tty';
 import { LifeError } from '../base/errors.js';
 import { sinkTo } from '../node/files/io.js';
 
@@ -23,14 +25,23 @@ export function muteOutput(muted: boolean): void {
   isMuted = muted;
 }
 
+/** Windows' console would read plain bytes in its own code page. Node's stream gives it text, and does so at once. */
+function consoleAt(descriptor: number): NodeJS.WriteStream | undefined {
+  if (process.platform !== 'win32' || !(createRequire(import.meta.url)('node:tty') as typeof Tty).isatty(descriptor))
+    return undefined;
+  return descriptor === STDOUT ? process.stdout : process.stderr;
+}
+
 function writeAll(descriptor: number, data: string | Uint8Array): void {
   if (isMuted || (descriptor === STDOUT && isStdoutLost)) return;
   try {
-    sinkTo(descriptor)(typeof data === 'string' ? Buffer.from(data) : data);
+    const stream = consoleAt(descriptor);
+    if (stream) stream.write(data);
+    else sinkTo(descriptor)(typeof data === 'string' ? Buffer.from(data) : data);
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
     if (descriptor === STDERR) return;
-    const hasReaderGone = code === 'EPIPE' || code === 'ECONNRESET';
+    const hasReaderGone = code === 'EPIPE' || code === 'ECONNRESET' || code === 'EOF';
     const fault = `cannot write to standard output: ${message}`;
     if (!outlivesStdout && hasReaderGone) process.exit();
     if (!outlivesStdout) throw new LifeError('file', fault, { cause });

@@ -13,6 +13,7 @@ const nodePlatform: Platform = {
   defaultThreads,
   defaultMemory,
   addressSpace,
+  commitsBuffers: process.platform === 'win32',
   alignedWords,
   preferHugePages,
   releasePages,

@@ -8,6 +8,7 @@ const WORDS_MOVED_AT_ONCE = 2 ** 22;
 /**
  * A plain buffer has to move to grow. So past the first of these sizes it reserves the second, and past that all that
  * it may ever need. Reserving more at once would cost short runs a collection, which V8 starts after 64 MB of buffers.
+ * Where untouched pages are charged too, it doubles instead of reserving all.
  */
 const [SMALL_BYTES, MEDIUM_BYTES] = [2 ** 20, 2 ** 25];
 
@@ -73,7 +74,8 @@ export class Arena {
   /** Moves piece by piece, so that the contents are never resident twice. */
   private move(bytes: number): void {
     const isSmall = this.bytes === 0 || bytes <= SMALL_BYTES;
-    const room = isSmall ? bytes : Math.min(bytes <= MEDIUM_BYTES ? MEDIUM_BYTES : Infinity, this.maxBytes);
+    const large = platform.commitsBuffers ? Math.max(bytes, 2 * this.reserved.byteLength) : Infinity;
+    const room = isSmall ? bytes : Math.min(bytes <= MEDIUM_BYTES ? MEDIUM_BYTES : large, this.maxBytes);
     try {
       this.reserved = platform.alignedWords(room);
     } catch {

@@ -16,6 +16,8 @@ const CALLEE_SAVED = [3, 5, 12, 13, 14, 15];
 /** No step needs more than four general registers at once. */
 const NEVER_PINNED = [0, 1, 2, 6];
 const PINNABLE = [3, 5, 8, 9, 10, 11, 12, 13, 14, 15];
+/** Where `enter` leaves room for the frame's size. */
+const FRAME_SIZE_AT = 16;
 
 export interface MachineCode {
   /** Instructions, then constants. It runs at any address that is a multiple of the vector size. */
@@ -31,7 +33,7 @@ export function emitX86(program: Program, target: Target): MachineCode {
   const m = new Machine(asm, target.vectorBytes, lifetimes, program.addressUnit);
   const vectorRegisters = Array.from({ length: m.avx512 ? 32 : 16 }, (_, register) => register);
   const exit = asm.newLabel();
-  const frameSizeAt = enter(m);
+  enter(m);
 
   const { steps } = flat;
   steps.forEach((step, start) => {
@@ -48,11 +50,14 @@ export function emitX86(program: Program, target: Target): MachineCode {
 
   asm.place(exit);
   leave(m);
-  asm.patch32(frameSizeAt, m.frameBytes);
+  asm.patch32(FRAME_SIZE_AT, m.frameBytes);
   const instructionBytes = asm.bytes.length;
   m.appendConstants();
   return { bytes: asm.finish(), instructionBytes };
 }
+
+export const frameBytesOf = (code: Uint8Array): number =>
+  new DataView(code.buffer, code.byteOffset).getInt32(FRAME_SIZE_AT, true);
 
 function unpinned(pinned: readonly Lifetime[], start: number, end: number): number[] {
   const taken = pinned.filter((each) => each.start < end && each.end >= start).map((each) => each.pinned);
@@ -72,13 +77,12 @@ function lower(m: Machine, step: FlatStatement, exit: number): void {
   }
 }
 
-/** Makes an aligned frame, and brings the parameters to their homes. Returns the place of the frame's size. */
-function enter(m: Machine): number {
+/** Makes an aligned frame, and brings the parameters to their homes. */
+function enter(m: Machine): void {
   const { asm } = m;
   for (const register of CALLEE_SAVED) asm.withRegister(GENERAL.push, register);
   asm.general(GENERAL.move, RAX, RSP, 64);
   asm.general(GENERAL.arithmetic32, ARITHMETIC.sub, RSP, 64);
-  const frameSizeAt = asm.bytes.length;
   asm.int32(0);
   asm.general(GENERAL.arithmetic8, ARITHMETIC.and, RSP, 64);
   asm.bytes.push(-m.vectorBytes & 0xff);
@@ -92,7 +96,6 @@ function enter(m: Machine): number {
     lifetime.memory = slot;
     if (lifetime.pinned !== undefined) m.move(lifetime.pinned, slot);
   }
-  return frameSizeAt;
 }
 
 function leave({ asm }: Machine): void {

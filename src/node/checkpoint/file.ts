@@ -5,10 +5,11 @@
 //     # BODY                                    the body's own first line ends this comment
 //     NOTES                                     JSON, for a search or for --until-stable
 import { createHash } from 'node:crypto';
-import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { LifeError } from '../../base/errors.js';
 import type { ReadRaster } from '../../formats/pbm/cells.js';
 import { printable } from '../../formats/stream/bytes.js';
+import { HeldFile } from '../files/held.js';
 import { checkWritable, descriptorNamed, readInto, removeDrafts, withFileErrors } from '../files/io.js';
 import { type Team, type WriteAt, writeTogether } from './team.js';
 
@@ -65,8 +66,6 @@ const decodeBigint = (_key: string, value: { bigint?: string } | null): unknown 
 const asciiJson = (value: unknown): string =>
   JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-let openFiles: FinalizationRegistry<number> | undefined;
-
 export class CheckpointFile {
   constructor(
     private readonly path: string,
@@ -78,14 +77,12 @@ export class CheckpointFile {
   open(): Saved | undefined {
     const { path, team } = this;
     if (!team.share(team.rank === 0 && this.exists())) return undefined;
-    const descriptor = withFileErrors('read', path, () => openSync(path, 'r'));
+    const file = withFileErrors('read', path, () => new HeldFile(path));
     const read: ReadRaster = (offset, into) => {
-      if (withFileErrors('read', path, () => readInto(descriptor, into, offset)) < into.length) throw this.damaged();
+      if (withFileErrors('read', path, () => readInto(file.descriptor, into, offset)) < into.length)
+        throw this.damaged();
     };
-    // Cells are read when an engine needs them, which may be after a later save has replaced the file.
-    openFiles ??= new FinalizationRegistry(closeSync);
-    openFiles.register(read, descriptor);
-    return this.readFrom(read, fstatSync(descriptor).size);
+    return this.readFrom(read, file.size);
   }
 
   /** Removes what killed saves have left beside the file. */

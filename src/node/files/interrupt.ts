@@ -1,6 +1,13 @@
 import { createRequire } from 'node:module';
+import { constants } from 'node:os';
 import { treatTermAsInterrupt } from '../native/signals.js';
 import { workerThreads } from '../threads/start-worker.js';
+
+/** Windows cannot send signals, so there the process exits with the status that a shell would show for one. */
+export function endBySignal(signal: NodeJS.Signals): void {
+  if (process.platform === 'win32') process.exit(128 + constants.signals[signal]);
+  process.kill(process.pid, signal);
+}
 
 /**
  * Runs synchronous `work`. If Ctrl-C or SIGTERM ends the process meanwhile, `cleanUp` runs first. A signal handler would
@@ -27,7 +34,7 @@ export function cleaningUpOnInterrupt(work: () => void, cleanUp: () => void): vo
     if (restoreTerm()) signal = 'SIGTERM';
     if (signal) {
       cleanUp();
-      process.kill(process.pid, signal);
+      endBySignal(signal);
     }
   }
 }

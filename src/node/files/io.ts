@@ -23,14 +23,18 @@ import { printable } from '../../formats/stream/bytes.js';
 import type { Sink } from '../../formats/stream/output.js';
 import { absorb } from '../../pattern/mixing.js';
 import { sleep } from '../threads/sleep.js';
+import { letGoOf } from './held.js';
 import { cleaningUpOnInterrupt } from './interrupt.js';
 
 const CHUNK_BYTES = 2 ** 20;
 const MOST_LINKS = 40;
+/** Waits double up to this, which makes four seconds in all. */
+const LONGEST_WAIT_MS = 2048;
 
 const REASONS: Record<string, string> = {
   EACCES: 'permission denied',
   EPERM: 'permission denied',
+  EBUSY: 'another program is using it',
   EISDIR: 'it is a folder',
   ENOENT: 'no such file or folder',
   ENOTDIR: 'part of the path is not a folder',
@@ -143,9 +147,32 @@ export function removeDrafts(path: string): void {
   });
 }
 
+const newDraftPath = (target: string): string =>
+  join(dirname(target), `${draftPrefix(target)}${Math.random().toString(36).slice(2)}.tmp`);
+
+/** Windows refuses while either file is open: here, or for a moment in a virus scanner or an indexer. */
+function renameOver(draft: string, target: string): void {
+  for (let wait = 1; ; wait *= 2) {
+    try {
+      renameSync(draft, target);
+      return;
+    } catch (error) {
+      if (process.platform !== 'win32' || !['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error) ?? '')) throw error;
+      // The draft could be made and the target may be written, so it is hardly a matter of permission.
+      if (wait > LONGEST_WAIT_MS) throw Object.assign(error as Error, { code: 'EBUSY' });
+    }
+    try {
+      letGoOf(target, () => newDraftPath(target));
+    } catch (error) {
+      if (!['ENOENT', 'EBUSY'].includes(codeOf(error) ?? '')) throw error;
+    }
+    sleep(wait);
+  }
+}
+
 function replaceFile(target: string, earlier: Stats | undefined, write: Write): void {
   const folder = dirname(target);
-  const draft = join(folder, `${draftPrefix(target)}${Math.random().toString(36).slice(2)}.tmp`);
+  const draft = newDraftPath(target);
   const descriptor = openSync(draft, 'wx', earlier ? 0o600 : 0o666);
   const complete = (): void => {
     write(sinkTo(descriptor), { path: draft, descriptor });
@@ -158,9 +185,9 @@ function replaceFile(target: string, earlier: Stats | undefined, write: Write): 
   const discard = (): void => rmSync(draft, { force: true });
   try {
     using(descriptor, () => cleaningUpOnInterrupt(complete, discard));
-    renameSync(draft, target);
+    renameOver(draft, target);
   } catch (error) {
-    discard();
+    ifPossible(discard);
     throw error;
   }
   ifPossible(() => using(openSync(folder, 'r'), fsyncSync));

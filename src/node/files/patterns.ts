@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fstatSync, openSync, statSync } from 'node:fs';
+import { existsSync, fstatSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { LifeError } from '../../base/errors.js';
 import { quote } from '../../base/quote.js';
@@ -20,6 +20,7 @@ import { checkOptionsObject } from '../../pattern/arguments.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import type { PatternSource } from '../../pattern/source.js';
 import { writeGzipped } from './gzip.js';
+import { HeldFile } from './held.js';
 import { checkWritable, chunksOf, descriptorNamed, readInto, using, withFileErrors, writeAtomically } from './io.js';
 import { withRuleAtPath } from './rules.js';
 
@@ -43,23 +44,18 @@ const FORMATS: Record<string, PatternFormat | ArrayFormat> = {
   csv: 'csv',
 };
 
-let openFiles: FinalizationRegistry<number> | undefined;
-
 /** The cells keep a descriptor of their own, so they outlive a save that replaces the file. */
 function openPbmInPlace(path: string, head: Uint8Array, options: ReadOptions): Pattern {
   const reading = new Reading(options);
   const header = readPbmHeader(head, reading);
-  const descriptor = openSync(path, 'r');
-  const { size, mtimeMs } = fstatSync(descriptor);
+  const file = new HeldFile(path);
   const read: ReadRaster = (offset, into) =>
     withFileErrors('read', path, () => {
-      const count = readInto(descriptor, into, header.length + offset);
-      if (count === into.length && fstatSync(descriptor).mtimeMs === mtimeMs) return;
+      const count = readInto(file.descriptor, into, header.length + offset);
+      if (count === into.length && !file.hasChanged) return;
       throw new LifeError('file', `cannot read ${printable(path)}: it has changed since it was opened`);
     });
-  openFiles ??= new FinalizationRegistry(closeSync);
-  openFiles.register(read, descriptor);
-  return assemble(rasterBody(header, size - header.length, read, reading), reading);
+  return assemble(rasterBody(header, file.size - header.length, read, reading), reading);
 }
 
 function readFile(path: string, options: ReadOptions): Pattern {

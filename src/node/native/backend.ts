@@ -4,11 +4,11 @@ import type { Arena } from '../../kernels/runtime/arena.js';
 import { MAX_ARENA_BYTES } from '../../kernels/runtime/arena-size.js';
 import type { Backend, InstructionSet, Kernel, KernelCode, KernelFunction } from '../../kernels/runtime/backend.js';
 import { wasmBackend } from '../../kernels/wasm/backend.js';
-import { AVX2_TARGET, AVX512_TARGET, emitX86 } from '../../kernels/x86/emit.js';
+import { AVX2_TARGET, AVX512_TARGET, emitX86, frameBytesOf } from '../../kernels/x86/emit.js';
 import { detectFeatures } from '../../kernels/x86/features.js';
 import { functionAt, mapCode, type NativeFunction } from './executable.js';
-import { type Libc, libc } from './libc.js';
 import { precompiledCode } from './precompiled.js';
+import { type System, system } from './system.js';
 
 type NativeName = Exclude<InstructionSet, 'wasm'>;
 
@@ -16,47 +16,47 @@ type NativeName = Exclude<InstructionSet, 'wasm'>;
 const unmapper = new FinalizationRegistry<() => void>((unmap) => unmap());
 
 /** An arena may move when it grows, and then its `words` change. */
-function bindNative(c: Libc, call: NativeFunction, arena: Arena): KernelFunction {
+function bindNative(os: System, call: NativeFunction, arena: Arena): KernelFunction {
   let words = arena.words;
-  let start = c.koffi.address(words);
-  return (a: number, b: number, c2: number, d: number, e: number): number => {
+  let start = os.koffi.address(words);
+  return (a: number, b: number, c: number, d: number, e: number): number => {
     if (words !== arena.words) {
       words = arena.words;
-      start = c.koffi.address(words);
+      start = os.koffi.address(words);
     }
-    return call(start, a | 0, b | 0, c2 | 0, d | 0, e | 0);
+    return call(start, a | 0, b | 0, c | 0, d | 0, e | 0);
   };
 }
 
-function loadKernel(c: Libc, code: Uint8Array): Kernel {
-  const address = mapCode(c, code);
-  const call = functionAt(c, address);
-  unmapper.register(call, c.munmap.bind(null, address, code.length));
+function loadKernel(os: System, code: Uint8Array): Kernel {
+  const { address, unmap } = mapCode(os, code, frameBytesOf(code));
+  const call = functionAt(os, address);
+  unmapper.register(call, unmap);
   return {
-    bind: (arena: Arena): KernelFunction => bindNative(c, call, arena),
+    bind: (arena: Arena): KernelFunction => bindNative(os, call, arena),
     codeFor: (): KernelCode => ({ address }),
   };
 }
 
-function nativeBackend(c: Libc, name: NativeName, target: Target): Backend {
+function nativeBackend(os: System, name: NativeName, target: Target): Backend {
   return {
     ...target,
     name,
     isNative: true,
     maxArenaBytes: 4 * MAX_ARENA_BYTES,
-    compile: (program: Program): Kernel => loadKernel(c, emitX86(program, target).bytes),
+    compile: (program: Program): Kernel => loadKernel(os, emitX86(program, target).bytes),
     precompiled(key: string): Kernel | undefined {
       const code = precompiledCode(name, key);
-      return code && loadKernel(c, code);
+      return code && loadKernel(os, code);
     },
   };
 }
 
-function probe(c: Libc, code: Uint8Array, eax: number): Int32Array {
-  const address = mapCode(c, code);
+function probe(os: System, code: Uint8Array, eax: number): Int32Array {
+  const { address, unmap } = mapCode(os, code, 0);
   const registers = new Int32Array(4);
-  functionAt(c, address)(registers, eax, 0, 0, 0, 0);
-  c.munmap(address, code.length);
+  functionAt(os, address)(registers, eax, 0, 0, 0, 0);
+  unmap();
   return registers;
 }
 
@@ -64,13 +64,13 @@ function probe(c: Libc, code: Uint8Array, eax: number): Int32Array {
 function findNative(): Record<NativeName, Backend | string> {
   const neither = (reason: string): Record<NativeName, string> => ({ avx512: reason, avx2: reason });
   if (process.arch !== 'x64') return neither('this processor is not x86-64');
-  const c = libc();
-  if (typeof c === 'string') return neither(c);
+  const os = system();
+  if (typeof os === 'string') return neither(os);
   try {
-    const has = detectFeatures((code, eax) => probe(c, code, eax));
+    const has = detectFeatures((code, eax) => probe(os, code, eax));
     return {
-      avx512: has.avx512 ? nativeBackend(c, 'avx512', AVX512_TARGET) : 'this processor lacks AVX-512',
-      avx2: has.avx2 ? nativeBackend(c, 'avx2', AVX2_TARGET) : 'this processor lacks AVX2',
+      avx512: has.avx512 ? nativeBackend(os, 'avx512', AVX512_TARGET) : 'this processor lacks AVX-512',
+      avx2: has.avx2 ? nativeBackend(os, 'avx2', AVX2_TARGET) : 'this processor lacks AVX2',
     };
   } catch (error) {
     return neither((error as Error).message);

@@ -1,9 +1,6 @@
 import { LifeError } from '../../base/errors.js';
-import type { Libc } from './libc.js';
-
-const [READ, WRITE, EXECUTE] = [1, 2, 4];
-const PRIVATE_ANONYMOUS = 0x22;
-const MAP_FAILED = 2n ** 64n - 1n;
+import { withWindowsEntry } from '../../kernels/x86/windows.js';
+import type { System } from './system.js';
 
 /** Takes the arena's address, then the kernel's parameters. */
 export type NativeFunction = (
@@ -15,19 +12,24 @@ export type NativeFunction = (
   e: number,
 ) => number;
 
-/** Copies code into fresh pages, and only then makes them executable: they are never that and writable at once. */
-export function mapCode(c: Libc, code: Uint8Array): bigint {
-  const address = c.mmap(null, code.length, READ | WRITE, PRIVATE_ANONYMOUS, -1, 0);
-  if (address === MAP_FAILED) throw new LifeError('memory', 'could not get memory for generated code');
-  new Uint8Array(c.koffi.view(address, code.length)).set(code);
-  if (c.mprotect(address, code.length, READ | EXECUTE) === 0) return address;
-  c.munmap(address, code.length);
+/**
+ * Copies a System V function into fresh pages, and only then makes them executable: they are never that and writable
+ * at once.
+ */
+export function mapCode(os: System, body: Uint8Array, frameBytes: number): { address: bigint; unmap(): void } {
+  const code = process.platform === 'win32' ? withWindowsEntry(body, frameBytes) : body;
+  const address = os.allocate(code.length);
+  if (address === undefined) throw new LifeError('memory', 'could not get memory for generated code');
+  const unmap = os.free.bind(null, address, code.length);
+  new Uint8Array(os.koffi.view(address, code.length)).set(code);
+  if (os.makeExecutable(address, code.length)) return { address, unmap };
+  unmap();
   throw new LifeError('unsupported', 'the system refuses to run generated code');
 }
 
-let signature: ReturnType<Libc['koffi']['proto']> | undefined;
+let signature: ReturnType<System['koffi']['proto']> | undefined;
 
-export function functionAt({ koffi }: Libc, address: bigint): NativeFunction {
+export function functionAt({ koffi }: System, address: bigint): NativeFunction {
   signature ??= koffi.proto('int32_t', ['void *', 'int32_t', 'int32_t', 'int32_t', 'int32_t', 'int32_t']);
   return koffi.decode(address, signature);
 }

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
 import type Koffi from 'koffi';
+import { withKoffi } from './koffi.js';
 
 /** The few calls of Linux's C library that Node does not offer. */
 export interface Libc {
@@ -17,9 +17,8 @@ export interface Libc {
 let loaded: Libc | string | undefined;
 
 function load(): Libc | string {
-  if (process.platform !== 'linux') return 'native code runs on Linux only';
-  try {
-    const koffi: typeof Koffi = createRequire(import.meta.url)('koffi');
+  if (process.platform !== 'linux') return 'this system is not Linux';
+  return withKoffi((koffi) => {
     // The process's own symbols, which suits glibc and musl alike.
     const self = koffi.load(null);
     return {
@@ -33,9 +32,7 @@ function load(): Libc | string {
       dup2: self.func('dup2', 'int', ['int', 'int']),
       close: self.func('close', 'int', ['int']),
     };
-  } catch {
-    return 'the optional package koffi is not installed, or does not load';
-  }
+  });
 }
 
 /** The library, or the reason why it cannot be had. */

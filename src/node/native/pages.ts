@@ -1,29 +1,30 @@
-import { libc } from './libc.js';
+import { system } from './system.js';
 
-const PAGE = 4096n;
-const MADV_DONTNEED = 4;
-const MADV_HUGEPAGE = 14;
+/** Arm's pages may be of 4, 16 or 64 KiB. A range that ended inside one would be taken to mean all of it. */
+const LARGEST_PAGE = 65536n;
+/** Fixes which cache sets an arena's addresses fall in. */
+const ALIGNMENT = 4096n;
 
 /** Advises on the whole pages inside an array. Advice is only that, so a failure does not matter. */
-function advise(array: ArrayBufferView, advice: number): void {
-  const c = libc();
-  if (typeof c === 'string' || array.byteLength === 0) return;
-  const address = c.koffi.address(array);
-  const start = ((address + PAGE - 1n) / PAGE) * PAGE;
-  const end = ((address + BigInt(array.byteLength)) / PAGE) * PAGE;
-  if (start < end) c.madvise(start, Number(end - start), advice);
+function advise(array: ArrayBufferView, advice: 'discard' | 'preferHugePages'): void {
+  const os = system();
+  if (typeof os === 'string' || array.byteLength === 0) return;
+  const address = os.koffi.address(array);
+  const start = ((address + LARGEST_PAGE - 1n) / LARGEST_PAGE) * LARGEST_PAGE;
+  const end = ((address + BigInt(array.byteLength)) / LARGEST_PAGE) * LARGEST_PAGE;
+  if (start < end) os[advice]?.(start, Number(end - start));
 }
 
-export const preferHugePages = (array: ArrayBufferView): void => advise(array, MADV_HUGEPAGE);
+export const preferHugePages = (array: ArrayBufferView): void => advise(array, 'preferHugePages');
 
 export function releasePages(array: ArrayBufferView): void {
   const WORTH_RELEASING = 2 ** 20;
-  if (array.byteLength >= WORTH_RELEASING) advise(array, MADV_DONTNEED);
+  if (array.byteLength >= WORTH_RELEASING) advise(array, 'discard');
 }
 
 export function alignedWords(bytes: number): Int32Array {
-  const c = libc();
-  const buffer = new ArrayBuffer(bytes + Number(PAGE));
-  const skip = typeof c === 'string' ? 0n : PAGE - (c.koffi.address(new Uint8Array(buffer, 0, 1)) % PAGE);
+  const os = system();
+  const buffer = new ArrayBuffer(bytes + Number(ALIGNMENT));
+  const skip = typeof os === 'string' ? 0n : ALIGNMENT - (os.koffi.address(new Uint8Array(buffer, 0, 1)) % ALIGNMENT);
   return new Int32Array(buffer, Number(skip), bytes / 4);
 }

@@ -3,12 +3,12 @@ import { parentPort } from 'node:worker_threads';
 import type { KernelFunction } from '../../kernels/runtime/backend.js';
 import { instantiateKernel } from '../../kernels/wasm/instantiate.js';
 import { functionAt } from '../native/executable.js';
-import { type Libc, libc } from '../native/libc.js';
+import { type System, system } from '../native/system.js';
 import { Board, type CrewOrder } from './crew-board.js';
 
 function bind({ code, memory }: CrewOrder): KernelFunction {
   if ('module' in code) return instantiateKernel(code.module, memory as WebAssembly.Memory);
-  return functionAt(libc() as Libc, code.address).bind(null, memory as bigint);
+  return functionAt(system() as System, code.address).bind(null, memory as bigint);
 }
 
 parentPort?.on('message', (order: CrewOrder) => new Board(order.board).follow(bind(order)));

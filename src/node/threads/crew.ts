@@ -2,7 +2,7 @@ import type { Worker } from 'node:worker_threads';
 import type { Arena } from '../../kernels/runtime/arena.js';
 import type { Kernel, KernelFunction } from '../../kernels/runtime/backend.js';
 import { type Crew, soloCrew } from '../../kernels/runtime/crew.js';
-import { type Libc, libc } from '../native/libc.js';
+import { type System, system } from '../native/system.js';
 import { Board, type CrewOrder } from './crew-board.js';
 import { startWorker, warnOfLostThread } from './start-worker.js';
 
@@ -81,7 +81,7 @@ class ThreadedCrew implements Crew {
     const code = this.kernel.codeFor(this.arena);
     const order: CrewOrder = {
       code,
-      memory: 'module' in code ? (memory as WebAssembly.Memory) : (libc() as Libc).koffi.address(words),
+      memory: 'module' in code ? (memory as WebAssembly.Memory) : (system() as System).koffi.address(words),
       board: this.team.board.words,
     };
     worker.postMessage(order);

@@ -1,0 +1,11 @@
+import { createRequire } from 'node:module';
+import type Koffi from 'koffi';
+
+/** What `declare` makes with koffi, or the reason why that cannot be had. */
+export function withKoffi<T>(declare: (koffi: typeof Koffi) => T): T | string {
+  try {
+    return declare(createRequire(import.meta.url)('koffi'));
+  } catch {
+    return 'the optional package koffi is not installed, or does not load';
+  }
+}
