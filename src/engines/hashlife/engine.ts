@@ -17,7 +17,7 @@ import { type Step, Stepper } from './stepper.js';
 /** With less of the heap free than this after a collection, a run would do little else but collect. */
 const LEAST_FREE_SHARE = 1 / 24;
 
-function fits(change: () => void): boolean {
+export function fits(change: () => void): boolean {
   try {
     change();
     return true;
@@ -30,17 +30,17 @@ function fits(change: () => void): boolean {
 export class HashLife extends ForwardingCells implements Engine {
   readonly planes: number;
   generation = 0n;
-  private readonly heap: NodeHeap;
-  private readonly stepper: Stepper;
-  private root: Root;
+  protected readonly heap: NodeHeap;
+  protected readonly stepper: Stepper;
+  protected root: Root;
   private pace = new Pace(0);
   /** The cells as they can be read, until the root changes or its nodes move. */
-  private view: Cells | undefined;
+  protected view: Cells | undefined;
   /** The rest of a collection that a step has started. */
-  private collection: Iterator<void> | undefined;
+  protected collection: Iterator<void> | undefined;
 
   constructor(
-    private readonly job: Job,
+    protected readonly job: Job,
     base: BaseCase,
   ) {
     super();
@@ -66,15 +66,9 @@ export class HashLife extends ForwardingCells implements Engine {
   }
 
   advance(generations: bigint, deadline: number): void {
-    const { stepper } = this;
     const end = this.generation + generations;
     while (this.generation < end) {
-      const { step } = stepper;
-      if (step && this.collection) this.collectForStep(step, this.collection);
-      else if (step && step.generations <= end - this.generation) this.work(step);
-      else if (step) stepper.abandon();
-      else if (this.root.node === 0) this.generation = end;
-      else this.work(this.beginStep(end - this.generation));
+      this.proceed(end - this.generation);
       if (performance.now() >= deadline) return;
     }
   }
@@ -99,6 +93,20 @@ export class HashLife extends ForwardingCells implements Engine {
     const { x, y, level, node } = this.root;
     this.view ??= new TreeCells(new HeapTree(this.heap, x, y, level, this.heap.current(node)));
     return this.view;
+  }
+
+  /** Does a slice of the work on the generations that are left. */
+  protected proceed(left: bigint): void {
+    const { step } = this.stepper;
+    if (step && this.collection) this.collectForStep(step, this.collection);
+    else if (step && step.generations <= left) this.work(step);
+    else if (step) this.stepper.abandon();
+    else if (this.root.node === 0) this.generation += left;
+    else this.work(this.beginStep(left));
+  }
+
+  protected learnFrom(step: Step): void {
+    this.pace.learnFrom(step);
   }
 
   private beginStep(left: bigint): Step {
@@ -127,7 +135,7 @@ export class HashLife extends ForwardingCells implements Engine {
     root.level--;
     this.generation += step.generations;
     this.view = undefined;
-    this.pace.learnFrom(step);
+    this.learnFrom(step);
   }
 
   /** Takes the collection a little further. If it ends with too little room, shorter steps may still fit. */
@@ -140,7 +148,7 @@ export class HashLife extends ForwardingCells implements Engine {
     if (!this.pace.retreatFrom(step)) throw this.outOfMemory();
   }
 
-  private abandonStep(): void {
+  protected abandonStep(): void {
     if (this.collection) this.finish(this.collection);
     this.stepper.abandon();
   }
@@ -156,11 +164,11 @@ export class HashLife extends ForwardingCells implements Engine {
     if (!this.tryWithRoom(change)) throw this.outOfMemory();
   }
 
-  private get hasRoom(): boolean {
+  protected get hasRoom(): boolean {
     return this.heap.top < (1 - LEAST_FREE_SHARE) * this.heap.end;
   }
 
-  private collect(keepMemo: boolean): Iterator<void> {
+  protected collect(keepMemo: boolean): Iterator<void> {
     const roots = (visit: RootVisitor): void => {
       this.root.node = visit(this.root.node);
       this.stepper.visitRoots(visit);

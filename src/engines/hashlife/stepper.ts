@@ -2,7 +2,7 @@ import type { KernelFunction } from '../../kernels/runtime/backend.js';
 import { type BaseCase, stepKernel } from './code/kernels.js';
 import type { RootVisitor } from './collector.js';
 import type { NodeHeap } from './heap.js';
-import { Branch, Control, Frame, Stage, StagePlan, UNKNOWN } from './layout.js';
+import { Branch, Control, Frame, PENDING, Stage, StagePlan, UNKNOWN } from './layout.js';
 
 /** How many results to make between looks at the clock. */
 const RESULTS_A_CALL = 8192;
@@ -45,6 +45,26 @@ export class Stepper {
     const known = words[branch + Branch.stamp] === words[frame + Frame.stamp];
     words[Control.frame] = known ? words[Control.endFrame] : frame;
     this.step = { generations, level, results: 0, partials: 0 };
+    return this.step;
+  }
+
+  /** Starts on the full results of up to nine batches of branches of one level. `abandon` ends it, done or not. */
+  beginFull(branches: readonly number[], level: number): Step {
+    const { heap } = this;
+    const { words } = heap;
+    const frame = heap.frameAt(level);
+    let count = 0;
+    for (const branch of branches) {
+      if (words[branch + Branch.full] !== UNKNOWN) continue;
+      words[branch + Branch.full] = PENDING;
+      words[frame + Frame.queue + count++] = branch;
+    }
+    words[frame + Frame.count] = count;
+    words[frame + Frame.cursor] = 0;
+    words[frame + Frame.field] = Branch.full;
+    words[Control.endFrame] = heap.frameAt(level + 1);
+    words[Control.frame] = count === 0 ? words[Control.endFrame] : frame;
+    this.step = { generations: 1n << BigInt(level - 2), level, results: 0, partials: 0 };
     return this.step;
   }
 
