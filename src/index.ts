@@ -30,6 +30,7 @@ export type { RuleInfo } from './pattern/space.js';
 export type { LiveCell } from './pattern/walk.js';
 export type { RuleOptions } from './rule/find.js';
 export { namedRules } from './rule/names.js';
+export { writeHaul } from './search/haul.js';
 export type { SearchResult } from './search/result.js';
 export { type SearchOptions, type SoupOptions, searchSoups } from './search/search.js';
 export { soupPattern } from './search/soup/soup-pattern.js';

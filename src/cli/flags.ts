@@ -79,12 +79,15 @@ export function addPatternFlags(command: Command): Command {
       '--rule <rule>',
       "replace the pattern's rule by a name, a spelling or a .rule file, and perhaps a grid: B36/S23:T512,512",
     )
-    .option('--rules <folder>', 'look for .rule files here too; it may be repeated', foldersFlag)
+    .addOption(rulesOption())
     .addOption(
       new Option('--boundary <kind>', 'run on a finite grid').choices(['zero', 'reflect', 'reflecting', 'periodic']),
     )
     .option('--size <WxH>', "the finite grid's size (default: the pattern's own)", sizeFlag);
 }
+
+export const rulesOption = (): Option =>
+  new Option('--rules <folder>', 'look for .rule files here too; it may be repeated').argParser(foldersFlag);
 
 export const backendOption = (): Option =>
   new Option('--backend <name>', 'which generated code runs').choices(BACKEND_NAMES).default('auto');

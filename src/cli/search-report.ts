@@ -6,6 +6,7 @@ const RARITY = 1000;
 /** Longer apgcodes push their own line along, and not the whole column. */
 const APGCODE_COLUMN = 24;
 const LISTED_UNCLASSIFIED = 20;
+const LISTED_NOTABLE = 5;
 
 const counted = (count: number, noun: string): string => `${groupDigits(count)} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -31,28 +32,79 @@ function censusTable({ census, names, samples, soups }: SearchResult): string[] 
   );
 }
 
-function notableSoups({ longLived, unclassified }: SearchResult): string[] {
-  const lines = longLived.map(({ soup, generations }) => `  soup ${soup}: about ${counted(generations, 'generation')}`);
-  if (lines.length > 0) lines.unshift('Longest lived:');
-  if (unclassified.count === 0) return lines;
-  return [
-    ...lines,
-    `Unclassified: ${counted(unclassified.count, 'soup')} kept growing or never settled:`,
-    `  ${soupList(unclassified.soups.slice(0, LISTED_UNCLASSIFIED), unclassified.count)}`,
-  ];
+function listing<Entry extends { soup: number }>(
+  title: string,
+  { count, soups }: { count: number; soups: readonly Entry[] },
+  describe: (entry: Entry) => string,
+): string[] {
+  const lines = soups.slice(0, LISTED_NOTABLE).map((entry) => `  soup ${entry.soup}: ${describe(entry)}`);
+  return count === 0
+    ? []
+    : [`${title}${count > lines.length ? ` (${lines.length} of ${groupDigits(count)})` : ''}:`, ...lines];
 }
 
-/** What `life search` prints for people. `asked` is how many soups it set out to run, and `resumed` were done before. */
-export function searchReport(result: SearchResult, asked: number, seconds: number, resumed = 0): string {
-  const { seed, rule, soups, objects, census } = result;
+function notableSoups(result: SearchResult): string[] {
+  const { longLived, unclassified, broken, unrecovered } = result;
+  const age = ({ generations }: { generations: number }): string => counted(generations, 'generation');
+  const lines = [
+    ...listing('Longest lived', { count: longLived.length, soups: longLived }, (entry) => `about ${age(entry)}`),
+    ...listing('Methuselahs', result.methuselahs, (entry) => `settles after ${age(entry)}`),
+    ...listing('Diehards', result.diehards, (entry) => `dies after ${age(entry)}`),
+    ...listing('Large ashes', result.largeAshes, ({ population }) => counted(population, 'cell')),
+    ...(broken ? listing('Broken soups', broken, ({ line, fault }) => `line ${line}: ${fault}`) : []),
+  ];
+  if (unclassified.count > 0)
+    lines.push(
+      `Unclassified: ${counted(unclassified.count, 'soup')} neither settled nor grew in a known way:`,
+      `  ${soupList(unclassified.soups.slice(0, LISTED_UNCLASSIFIED), unclassified.count)}`,
+    );
+  if (unrecovered)
+    lines.push(
+      `Not recovered from an earlier release's checkpoint: the notable soups among its ${groupDigits(unrecovered.soups)}` +
+        (unrecovered.cutOff > 0 ? `, and ${counted(unrecovered.cutOff, 'soup')} that it cut off.` : '.'),
+    );
+  return lines;
+}
+
+interface Circumstances {
+  /** How many soups it set out to run, if that was known, and how many of them were done before. */
+  readonly asked: number | undefined;
+  readonly resumed: number;
+  readonly seconds: number;
+  /** Where the user's own soups came from. */
+  readonly path: string | undefined;
+}
+
+function showHint({ seed, rule, symmetry }: SearchResult, path: string | undefined): string {
+  if (path === '-') return 'For the soups that are named here as RLE, add --json: they are in "soupTexts"';
+  const flags =
+    path === undefined
+      ? `--seed ${shellWord(seed)}${rule === 'B3/S23' ? '' : ` --rule ${shellWord(rule)}`}${symmetry === 'C1' ? '' : ` --symmetry ${symmetry}`}`
+      : `--soups-from ${shellWord(path)}`;
+  return `For a soup as RLE: life search ${flags} --show NUMBER`;
+}
+
+/** Soups from a pipe cannot be asked for again, so those of the rare objects are printed. */
+function pipedSoups({ census, samples, soups, soupTexts = {} }: SearchResult): string[] {
+  const rare = Object.keys(census).filter((apgcode) => census[apgcode] * RARITY < soups || !apgcode.startsWith('x'));
+  return [...new Set(rare.map((apgcode) => samples[apgcode][0]))].map((soup) => `#N Soup ${soup}\n${soupTexts[soup]}`);
+}
+
+/** What `life search` prints for people. */
+export function searchReport(result: SearchResult, { asked, resumed, seconds, path }: Circumstances): string {
+  const { rule, soups, objects, census } = result;
   const covered =
-    soups < asked ? `Stopped after ${groupDigits(soups)} of ${counted(asked, 'soup')}` : counted(soups, 'soup');
+    asked && soups < asked
+      ? `Stopped after ${groupDigits(soups)} of ${counted(asked, 'soup')}`
+      : counted(soups, 'soup');
   const speed = `${seconds.toFixed(1)} s (${groupDigits(Math.round((soups - resumed) / Math.max(seconds, 0.001)))} a second)`;
-  const ruleFlag = rule === 'B3/S23' ? '' : ` --rule ${shellWord(rule)}`;
   const summary = [
     `${covered} of ${rule} in ${speed}: ${counted(objects, 'object')} of ${counted(Object.keys(census).length, 'kind')}.`,
-    `For a soup as RLE: life search --seed ${shellWord(seed)}${ruleFlag} --show NUMBER`,
+    showHint(result, path),
   ];
-  const parts = [censusTable(result), notableSoups(result), summary].filter((lines) => lines.length > 0);
-  return `${parts.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+  const parts = [censusTable(result), path === '-' ? pipedSoups(result) : [], notableSoups(result), summary];
+  return `${parts
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
 }

@@ -10,6 +10,11 @@ export class Lessor {
 
   constructor(private readonly batches: Batches) {}
 
+  /** While this gives a promise, `lease` has to wait for it. */
+  refill(): Promise<void> | undefined {
+    return this.batches.refill();
+  }
+
   /** Once all soups are out, a rank gets another's as well: whoever is first with them counts. */
   lease(rank: number, wanted: number): Batch | undefined {
     const fresh = this.batches.take(wanted);
@@ -52,7 +57,13 @@ export class Lessee {
     if (!lease) return undefined;
     const first = lease.next;
     lease.next = Math.min(lease.batch.end, first + wanted);
-    return { first, end: lease.next };
+    const { texts, first: start } = lease.batch;
+    return {
+      ...lease.batch,
+      first,
+      end: lease.next,
+      ...(texts && { texts: texts.slice(first - start, lease.next - start) }),
+    };
   }
 
   /** Gives the lease that these soups complete, if they do. */
@@ -61,6 +72,6 @@ export class Lessee {
     mergeTally(lease.tally, tally);
     if (lease.tally.soups < lease.batch.end - lease.batch.first) return undefined;
     this.leases = this.leases.filter((other) => other !== lease);
-    return { batch: lease.batch, tally: lease.tally };
+    return { batch: { first: lease.batch.first, end: lease.batch.end }, tally: lease.tally };
   }
 }

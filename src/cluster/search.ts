@@ -1,9 +1,9 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { LifeError } from '../base/errors.js';
 import { type CheckpointedSearchOptions, openBatches } from '../node/checkpoint/search.js';
-import { TRIAL_SOUPS } from '../search/batches.js';
+import { SMALLEST_BATCH } from '../search/batches.js';
 import { type BatchSource, searchBatches } from '../search/driver.js';
-import type { Batch } from '../search/job.js';
+import { type Batch, ruleOf } from '../search/job.js';
 import { resultOf, type SearchResult } from '../search/result.js';
 import { planSearch } from '../search/search.js';
 import type { Tally } from '../search/tally.js';
@@ -19,12 +19,15 @@ type Letter =
   | { kind: 'quit' | 'stop' | 'bye' };
 
 const POLL_MS = 2;
+const IDLE_POLL_MS = 25;
 /** A lease lasts this long, or a millisecond for each rank, so that rank 0 gets a thousand tallies a second at most. */
 const LEASE_MS = 250;
 
 /** One rank's share of a search. It asks for its next lease while it works on the last, and so never waits. */
-class Searcher implements BatchSource {
+class RankShare implements BatchSource {
   private readonly mailbox: Mailbox<Letter>;
+  /** Aborted when this rank has no more to do. */
+  readonly end = new AbortController();
   private readonly lessee = new Lessee();
   private readonly startedAt = performance.now();
   private searched = 0;
@@ -66,6 +69,7 @@ class Searcher implements BatchSource {
   quit(): void {
     if (!this.hasQuit && !this.isStopped) this.mailbox.post(0, { kind: 'quit' });
     this.hasQuit = true;
+    this.end.abort();
   }
 
   /** Leaves no letter unread on any rank. */
@@ -85,13 +89,13 @@ class Searcher implements BatchSource {
   private askInTime(): void {
     const leaseMs = Math.max(LEASE_MS, this.ranks.size);
     const bySpeed = (this.searched * leaseMs) / (performance.now() - this.startedAt);
-    const soups = Math.ceil(Math.max(TRIAL_SOUPS * this.threads, bySpeed));
+    const soups = Math.ceil(Math.max(SMALLEST_BATCH * this.threads, bySpeed));
     if (this.isAsking || this.lessee.inStock >= soups) return;
     this.mailbox.post(0, { kind: 'ask', soups });
     this.isAsking = true;
   }
 
-  private readLetters(): void {
+  readLetters(): void {
     for (const { from, letter } of this.mailbox.collect()) {
       if (letter.kind === 'lease') {
         this.lessee.add(letter.batch);
@@ -100,19 +104,25 @@ class Searcher implements BatchSource {
       else if (letter.kind === 'bye') this.present--;
       else if (!this.isClosing) this.answer(from, letter);
     }
+    if (this.isStopped) this.end.abort();
     if (this.coordinator?.isDone()) this.stopAll();
   }
 
   private answer(from: number, letter: Letter): void {
     const { lessor } = this.coordinator as { lessor: Lessor };
+    const fail = (error: unknown): void => {
+      this.failure = { error };
+      this.stopAll();
+    };
     try {
+      const refill = letter.kind === 'ask' && lessor.refill();
+      if (refill) return void refill.then(() => this.isClosing || this.answer(from, letter), fail);
       if (letter.kind === 'quit') this.stopAll();
       if (letter.kind === 'tally') lessor.takeBack(letter.batch, letter.tally);
       const batch = letter.kind === 'ask' && lessor.lease(from, letter.soups);
       if (batch) this.mailbox.post(from, { kind: 'lease', batch });
     } catch (error) {
-      this.failure = { error };
-      this.stopAll();
+      fail(error);
     }
   }
 
@@ -125,22 +135,27 @@ class Searcher implements BatchSource {
 
 /** Gives every rank the same result. Only rank 0 hears of progress, and only it touches the checkpoint. */
 export async function searchTogether(ranks: Ranks, options: Partial<CheckpointedSearchOptions>): Promise<SearchResult> {
-  const { job, soups, threads } = planSearch(ranks.withResources(options));
-  const own = JSON.stringify([job.rule, job.seed]);
-  if (ranks.share(own) !== own) throw new LifeError('argument', 'the ranks were given different rules or seeds');
-  const progress = ranks.rank === 0 ? openBatches(job, soups, ranks.size, options) : undefined;
+  const { job, threads } = planSearch(ranks.withResources(options));
+  const own = JSON.stringify([ruleOf(job).space.rule.digest, job.seed, job.symmetry, job.soupsFrom]);
+  if (ranks.share(own) !== own)
+    throw new LifeError('argument', 'the ranks were given different rules or seeds, or kinds of soup');
+  const progress = ranks.rank === 0 ? await openBatches(job, ranks.size, options) : undefined;
   ranks.meet();
 
   const coordinator = progress && {
     lessor: new Lessor(progress.batches),
-    isDone: (): boolean => progress.batches.tally.soups === soups,
+    isDone: (): boolean => progress.batches.isDone,
   };
-  const searcher = new Searcher(ranks, threads, coordinator);
+  const searcher = new RankShare(ranks, threads, coordinator);
   const quit = (): void => searcher.quit();
   options.signal?.addEventListener('abort', quit);
+  if (options.signal?.aborted) quit();
+  // Letters are read even while every batch here has a slow soup.
+  const poll = setInterval(() => searcher.readLetters(), IDLE_POLL_MS);
   try {
-    await searchBatches(job, threads, searcher, options.signal);
+    await searchBatches(job, threads, searcher, searcher.end.signal);
   } finally {
+    clearInterval(poll);
     options.signal?.removeEventListener('abort', quit);
     await searcher.close();
   }

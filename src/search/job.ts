@@ -1,35 +1,73 @@
+import { symmetriesOf } from '../analysis/objects/apgcode.js';
 import { LifeError } from '../base/errors.js';
 import { quote } from '../base/quote.js';
 import type { BackendName } from '../engines/settings.js';
 import { baseRule } from '../pattern/marks.js';
+import { readRule } from '../pattern/read-rule.js';
 import { parseSpace, type RuleInfo } from '../pattern/space.js';
-import type { CircuitRule } from '../rule/circuit/rule.js';
 import type { RuleOptions } from '../rule/find.js';
+import type { Rule } from '../rule/rule.js';
 import { formatGrid } from '../topology/parse.js';
+import { SYMMETRY_NAMES, symmetryName, symmetryNamed } from './soup/symmetry.js';
 
 /** All that a thread needs to search, as plain data. */
 export interface SearchJob {
   readonly seed: string;
   /** The canonical spelling of a rule that `searchableRule` accepts. */
   readonly rule: string;
+  /** The text of a table's `.rule` file, which another thread could not find by its name. */
+  readonly ruleFile?: string | undefined;
+  readonly symmetry: string;
+  /** Set when the soups are the user's own. It tells whether their headers have to agree with the rule. */
+  readonly soupsFrom?: 'this rule' | 'any rule';
   readonly backend: BackendName;
+  /** How many soups there are at most. */
+  readonly soups: number;
+}
+
+/** One of the user's own soups, and the line on which it starts. */
+export interface SoupText {
+  readonly line: number;
+  readonly text: string;
 }
 
 /** The soups from `first` up to, but without, `end`. */
 export interface Batch {
   readonly first: number;
   readonly end: number;
+  readonly texts?: readonly SoupText[];
+  /** Enough earlier soups have lived this long, so a shorter life need not be measured. */
+  readonly longLife?: number;
 }
 
-export function searchableRule(text: string | RuleInfo, options?: RuleOptions): CircuitRule {
-  const { rule: given, grid } = parseSpace(text, options);
-  const rule = baseRule(given);
-  const refuse = (fault: string): never => {
-    throw new LifeError('unsupported', `cannot search ${quote(typeof text === 'string' ? text : text.name)}: ${fault}`);
-  };
-  if (formatGrid(grid) !== '') refuse('soups run on the infinite plane, so leave out the grid');
-  if (rule.family !== 'circuit') return refuse('a search needs a 3×3 rule');
-  if (rule.states > 2) refuse(`it has ${rule.states} states, and a search needs a two-state rule`);
-  if (!rule.isotropic) refuse('a search needs a rule that is isotropic on the square grid');
-  return rule;
+/** Marks make no objects, so a History rule stands for the rule beneath them. */
+export function searchableRule(text: string | RuleInfo, options?: RuleOptions): Rule {
+  const { rule, grid } = parseSpace(text, options);
+  if (formatGrid(grid) === '') return baseRule(rule);
+  throw new LifeError(
+    'unsupported',
+    `cannot search ${quote(typeof text === 'string' ? text : text.name)}: soups run on the infinite plane, so leave out the grid`,
+  );
+}
+
+export const ruleOf = ({ rule, ruleFile }: Pick<SearchJob, 'rule' | 'ruleFile'>): RuleInfo =>
+  readRule(ruleFile === undefined ? rule : ruleFile);
+
+/** The symmetry's spelling, if soups keep that symmetry in the rule. */
+export function searchableSymmetry(text: string, rule: Rule): string {
+  const name = symmetryName(text);
+  const isKept = (symmetry: string): boolean =>
+    symmetryNamed(symmetry).generators.every((copy) =>
+      symmetriesOf(rule).some(
+        ({ swap, flipX, flipY }) => copy === `${swap ? 'T' : 'S'}${flipX ? 'x' : ''}${flipY ? 'y' : ''}`,
+      ),
+    );
+  if (isKept(name)) return name;
+  const grid = rule.family === 'circuit' && rule.neighbourhood === 'hexagonal' ? 'hexagonal' : rule.lattice;
+  const lacking =
+    grid && grid !== 'square' ? `the ${grid} grid of ${quote(rule.name)}` : `the rule ${quote(rule.name)}`;
+  throw new LifeError(
+    'unsupported',
+    `${lacking} lacks the symmetry ${name}; it has ${SYMMETRY_NAMES.filter(isKept).join(', ')}`,
+  );
 }

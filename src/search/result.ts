@@ -1,13 +1,20 @@
 import { sortedCensus } from '../analysis/objects/census.js';
 import { commonName } from '../analysis/objects/names.js';
-import { parseRule } from '../rule/parse.js';
-import type { SearchJob } from './job.js';
-import type { Tally } from './tally.js';
+import { ruleOf, type SearchJob } from './job.js';
+import type { BrokenSoup, SizedSoup, Tally, TimedSoup } from './tally.js';
 
-/** What a search found. It is plain JSON data, and depends on the seed, the rule and the number of soups alone. */
+/** How many soups there were of a kind, and the foremost hundred. */
+interface Listed<Entry> {
+  readonly count: number;
+  readonly soups: readonly Entry[];
+}
+
+/** What a search found. It is plain JSON data, and depends on the rule and the soups alone. */
 export interface SearchResult {
   readonly seed: string;
   readonly rule: string;
+  /** `stdin` for your own soups, as in apgsearch. */
+  readonly symmetry: string;
   /** The census covers the soups numbered from 0 to one less than this. */
   readonly soups: number;
   /** The sum of the census. */
@@ -20,18 +27,36 @@ export interface SearchResult {
   readonly samples: Readonly<Record<string, readonly number[]>>;
   /** The soups that took longest to settle, and roughly how long. */
   readonly longLived: readonly { readonly soup: number; readonly generations: number }[];
-  /** How many soups were cut off, and the numbers of the first hundred. They add nothing to the census. */
+  /** How many soups neither settle nor grow in a known way, and the numbers of the first hundred. They add nothing to the census. */
   readonly unclassified: { readonly count: number; readonly soups: readonly number[] };
+  /** The soups that settle after 25,000 generations or more, with their exact ages. */
+  readonly methuselahs: Listed<TimedSoup>;
+  /** The soups that die out after 500 generations or more. */
+  readonly diehards: Listed<TimedSoup>;
+  /** The soups that leave 3,000 cells or more. */
+  readonly largeAshes: Listed<SizedSoup>;
+  /** Of your own soups: those that could not be read, and by number the RLE of each that is named in other fields. */
+  readonly broken?: Listed<BrokenSoup>;
+  readonly soupTexts?: Readonly<Record<number, string>>;
+  /**
+   * Of a search that lifekit 1.0.0 began: the notable soups are missing among the first `soups`, and `cutOff` of those
+   * stay unclassified without having been looked at.
+   */
+  readonly unrecovered?: { readonly soups: number; readonly cutOff: number };
 }
 
 /** @internal */
-export function resultOf({ seed, rule }: SearchJob, tally: Tally): SearchResult {
+export function resultOf(job: SearchJob, tally: Tally): SearchResult {
+  const { seed, rule, symmetry, soupsFrom } = job;
+  const { space } = ruleOf(job);
   const census = sortedCensus(Object.entries(tally.objects).map(([apgcode, { count }]) => [apgcode, count]));
   const apgcodes = Object.keys(census);
-  const named = apgcodes.map((apgcode) => [apgcode, commonName(apgcode, parseRule(rule))]);
+  const named = apgcodes.map((apgcode) => [apgcode, commonName(apgcode, space.rule)]);
+  const { own, inherited } = tally;
   return {
     seed,
     rule,
+    symmetry: soupsFrom ? 'stdin' : symmetry,
     soups: tally.soups,
     objects: Object.values(census).reduce((sum, count) => sum + count, 0),
     census,
@@ -39,5 +64,12 @@ export function resultOf({ seed, rule }: SearchJob, tally: Tally): SearchResult 
     samples: Object.fromEntries(apgcodes.map((apgcode) => [apgcode, tally.objects[apgcode].soups])),
     longLived: tally.longLived,
     unclassified: tally.unclassified,
+    methuselahs: tally.methuselahs,
+    diehards: tally.diehards,
+    largeAshes: tally.largeAshes,
+    ...(soupsFrom && { broken: own?.broken ?? { count: 0, soups: [] }, soupTexts: own?.texts ?? {} }),
+    ...(inherited && {
+      unrecovered: { soups: inherited.soups, cutOff: inherited.unlisted + inherited.toRunAgain.length },
+    }),
   };
 }

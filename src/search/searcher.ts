@@ -1,83 +1,112 @@
 import { Classifier } from '../analysis/objects/classifier.js';
-import { highestBit, lowestBit } from '../base/bits.js';
-import { backendNamed } from '../kernels/backends.js';
-import type { Backend } from '../kernels/runtime/backend.js';
-import { absorb } from '../pattern/mixing.js';
-import type { CircuitRule } from '../rule/circuit/rule.js';
-import { type SearchJob, searchableRule } from './job.js';
-import { AT, COLUMNS, INTERVAL, REGION_SIDE, REGION_STRIPS, REGIONS, ROWS, STEP, STRIP_WORDS } from './plane/layout.js';
-import { Plane } from './plane/plane.js';
-import { AshReader } from './soup/ash.js';
-import { ShipFinder } from './soup/ships.js';
-import { SoupRun } from './soup/soup-run.js';
-import { Soups } from './soup/soups.js';
-import { addLifespan, addSoup, emptyTally, mayBeLongLived, type Tally } from './tally.js';
+import { LifeError } from '../base/errors.js';
+import type { Job } from '../engines/engine.js';
+import { settingsFrom } from '../engines/settings.js';
+import { Counter } from './counter.js';
+import { type Batch, ruleOf, type SearchJob } from './job.js';
+import { soupDigest } from './own/feed.js';
+import { OwnSoups } from './own/soups.js';
+import { type Fold, isFolded, NO_FOLD } from './plane/fold.js';
+import { SlowSoup } from './slow-soup.js';
+import { Regions, type SettledListener } from './soup/regions.js';
+import type { SoupSource } from './soup/soup.js';
+import { SeededSoups } from './soup/soups.js';
+import { symmetryNamed } from './soup/symmetry.js';
+import { namedTexts, type Tally } from './tally.js';
 
-/** Runs soups on the calling thread. The rule is isotropic and has two states. */
+/** A rule is given up when most of its first soups explode. */
+const TRIAL_SOUPS = 32;
+/** For each engine on the slow path. It is the same on every machine, so that the result is too. */
+const SLOW_MEMORY = '512M';
+
+const numbersFrom = (first: number, end: number): number[] =>
+  Array.from({ length: end - first }, (_, at) => first + at);
+
+/**
+ * Runs soups on the calling thread, in short slices. A symmetric soup runs folded; if that is cut off, whole; and if
+ * that is cut off too, on the slow path. Calls may overlap, so that a slow soup holds up no other batch.
+ */
 export class Searcher {
-  private readonly plane: Plane;
-  private readonly runs: SoupRun[];
+  private readonly engineJob: Job;
+  private readonly seeded: SeededSoups;
+  private readonly classifier: Classifier;
+  /** The stages of the fast path, and the planes of those that were needed so far. */
+  private readonly folds: readonly Fold[];
+  private readonly regions: Regions[] = [];
+  private readonly sizes = new Map<string, number>();
+  private readonly end = new AbortController();
 
-  /** `soups` gives each soup's 16 rows. */
-  constructor(
-    private readonly soups: Pick<Soups, 'rowsOf'>,
-    rule: CircuitRule,
-    backend: Backend,
-  ) {
-    const plane = new Plane(backend, rule);
-    const classifier = new Classifier(rule);
-    const tools = {
-      plane,
-      classifier,
-      ash: new AshReader(plane, classifier),
-      ships: new ShipFinder(plane, classifier),
+  constructor(private readonly job: SearchJob) {
+    const { rule, grid } = ruleOf(job).space;
+    const { engine: _, ...resources } = settingsFrom({ backend: job.backend, threads: 1, memory: SLOW_MEMORY });
+    const { fold } = symmetryNamed(job.symmetry);
+    this.engineJob = { rule, grid, ...resources };
+    this.seeded = new SeededSoups(job.seed, job.symmetry);
+    this.classifier = new Classifier(rule);
+    this.folds = isFolded(fold) ? [fold, NO_FOLD] : [NO_FOLD];
+  }
+
+  /** Throws if the rule explodes. It classifies no growth, and stops as soon as it knows. */
+  async tryRule(): Promise<void> {
+    if (this.job.soupsFrom) return;
+    const count = Math.min(TRIAL_SOUPS, this.job.soups);
+    let [tried, exploded] = [0, 0];
+    for (let needed = TRIAL_SOUPS / 2 + 1; needed <= count - tried; needed = TRIAL_SOUPS / 2 + 1 - exploded) {
+      if (needed === 0)
+        throw new LifeError(
+          'limit',
+          `soups explode in this rule: ${exploded} of the first ${tried} kept growing or never settled`,
+        );
+      const soups = numbersFrom(tried, tried + needed);
+      tried += needed;
+      if (this.engineJob.rule.family === 'circuit')
+        exploded += (await this.runFast(soups, this.seeded, { settled(): void {} })).length;
+      else for (const soup of soups) exploded += Number(await this.slowSoup(this.seeded, soup).explodes());
+    }
+  }
+
+  async search(batch: Batch): Promise<Tally> {
+    const { first, end, texts, longLife = 0 } = batch;
+    const own = texts && new OwnSoups(this.job, this.engineJob.rule, batch);
+    const source = own ?? this.seeded;
+    const counter = new Counter(longLife, this.sizes);
+    for (const soup of await this.runFast(numbersFrom(first, end), source, counter))
+      counter.addSlowSoup(soup, await this.slowSoup(source, soup).fate());
+    for (const { soup, deadBy } of counter.deadSoups)
+      counter.addAge(soup, this.slowSoup(source, soup).death(deadBy), true);
+    for (const soup of counter.oldSoups)
+      counter.addAge(soup, (await this.slowSoup(source, soup).fate())?.age ?? 0, false);
+    if (!own) return counter.tally;
+    return {
+      ...counter.tally,
+      own: {
+        digest: texts.reduce((sum, { text }, index) => (sum + soupDigest(first + index, text)) | 0, 0),
+        broken: { count: own.broken.length, soups: own.broken },
+        texts: namedTexts(counter.tally, (soup) => texts[soup - first].text),
+      },
     };
-    this.plane = plane;
-    this.runs = Array.from({ length: REGIONS }, (_, index) => new SoupRun(tools, index * REGION_SIDE));
   }
 
-  /** Runs the soups from `first` up to `end`. A region gets its next soup as soon as the last has finished. */
-  search(first: number, end: number): Tally {
-    const tally = emptyTally();
-    for (let next = first; tally.soups < end - first; ) {
-      for (const run of this.runs) {
-        run.activity.reset();
-        if (run.soup < 0 && next < end) run.start(next, this.soups.rowsOf(next++));
-      }
-      this.plane.advance();
-      this.reportChanges();
-      for (const run of this.runs) {
-        if (run.soup < 0 || !run.inspect()) continue;
-        addSoup(tally, run.soup, run.objects);
-        if (run.objects && mayBeLongLived(tally, run.generation + INTERVAL))
-          addLifespan(tally, run.soup, run.lifespan());
-        run.soup = -1;
-      }
-    }
-    return tally;
-  }
-
+  /** Calls that are under way reject. */
   dispose(): void {
-    this.plane.dispose();
+    this.end.abort();
+    for (const regions of this.regions) regions.dispose(this.end.signal.reason);
   }
 
-  private reportChanges(): void {
-    const { words, surveyed } = this.plane;
-    for (let index = 0, length = words[AT.surveyedLength]; index < length; index++) {
-      const rows = words[AT.surveyedRows + index];
-      if (rows === 0) continue;
-      const columns = words[AT.surveyedColumns + index];
-      const word = words[surveyed + index] * ROWS;
-      const strip = (word / STRIP_WORDS) | 0;
-      const x = strip * COLUMNS - STEP;
-      const y = word - strip * STRIP_WORDS;
-      const { activity } = this.runs[(strip / REGION_STRIPS) | 0];
-      activity.add(x + lowestBit(columns), y + lowestBit(rows), x + highestBit(columns), y + highestBit(rows));
-      activity.tiles++;
-      activity.signature = (activity.signature + absorb(absorb(y, columns), rows)) | 0;
+  /** Gives the soups that are left for the slow path. */
+  private async runFast(numbers: number[], source: SoupSource, listener: SettledListener): Promise<number[]> {
+    const { rule, backend } = this.engineJob;
+    let left = numbers;
+    for (const [stage, fold] of this.folds.entries()) {
+      if (left.length === 0 || rule.family !== 'circuit') break;
+      this.end.signal.throwIfAborted();
+      this.regions[stage] ??= new Regions(rule, backend, fold, this.classifier);
+      left = await this.regions[stage].run(left, source, listener);
     }
+    return left;
+  }
+
+  private slowSoup(source: SoupSource, soup: number): SlowSoup {
+    return new SlowSoup(source.soupAt(soup), this.engineJob, this.end.signal);
   }
 }
-
-export const openSearcher = ({ seed, rule, backend }: SearchJob): Searcher =>
-  new Searcher(new Soups(seed), searchableRule(rule), backendNamed(backend));

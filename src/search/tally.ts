@@ -4,24 +4,47 @@ export interface Sightings {
   soups: number[];
 }
 
-export interface LongLivedSoup {
+export interface TimedSoup {
   readonly soup: number;
-  /** About when it settled. */
   readonly generations: number;
 }
 
-/** What a set of soups gave. It is plain JSON data, and depends only on the seed, the rule and the set. */
+export interface SizedSoup {
+  readonly soup: number;
+  readonly population: number;
+}
+
+export interface BrokenSoup {
+  readonly soup: number;
+  readonly line: number;
+  readonly fault: string;
+}
+
+/** How many soups there were of a kind, and the foremost of them. */
+export interface Ranking<Entry> {
+  count: number;
+  soups: Entry[];
+}
+
+/** What a set of soups gave. It is plain JSON data, and depends only on the rule and the soups. */
 export interface Tally {
   soups: number;
   /** By apgcode. */
   objects: Record<string, Sightings>;
   unclassified: Sightings;
-  /** The longest first. */
-  longLived: LongLivedSoup[];
+  /** The longest first, with about when they settled. */
+  longLived: TimedSoup[];
+  methuselahs: Ranking<TimedSoup>;
+  diehards: Ranking<TimedSoup>;
+  largeAshes: Ranking<SizedSoup>;
+  /** Of the user's own soups: the sum of their digests, and by number the text of each that is named above. */
+  own?: { digest: number; broken: Ranking<BrokenSoup>; texts: Record<number, string> };
+  /** Of a search that the first release began: its soups, and those of them that it cut off and were not run again. */
+  inherited?: { soups: number; unlisted: number; toRunAgain: number[] };
 }
 
 const SOUPS_PER_OBJECT = 5;
-const UNCLASSIFIED_SOUPS = 100;
+const LISTED_SOUPS = 100;
 const LONG_LIVED_SOUPS = 5;
 
 export const emptyTally = (): Tally => ({
@@ -29,45 +52,65 @@ export const emptyTally = (): Tally => ({
   objects: {},
   unclassified: { count: 0, soups: [] },
   longLived: [],
+  methuselahs: { count: 0, soups: [] },
+  diehards: { count: 0, soups: [] },
+  largeAshes: { count: 0, soups: [] },
 });
 
 function noteSoup({ soups }: Sightings, soup: number, most: number): void {
   if ((soups.length === most && soup >= soups[most - 1]) || soups.includes(soup)) return;
-  soups.push(soup);
-  soups.sort((a, b) => a - b).splice(most);
+  let at = soups.length;
+  for (; at > 0 && soups[at - 1] > soup; at--) soups[at] = soups[at - 1];
+  soups[at] = soup;
+  if (soups.length > most) soups.pop();
 }
 
-/** Whether a soup that lived so long might be among the longest-lived. */
-export const mayBeLongLived = ({ longLived }: Tally, generations: number): boolean =>
-  longLived.length < LONG_LIVED_SOUPS || generations >= longLived[LONG_LIVED_SOUPS - 1].generations;
+/** A shorter life is not among the longest. */
+export const longLifeIn = ({ longLived }: Tally): number => longLived[LONG_LIVED_SOUPS - 1]?.generations ?? 0;
 
-export function addLifespan({ longLived }: Tally, soup: number, generations: number): void {
-  longLived.push({ soup, generations });
-  longLived.sort((a, b) => b.generations - a.generations || a.soup - b.soup).splice(LONG_LIVED_SOUPS);
+type Ranked = TimedSoup | SizedSoup | BrokenSoup;
+
+const meritOf = (entry: Ranked): number =>
+  'generations' in entry ? entry.generations : 'population' in entry ? entry.population : 0;
+
+function keepForemost<Entry extends Ranked>(list: Entry[], entries: readonly Entry[], most: number): void {
+  for (const entry of entries) list.push(entry);
+  list.sort((a, b) => meritOf(b) - meritOf(a) || a.soup - b.soup).splice(most);
 }
 
-function sightingsOf({ objects }: Tally, apgcode: string): Sightings {
+export const addLifespan = ({ longLived }: Tally, entry: TimedSoup): void =>
+  keepForemost(longLived, [entry], LONG_LIVED_SOUPS);
+
+/** `count` is how many soups the entries stand for. */
+export function rank<Entry extends Ranked>(
+  ranking: Ranking<Entry>,
+  entries: readonly Entry[],
+  count = entries.length,
+): void {
+  ranking.count += count;
+  keepForemost(ranking.soups, entries, LISTED_SOUPS);
+}
+
+export function sightingsOf({ objects }: Tally, apgcode: string): Sightings {
   objects[apgcode] ??= { count: 0, soups: [] };
   return objects[apgcode];
 }
 
-/** Adds one soup. Without objects it is unclassified. */
-export function addSoup(
-  tally: Tally,
-  soup: number,
-  objects: readonly { readonly apgcode: string }[] | undefined,
-): void {
-  tally.soups++;
-  if (!objects) {
-    tally.unclassified.count++;
-    noteSoup(tally.unclassified, soup, UNCLASSIFIED_SOUPS);
-    return;
-  }
-  for (const { apgcode } of objects) {
-    const sightings = sightingsOf(tally, apgcode);
-    sightings.count++;
-    noteSoup(sightings, soup, SOUPS_PER_OBJECT);
-  }
+export function addSighting(sightings: Sightings, soup: number, count: number): void {
+  sightings.count += count;
+  noteSoup(sightings, soup, SOUPS_PER_OBJECT);
+}
+
+export function addUnclassified({ unclassified }: Tally, soup: number): void {
+  unclassified.count++;
+  noteSoup(unclassified, soup, LISTED_SOUPS);
+}
+
+/** The texts of the soups that the tally names. */
+export function namedTexts(tally: Tally, textOf: (soup: number) => string): Record<number, string> {
+  const entries = [tally.longLived, tally.methuselahs.soups, tally.diehards.soups, tally.largeAshes.soups].flat();
+  const sighted = [tally.unclassified, ...Object.values(tally.objects)].flatMap(({ soups }) => soups);
+  return Object.fromEntries([...sighted, ...entries.map(({ soup }) => soup)].map((soup) => [soup, textOf(soup)]));
 }
 
 function mergeSightings(into: Sightings, { count, soups }: Sightings, most: number): void {
@@ -80,6 +123,18 @@ export function mergeTally(into: Tally, other: Tally): void {
   into.soups += other.soups;
   for (const [apgcode, sightings] of Object.entries(other.objects))
     mergeSightings(sightingsOf(into, apgcode), sightings, SOUPS_PER_OBJECT);
-  mergeSightings(into.unclassified, other.unclassified, UNCLASSIFIED_SOUPS);
-  for (const { soup, generations } of other.longLived) addLifespan(into, soup, generations);
+  mergeSightings(into.unclassified, other.unclassified, LISTED_SOUPS);
+  keepForemost(into.longLived, other.longLived, LONG_LIVED_SOUPS);
+  rank(into.methuselahs, other.methuselahs.soups, other.methuselahs.count);
+  rank(into.diehards, other.diehards.soups, other.diehards.count);
+  rank(into.largeAshes, other.largeAshes.soups, other.largeAshes.count);
+  if (!other.own) return;
+  const { digest, broken, texts } = other.own;
+  const own = into.own ?? { digest: 0, broken: { count: 0, soups: [] }, texts: {} };
+  rank(own.broken, broken.soups, broken.count);
+  into.own = {
+    digest: (own.digest + digest) | 0,
+    broken: own.broken,
+    texts: namedTexts(into, (soup) => own.texts[soup] ?? texts[soup]),
+  };
 }

@@ -1,9 +1,9 @@
 import type { Batch, SearchJob } from './job.js';
 import type { Tally } from './tally.js';
 
-/** Another thread that searches. It works through its batches in order. */
+/** Another thread that searches. Its batches may come back in any order. */
 export interface SearchThread {
-  readonly ready: Promise<void>;
+  readonly ready: Promise<unknown>;
   search(batch: Batch): Promise<Tally>;
   stop(): void;
 }

@@ -45,3 +45,14 @@ test.skipIf(process.platform === 'win32')('Ctrl-C prints the census of the soups
   const result = withoutTime(stdout);
   expect(result).toEqual(await searchSoups({ soups: result.soups, threads: 1 }));
 });
+
+test('-o writes a haul, of soups from a pipe too', () => {
+  const { stdout } = life(['search', '--soups-from', '-', '--seed', 'abc', '--rule', 'HighLife', '-o', '-'], {
+    input: '3o!\n2o$2o!\no$o$o!\n',
+  });
+  expect(stdout.split('\n')).toEqual([
+    ...['@VERSION lifekit', '@MD5 900150983cd24fb0d6963f7d28e17f72', '@ROOT abc', '@RULE b36s23', '@SYMMETRY stdin'],
+    ...['@NUM_SOUPS 3', '@NUM_OBJECTS 3', '', '@CENSUS TABLE', 'xp2_7 2', 'xs4_33 1', ''],
+    ...['@SAMPLE_SOUPIDS', 'xp2_7 0 2', 'xs4_33 1', ''],
+  ]);
+});

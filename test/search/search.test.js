@@ -1,38 +1,13 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { settledObjects, sortedCensus } from '../../src/analysis/objects/census.js';
-import { Classifier } from '../../src/analysis/objects/classifier.js';
-import { searchSoups, soupPattern } from '../../src/index.js';
-import { backendNamed } from '../../src/kernels/backends.js';
-import { parseRule } from '../../src/rule/parse.js';
+import { installPlatform, platform } from '../../src/base/platform.js';
+import { searchSoups, soupPattern, Universe } from '../../src/index.js';
 import { Batches } from '../../src/search/batches.js';
-import { Searcher } from '../../src/search/searcher.js';
 import { RowCache } from '../../src/search/soup/row-cache.js';
-import { Soups } from '../../src/search/soup/soups.js';
 import { emptyTally, mergeTally } from '../../src/search/tally.js';
-import { Universe } from '../../src/universe/universe.js';
 import { backends } from '../support/backends.js';
-
-const searcherFor = (soups, rule = 'B3/S23', backend = backendNamed('auto')) =>
-  new Searcher(typeof soups === 'string' ? new Soups(soups) : soups, parseRule(rule), backend);
-
-const censusOf = ({ objects }) => sortedCensus(Object.entries(objects).map(([code, { count }]) => [code, count]));
-
-/** Runs a soup on an ordinary engine, ships and all, and looks at the whole of it ever more rarely. */
-function slowCensus(pattern) {
-  const life = Universe.from(pattern, { engine: 'tiles', threads: 1 });
-  const classifier = new Classifier(parseRule(pattern.rule));
-  for (let generations = 512; generations <= 32768; generations *= 2) {
-    life.step(generations - Number(life.generation));
-    const cells = Array.from(life.cells(), ({ x, y }) => ({ x: Number(x), y: Number(y), state: 1 }));
-    const objects = settledObjects(cells, classifier, generations / 32);
-    if (!objects) continue;
-    life.dispose();
-    return sortedCensus(objects.map(({ apgcode }) => [apgcode, 1]));
-  }
-  throw new Error(`${pattern.name} does not settle`);
-}
+import { censusOf, searcherFor, slowCensus } from './support.js';
 
 test('a soup is the SHA-256 of its seed and number, row by row', () => {
   const seeds = fc.string({ unit: 'grapheme', maxLength: 70, size: 'max' });
@@ -50,21 +25,31 @@ test('a soup is the SHA-256 of its seed and number, row by row', () => {
 
 describe('each soup leaves what the slow method finds', () => {
   test.each([
-    ['B3/S23', 50],
-    ['B36/S23', 60],
-    ['B3678/S34678', 60],
-    ['B3/S2-i34q', 60],
-    ['B36/S125', 40],
-    ['B368/S245', 60],
-    ['B013/S23', 40],
-    ['B0123478/S01234678', 20],
-  ])('in %s', (rule, soups) => {
-    const searcher = searcherFor('slow', rule);
+    ['B3/S23', 'C1', 40],
+    ['B36/S23', 'C1', 30],
+    ['B3678/S34678', 'C1', 30],
+    ['B3/S2-i34q', 'C1', 30],
+    ['B36/S125', 'C1', 30],
+    ['B368/S245', 'C1', 30],
+    ['B013/S23', 'C1', 30],
+    ['B0123478/S01234678', 'C1', 20],
+    ['B2/S34H', 'C1', 20],
+    ['B2/S34H', 'D4_x1', 10],
+    ['B3/S23/C3', 'C1', 20],
+    ['B36/S23/C9', 'C2_1', 10],
+    ['B3/S23/C4', 'D4_+1', 10],
+    ['B013/S23', 'C2_2', 10],
+    ['B3/S23', 'iD8_1', 5],
+    ...['C2_1', 'C2_4', 'C4_1', 'D2_+1', 'D2_+2', 'D4_+2', 'D8_1', 'D8_4'].map((symmetry) => ['B3/S23', symmetry, 8]),
+    ['R2,C2,S9-24,B13-24,NM', 'C2_4', 4],
+  ])('in %s and %s', async (rule, symmetry, soups) => {
+    const options = { seed: 'slow', rule, symmetry };
+    const search = searcherFor(options);
     let compared = 0;
     for (let soup = 0; soup < soups; soup++) {
-      const tally = searcher.search(soup, soup + 1);
-      if (tally.unclassified.count > 0) continue;
-      expect(censusOf(tally), `soup ${soup}`).toEqual(slowCensus(soupPattern(soup, { seed: 'slow', rule })));
+      const census = censusOf(await search(soup, soup + 1));
+      if (Object.keys(census).some((apgcode) => apgcode[0] !== 'x')) continue;
+      expect(census, `soup ${soup}`).toEqual(slowCensus(soupPattern(soup, options)));
       compared++;
     }
     expect(compared).toBeGreaterThan(0.9 * soups);
@@ -72,62 +57,63 @@ describe('each soup leaves what the slow method finds', () => {
 });
 
 describe('the tally', () => {
-  const whole = () => searcherFor('tally').search(0, 300);
+  const whole = (options) => searcherFor({ seed: 'tally', ...options })(0, 300);
 
-  test.each(backends)('is the same on $label', (backend) => {
-    expect(searcherFor('tally', 'B3/S23', backend).search(0, 300)).toEqual(whole());
+  test.each(backends)('is the same on $label', async (backend) => {
+    const usual = platform.backend;
+    for (const symmetry of ['C2_1', 'D4_+2']) {
+      const expected = await whole({ symmetry });
+      installPlatform({ backend: () => backend });
+      const found = await whole({ symmetry }).finally(() => installPlatform({ backend: usual }));
+      expect(found).toEqual(expected);
+    }
   });
 
-  test('is the same from any batches, merged in any order, by way of JSON', () => {
-    const searcher = searcherFor('tally');
+  test('is the same from any batches, run at once and merged in any order, by way of JSON', async () => {
+    const search = searcherFor({ seed: 'tally' });
     const merged = emptyTally();
-    for (const [first, end] of [
-      [200, 300],
-      [0, 1],
-      [7, 200],
-      [1, 7],
-    ])
-      mergeTally(merged, JSON.parse(JSON.stringify(searcher.search(first, end))));
-    expect(merged).toEqual(whole());
+    for (const tally of await Promise.all([search(200, 300), search(0, 1), search(7, 200), search(1, 7)]))
+      mergeTally(merged, JSON.parse(JSON.stringify(tally)));
+    expect(merged).toEqual(await whole());
   });
 
-  test('of the batches covers only the soups up to the first that is missing', () => {
-    const searcher = searcherFor('tally');
+  test('of the batches covers only the soups up to the first that is missing', async () => {
+    const search = searcherFor({ seed: 'tally' });
     const heard = [];
-    const batches = new Batches(300, 1, ({ soups }) => heard.push(soups));
+    const batches = new Batches(300, 1, { onAdvance: ({ soups }) => heard.push(soups) });
     const [a, b, c] = [100, 100, 500].map((wanted) => batches.take(wanted));
     expect(batches.take(100)).toBeUndefined();
-    for (const batch of [c, a, b]) batches.deliver(batch, searcher.search(batch.first, batch.end));
+    for (const batch of [c, a, b]) batches.deliver(batch, await search(batch.first, batch.end));
     expect(heard).toEqual([100, 300]);
-    expect(batches.tally).toEqual(whole());
+    expect(batches.tally).toEqual(await whole());
   });
 });
 
 describe('rare soups', () => {
+  const options = { seed: 'k_reference' };
+
   test.each([
     ['a pentadecathlon', 10651, 'xp15_4r4z4r4'],
     ['a heavyweight spaceship', 3790, 'xq4_27deee6'],
     ['a table on table', 2654, 'xs12_raar'],
     ['gliders in convoy', 2211, 'xq4_153'],
     ['gliders in another convoy', 2519, 'xq4_153'],
-  ])('with %s', (_, soup, apgcode) => {
-    const census = censusOf(searcherFor('k_reference').search(soup, soup + 1));
+  ])('with %s', async (_, soup, apgcode) => {
+    const census = censusOf(await searcherFor(options)(soup, soup + 1));
     expect(census).toHaveProperty(apgcode);
-    expect(census).toEqual(slowCensus(soupPattern(soup, { seed: 'k_reference' })));
+    expect(census).toEqual(slowCensus(soupPattern(soup, options)));
   });
 
-  test('with a switch engine are cut off, and leave their region clean', () => {
-    const searcher = searcherFor('k_reference');
-    expect(searcher.search(31876, 31877)).toEqual({
-      ...emptyTally(),
-      soups: 1,
-      unclassified: { count: 1, soups: [31876] },
-    });
-    expect(searcher.search(0, 100)).toEqual(searcherFor('k_reference').search(0, 100));
+  test('with a switch engine hold up no other batch, and leave their region clean', async () => {
+    const search = searcherFor(options);
+    const slow = search(31876, 31877);
+    expect((await Promise.race([slow, search(0, 20)])).soups).toBe(20);
+    expect((await slow).objects).toHaveProperty('yl384_1_59_7aeb1999980c43b4945fb7fcdb023326');
+    expect(await search(0, 100)).toEqual(await searcherFor(options)(0, 100));
   });
 
-  test('with a spark that dies far out come to an end', () => {
-    expect(searcherFor('k_reference').search(60210, 60260).soups).toBe(50);
+  test('with a spark that dies far out come to an end', async () => {
+    expect((await searcherFor(options)(60210, 60260)).soups).toBe(50);
   });
 });
 
@@ -153,7 +139,7 @@ describe('searchSoups', () => {
     });
     expect(Object.keys(result.census).slice(0, 2)).toEqual(['xs4_33', 'xp2_7']);
     const [{ soup, generations }] = result.longLived;
-    const life = Universe.from(soupPattern(soup, result));
+    const life = Universe.from(soupPattern(soup, { seed: result.seed }));
     const populationsFrom = (generation) => {
       life.step(generation - Number(life.generation));
       const populations = new Set();
@@ -174,8 +160,11 @@ describe('searchSoups', () => {
 
   test.each([
     [{ rule: 'B2/S' }, 'limit', /explode/],
-    [{ rule: 'B2/S34H' }, 'unsupported', /isotropic/],
-    [{ rule: '345/2/4' }, 'unsupported', /4 states/],
+    [{ rule: 'B34/S34', soups: 32 }, 'limit', /explode/],
+    [{ rule: 'B2/S34H', symmetry: 'C4_1' }, 'unsupported', /hexagonal grid.*lacks the symmetry C4_1; it has C1, C2_1/],
+    [{ symmetry: 'D3' }, 'argument', /C1, C2_1, .*D8_4, .*1x256/],
+    [{ symmetry: 'C1', soupsFrom: '' }, 'argument', /leave out the symmetry/],
+    [{ soupsFrom: 7 }, 'argument', /soupsFrom/],
     [{ rule: 'B3/S23:T64,64' }, 'unsupported', /infinite plane/],
     [{ soups: -1 }, 'argument', /whole number/],
     [{ soups: 2.5 }, 'argument', /whole number/],

@@ -6,7 +6,7 @@ import { PATIENCE_MS } from '../support/threads.js';
 test('workers search some of the soups, and change nothing', async () => {
   // Workers have modules of their own, so this sees only the calling thread.
   const { mock } = vi.spyOn(Searcher.prototype, 'search');
-  const soupsHere = () => mock.calls.reduce((sum, [first, end]) => sum + end - first, 0);
+  const soupsHere = () => mock.calls.reduce((sum, [{ first, end }]) => sum + end - first, 0);
   const controller = new AbortController();
   const deadline = performance.now() + PATIENCE_MS;
   const onProgress = ({ soups }) => (soups > soupsHere() || performance.now() > deadline) && controller.abort();

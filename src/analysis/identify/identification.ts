@@ -62,8 +62,17 @@ export interface SettlingIdentification extends Described {
   readonly names?: Readonly<Record<string, string>>;
 }
 
+/** What a growing pattern on the infinite plane is made of, as a search counts it. */
+export interface GrowthCensus {
+  /** The `yl` code or `zz` class of what grows, unless there are several different ones. */
+  readonly apgcode?: string;
+  /** Counts by apgcode: what grows, and the objects beside it. */
+  readonly census?: Readonly<Record<string, number>>;
+  readonly names?: Readonly<Record<string, string>>;
+}
+
 /** A gun, a puffer or the like: the population grows by the same number in every period. */
-export interface GrowthIdentification extends Described {
+export interface GrowthIdentification extends Described, GrowthCensus {
   readonly kind: 'growth';
   readonly period: number;
   readonly cellsPerPeriod: bigint;
@@ -71,7 +80,7 @@ export interface GrowthIdentification extends Described {
   readonly generation: bigint;
 }
 
-export interface UnknownIdentification extends Described {
+export interface UnknownIdentification extends Described, GrowthCensus {
   readonly kind: 'unknown';
   /** How far it was run. */
   readonly generation: bigint;

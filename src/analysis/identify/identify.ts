@@ -5,6 +5,7 @@ import { type Cells, LEAF_SIDE } from '../../pattern/cells.js';
 import { withoutIdleMarks } from '../../pattern/marks.js';
 import { Pattern } from '../../pattern/pattern.js';
 import { copyTree } from '../../pattern/tree-cells.js';
+import { classifyIrregularGrowth, FIRST_LOOK, withCodes } from '../growth/classify.js';
 import type { Identification } from './identification.js';
 import { checkPeriod, identifyPeriodic } from './periodic.js';
 import { identifyQuickly } from './quick.js';
@@ -69,5 +70,9 @@ export async function identify(pattern: Pattern, options: IdentifyOptions = {}):
         };
   options.signal?.throwIfAborted();
   const quick = engine === 'auto' ? identifyQuickly(space, cells, generation, patience.generations) : undefined;
-  return quick ?? subject.withEngine(subject.start, 1n, (running) => watch(subject, running, patience));
+  const found = quick ?? (await subject.withEngine(subject.start, 1n, (running) => watch(subject, running, patience)));
+  if (found.kind !== 'unknown' || patience !== USUAL_PATIENCE || space.grid.kind !== 'infinite') return found;
+  const age = Number(found.generation - generation);
+  const early = age > FIRST_LOOK ? await classifyIrregularGrowth(subject, FIRST_LOOK, false) : {};
+  return withCodes(found, early.census ? early : await classifyIrregularGrowth(subject, age, true));
 }

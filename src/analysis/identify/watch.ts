@@ -3,6 +3,7 @@ import { countOf } from '../../base/counts.js';
 import type { Engine } from '../../engines/engine.js';
 import { Landmark } from '../../engines/landmark.js';
 import { isFiniteGrid } from '../../topology/grid.js';
+import { classifyLinearGrowth, withCodes } from '../growth/classify.js';
 import { confirmGrowth } from './growth.js';
 import type { Identification } from './identification.js';
 import { identifyPeriodic } from './periodic.js';
@@ -24,6 +25,8 @@ export interface Patience {
   readonly generations: number;
   /** The sum of the populations of all generations. */
   readonly cells: number;
+  /** Leaves out the last try at a pattern that still spreads, which is long and cannot be interrupted. */
+  readonly isBrief?: boolean;
 }
 
 /** Runs a pattern a generation at a time. It looks for repeats at each, and for slower endings now and then. */
@@ -38,7 +41,8 @@ export async function watch(subject: Subject, engine: Engine, patience: Patience
     const isLast = age >= patience.generations || work >= patience.cells;
     if ((age >= reviewAge || isLast) && engine.generation % BigInt(job.rule.phaseCount) === 0n) {
       const now = new Landmark(engine);
-      const isDue = age >= ASH_AGE && (isLast || (age >= 2 * landmarkAge && hasNotSpread(landmark, now)));
+      const isDue =
+        age >= ASH_AGE && ((isLast && !patience.isBrief) || (age >= 2 * landmarkAge && hasNotSpread(landmark, now)));
       const found =
         (await review(subject, now, reviewed, populations, isLast)) ??
         (isDue && job.grid.kind === 'infinite' ? await settleWithoutTrend(subject, now) : undefined);
@@ -92,7 +96,12 @@ async function review(
   if (isFiniteGrid(grid) || box.width + box.height <= then.width + then.height) return undefined;
   const trend = trendOf(populations) ?? (isLast ? trendOf(populations, LAST_GLANCE) : undefined);
   if (!trend) return undefined;
-  if (trend.gain > 0) return confirmGrowth(subject, now, trend);
+  if (trend.gain > 0) {
+    const growth = await confirmGrowth(subject, now, trend);
+    return growth && grid.kind === 'infinite'
+      ? withCodes(growth, await classifyLinearGrowth(subject, trend.since))
+      : growth;
+  }
   return trend.gain === 0 && grid.kind === 'infinite'
     ? settleByObjects(subject, now, trend.since, trend.period)
     : undefined;

@@ -31,7 +31,8 @@ function printFacts(found: PeriodicIdentification): void {
 }
 
 function printWords(file: string, found: Identification): void {
-  const hasTable = 'census' in found && found.census && (found.kind === 'settles' || isSeveral(found.census));
+  const hasTable =
+    'census' in found && found.census && (found.kind === 'settles' || ('mod' in found && isSeveral(found.census)));
   // The table takes the place of the description's short list.
   printLine(`${file}: ${hasTable ? found.description.split(':')[0] : found.description}`);
   if ('mod' in found) printFacts(found);

@@ -1,20 +1,28 @@
+import { createReadStream, openSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { groupDigits } from '../../base/counts.js';
+import { LifeError } from '../../base/errors.js';
 import type { CheckpointedSearchOptions } from '../../node/checkpoint/search.js';
+import { checkWritable, withFileErrors, writeAtomically } from '../../node/files/io.js';
+import { withRuleAtPath } from '../../node/files/rules.js';
+import { checkHaulSeed, writeHaul } from '../../search/haul.js';
 import type { SearchResult } from '../../search/result.js';
-import { DEFAULT_SOUPS, type SearchOptions, searchSoups } from '../../search/search.js';
+import { planSearch, type SearchOptions, searchSoups } from '../../search/search.js';
 import type { CsvLayout } from '../csv.js';
 import { reportFailure } from '../failure.js';
-import { backendOption, integerFlag, threadsOption } from '../flags.js';
-import { interruptibly, markInterrupted } from '../interrupt.js';
+import { backendOption, integerFlag, rulesOption, threadsOption } from '../flags.js';
+import { interruptibly, markInterrupted, wasInterrupted } from '../interrupt.js';
 import { addLongJobFlags, checkLongJobFlags, type LongJobFlags } from '../long-job-flags.js';
-import { clearStatus, printToStderr, reportSetback, writeOut } from '../output.js';
-import { ProgressBar } from '../progress.js';
+import { clearStatus, printToStderr, reportSetback, warn, writeOut } from '../output.js';
+import { ProgressBar, StatusLine } from '../progress.js';
 import { printRecord } from '../records.js';
 import { searchReport } from '../search-report.js';
 
-interface SearchFlags extends Pick<SearchOptions, 'seed' | 'rule' | 'backend' | 'threads'>, LongJobFlags {
-  readonly soups: number;
+interface SearchFlags extends Pick<SearchOptions, 'seed' | 'rule' | 'symmetry' | 'backend' | 'threads'>, LongJobFlags {
+  readonly soups?: number;
+  readonly soupsFrom?: string;
+  readonly rules?: readonly string[];
+  readonly output?: string;
   readonly show?: number;
   readonly json?: boolean;
 }
@@ -37,44 +45,98 @@ export const csv: CsvLayout = {
 const EXAMPLES = `
 Examples:
   life search --seed my-hunt --soups 1e6
-  life search --rule B36/S23
+  life search --rule B36/S23 --symmetry D8_1 -o haul.txt
+  my-generator | life search --soups-from -
   life search --seed my-hunt --show 4711 | life identify -`;
 
+/** The text of a file or of stdin, which is opened when it is first read. */
+async function* textOf(path: string, signal?: AbortSignal): AsyncGenerator<string> {
+  const stream =
+    path === '-'
+      ? process.stdin
+      : createReadStream(path, { fd: withFileErrors('read', path, () => openSync(path, 'r')) });
+  signal?.addEventListener('abort', () => stream.destroy());
+  try {
+    yield* stream.setEncoding('utf8');
+  } catch (error) {
+    withFileErrors('read', path, () => {
+      throw error;
+    });
+  }
+}
+
+const optionsOf = ({ rules, soupsFrom: _, ...flags }: SearchFlags): SearchOptions =>
+  withRuleAtPath({ ...flags, ruleFolders: rules });
+
 async function show(soup: number, flags: SearchFlags): Promise<void> {
+  if (flags.soupsFrom !== undefined) {
+    const { SoupFeed } = await import('../../search/own/feed.js');
+    const input = textOf(flags.soupsFrom);
+    const feed = new SoupFeed(input);
+    await feed.skip(soup);
+    for (let wait = feed.refill(); wait; wait = feed.refill()) await wait;
+    await input.return(undefined);
+    const [found] = feed.take(1);
+    if (!found) throw new LifeError('argument', `there is no soup ${soup}; the first is 0`);
+    return writeOut(`#N Soup ${soup}, from line ${found.line}\n${found.text}\n`);
+  }
   const { soupPattern } = await import('../../search/soup/soup-pattern.js');
   const { writePattern } = await import('../../formats/write.js');
-  writeOut(writePattern(soupPattern(soup, flags)));
+  writeOut(writePattern(soupPattern(soup, optionsOf(flags))));
 }
 
 type Search = (options: SearchOptions & Partial<CheckpointedSearchOptions>) => Promise<SearchResult>;
 
-async function searchWith(run: Search, flags: SearchFlags): Promise<void> {
+/** Shows how many of the soups are done. Without a `total` it only counts. */
+function progressOf(total: number | undefined): (done: number) => void {
+  const [line, bar] = [new StatusLine(), new ProgressBar(total ?? 0, 'soups')];
+  return (done) => (total === undefined ? line.update(() => `${groupDigits(done)} soups`) : bar.update(done));
+}
+
+/** Of the ranks of a job, only one `saves`. */
+async function searchWith(run: Search, flags: SearchFlags, saves = true): Promise<void> {
   checkLongJobFlags(flags);
-  const { checkpoint } = flags;
-  let bar = new ProgressBar(flags.soups, 'soups');
+  const { checkpoint, soupsFrom: path, output } = flags;
+  const finished = new AbortController();
+  const options = {
+    ...optionsOf(flags),
+
+    ...(path !== undefined && { soupsFrom: textOf(path, finished.signal) }),
+  };
+  const { job } = planSearch(options);
+  if (output !== undefined) checkHaulSeed(job.seed);
+  if (output !== undefined && saves) checkWritable(output);
+  const total = path === undefined ? job.soups : undefined;
+  let showProgress = progressOf(total);
   let resumed = 0;
-  const onResume = ({ soups }: { soups: number }): void => {
-    printToStderr(`life: resuming from ${checkpoint} after ${groupDigits(soups)} soups`);
-    resumed = soups;
-    bar = new ProgressBar(flags.soups - soups, 'soups');
+  const listeners: Parameters<Search>[0] = {
+    onResume({ soups }): void {
+      printToStderr(`life: resuming from ${checkpoint} after ${groupDigits(soups)} soups`);
+      resumed = soups;
+      showProgress = progressOf(total && total - soups);
+    },
+    onWarning: reportSetback,
+    onProgress: ({ soups }) => showProgress(soups - resumed),
+    onBrokenSoup: ({ soup, line, fault }) =>
+      warn(`${path === '-' ? 'stdin' : path}: line ${line}: soup ${soup} is skipped: ${fault}`),
+    onFind({ apgcode, soup }): void {
+      if (process.stderr.isTTY) printToStderr(`Found ${apgcode} in soup ${soup}`);
+    },
   };
   const start = performance.now();
-  const result = await interruptibly(
-    (signal) =>
-      run({
-        ...flags,
-        signal,
-        onResume,
-        onWarning: reportSetback,
-        onProgress: ({ soups }) => bar.update(soups - resumed),
-      }),
-    { terminable: checkpoint !== undefined },
-  );
+  const result = await interruptibly((signal) => run({ ...options, ...listeners, checkpoint, signal }), {
+    terminable: checkpoint !== undefined,
+  }).finally(() => finished.abort());
   const seconds = Math.round(performance.now() - start) / 1000;
   clearStatus();
-  if (flags.json) printRecord({ ...result, seconds });
-  else writeOut(searchReport(result, flags.soups, seconds, resumed));
-  if (result.soups === flags.soups) return;
+  const isCutShort = total === undefined ? wasInterrupted() : result.soups < total;
+  try {
+    if (output !== undefined && saves) writeAtomically(output, [await writeHaul(result)]);
+  } finally {
+    if (flags.json) printRecord({ ...result, seconds });
+    else if (output !== '-') writeOut(searchReport(result, { asked: total, seconds, resumed, path }));
+  }
+  if (!isCutShort) return;
   markInterrupted();
   if (checkpoint !== undefined) printToStderr(`life: interrupted; the same command resumes from ${checkpoint}`);
 }
@@ -86,7 +148,7 @@ async function search(flags: SearchFlags): Promise<void> {
       import('../mpi.js'),
       import('../../cluster/search.js'),
     ]);
-    return withRanks((ranks) => searchWith((options) => searchTogether(ranks, options), flags), json);
+    return withRanks((ranks) => searchWith((options) => searchTogether(ranks, options), flags, ranks.rank === 0), json);
   }
   if (checkpoint === undefined) return searchWith(searchSoups, flags);
   const { searchWithCheckpoint } = await import('../../node/checkpoint/search.js');
@@ -95,17 +157,25 @@ async function search(flags: SearchFlags): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .description('Runs random 16×16 soups until they settle, and counts the objects that they leave.')
+    .description('Runs random soups until they settle, and counts the objects that they leave.')
     .option('--seed <text>', 'which soups to run; apgsearch makes the same from it (default: 1)')
-    .option('--soups <count>', 'how many to run', integerFlag(1), DEFAULT_SOUPS)
-    .option('--rule <rule>', 'any isotropic two-state rule (default: B3/S23)')
+    .option('--soups <count>', 'how many to run (default: 100000)', integerFlag(1))
+    .option('--symmetry <name>', "one of apgsearch's, such as C2_4, D8_1 or iC1 (default: C1)")
+    .addOption(
+      new Option('--soups-from <file>', 'run your own soups: RLEs one after another, or - for stdin').conflicts(
+        'symmetry',
+      ),
+    )
+    .option('--rule <rule>', 'the rule to run them in (default: B3/S23)')
     .addOption(
       new Option('--show <soup>', 'write the soup with this number as RLE, instead of searching')
         .argParser(integerFlag(0))
-        .conflicts(['json', 'mpi', 'checkpoint']),
+        .conflicts(['json', 'mpi', 'checkpoint', 'output']),
     )
+    .addOption(rulesOption())
     .addOption(backendOption())
     .addOption(threadsOption())
+    .option('-o, --output <file>', 'also write the census as an apgsearch haul')
     .option('--json', 'print the result as one line of JSON');
   addLongJobFlags(command)
     .addHelpText('after', EXAMPLES)

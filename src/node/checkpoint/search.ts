@@ -1,10 +1,12 @@
+import { LifeError } from '../../base/errors.js';
 import { Batches } from '../../search/batches.js';
-import { searchBatches } from '../../search/driver.js';
-import type { SearchJob } from '../../search/job.js';
+import { searchBatches, untilAborted } from '../../search/driver.js';
+import { runCutOffSoups, upgradedTally } from '../../search/inherited.js';
+import { ruleOf, type SearchJob } from '../../search/job.js';
 import { resultOf, type SearchResult } from '../../search/result.js';
-import { planSearch, type SearchOptions } from '../../search/search.js';
+import { feedOf, listenerOf, planSearch, type SearchOptions } from '../../search/search.js';
 import type { Tally } from '../../search/tally.js';
-import { CheckpointFile, digestOf } from './file.js';
+import { CheckpointFile, digestOf, type JobIdentity } from './file.js';
 import { type CheckpointOptions, checkCheckpointOptions, SaveSchedule } from './schedule.js';
 import { ALONE } from './team.js';
 
@@ -13,25 +15,41 @@ export interface CheckpointedSearchOptions extends CheckpointOptions, SearchOpti
   readonly onResume?: (progress: { readonly soups: number }) => void;
 }
 
+/** The kind of soup is part of `soups`, so that the first release, which knows only C1, refuses the other kinds. */
+function identityOf(job: SearchJob): JobIdentity {
+  const { seed, symmetry, soups, soupsFrom } = job;
+  const own = soups === Number.MAX_SAFE_INTEGER ? 'all of your own' : `${soups} of your own`;
+  const seeded = symmetry === 'C1' ? String(soups) : `${soups} in ${symmetry}`;
+  return { command: 'search', rule: ruleOf(job).space.rule.digest, seed, soups: soupsFrom ? own : seeded };
+}
+
 /** @internal Batches that start from the checkpoint, if the options name one, and the function that closes them. */
-export function openBatches(
-  { seed, rule }: SearchJob,
-  soups: number,
+export async function openBatches(
+  job: SearchJob,
   workers: number,
   options: Partial<CheckpointedSearchOptions>,
-): { batches: Batches; save(): void } {
-  const report = (tally: Tally): void => options.onProgress?.({ soups: tally.soups });
-  const { checkpoint, checkpointEvery, onWarning } = options;
-  if (checkpoint === undefined) return { batches: new Batches(soups, workers, report), save(): void {} };
+): Promise<{ batches: Batches; save(): void }> {
+  const [listener, feed] = [listenerOf(options), feedOf(options)];
+  const { checkpoint, checkpointEvery, onWarning, signal } = options;
+  if (checkpoint === undefined)
+    return { batches: new Batches(job.soups, workers, listener, undefined, feed), save(): void {} };
 
   const schedule = new SaveSchedule({ checkpoint, checkpointEvery, onWarning });
-  const file = new CheckpointFile(checkpoint, { command: 'search', rule, seed, soups: String(soups) }, ALONE);
+  const file = new CheckpointFile(checkpoint, identityOf(job), ALONE);
   const saved = file.open();
   if (saved && (saved.kind !== 'none' || saved.bodyBytes > 0)) throw file.damaged();
   file.tidy();
-  const tally = saved?.notes as Tally | undefined;
-  let savedSoups = tally?.soups;
-  if (tally) options.onResume?.({ soups: tally.soups });
+  const tally = saved && upgradedTally(saved.notes as Partial<Tally>);
+  let savedSoups = tally?.inherited?.toRunAgain.length ? undefined : tally?.soups;
+  if (tally) {
+    const skipping = feed?.skip(tally.soups).then((digest) => {
+      if (digest !== (tally.own?.digest ?? 0))
+        throw new LifeError('file', `${checkpoint} is a checkpoint of other soups; name another file, or remove it`);
+    });
+    if (skipping) await untilAborted(skipping, signal);
+    options.onResume?.({ soups: tally.soups });
+    await runCutOffSoups(job, tally, signal);
+  }
 
   const writeBody = (): { bytes: number; digest: string } => ({ bytes: 0, digest: digestOf('') });
   const save = (): void => {
@@ -43,9 +61,9 @@ export function openBatches(
   };
   const onAdvance = (grown: Tally): void => {
     if (schedule.isDue) save();
-    report(grown);
+    listener.onAdvance(grown);
   };
-  const batches = new Batches(soups, workers, onAdvance, tally);
+  const batches = new Batches(job.soups, workers, { ...listener, onAdvance }, tally, feed);
   return { batches, save };
 }
 
@@ -55,8 +73,8 @@ export function openBatches(
  */
 export async function searchWithCheckpoint(options: CheckpointedSearchOptions): Promise<SearchResult> {
   checkCheckpointOptions(options);
-  const { job, soups, threads } = planSearch(options);
-  const { batches, save } = openBatches(job, soups, threads, options);
+  const { job, threads } = planSearch(options);
+  const { batches, save } = await openBatches(job, threads, options);
   await searchBatches(job, threads, batches, options.signal);
   save();
   return resultOf(job, batches.tally);

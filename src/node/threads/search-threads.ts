@@ -7,23 +7,24 @@ import { startWorker } from './start-worker.js';
 export function startSearchThread(job: SearchJob): SearchThread | undefined {
   const worker = startWorker('search-worker', job);
   if (!worker) return undefined;
-  // The worker sends one message when it is ready, then one for each batch.
-  const awaited: { resolve(message: unknown): void; reject(error: Error): void }[] = [];
+  // A message is a batch's first soup and its tally. One without them says that the worker is ready.
+  const awaited = new Map<number | undefined, { resolve(tally: Tally): void; reject(error: Error): void }>();
   let failure: Error | undefined;
-  const nextMessage = <T>(): Promise<T> =>
-    new Promise<unknown>((resolve, reject) =>
-      failure ? reject(failure) : awaited.push({ resolve, reject }),
-    ) as Promise<T>;
-  worker.on('message', (message: unknown) => awaited.shift()?.resolve(message));
+  const answerTo = (first?: number): Promise<Tally> =>
+    new Promise((resolve, reject) => (failure ? reject(failure) : awaited.set(first, { resolve, reject })));
+  worker.on('message', ([first, tally]: [number | undefined, Tally]) => {
+    awaited.get(first)?.resolve(tally);
+    awaited.delete(first);
+  });
   worker.on('error', (cause: Error) => {
     failure = new LifeError('device', `a search thread stopped: ${cause.message}`, { cause });
-    for (const { reject } of awaited.splice(0)) reject(failure);
+    for (const { reject } of awaited.values()) reject(failure);
   });
   return {
-    ready: nextMessage<void>(),
+    ready: answerTo(),
     search(batch: Batch): Promise<Tally> {
       worker.postMessage(batch);
-      return nextMessage<Tally>();
+      return answerTo(batch.first);
     },
     stop: (): void => void worker.terminate(),
   };

@@ -2,11 +2,11 @@
 
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Batch } from '../../search/job.js';
-import { openSearcher } from '../../search/searcher.js';
+import { Searcher } from '../../search/searcher.js';
 import { installNodePlatform } from '../platform.js';
 
 installNodePlatform();
 
-const searcher = openSearcher(workerData);
-parentPort?.on('message', ({ first, end }: Batch) => parentPort?.postMessage(searcher.search(first, end)));
-parentPort?.postMessage('ready');
+const searcher = new Searcher(workerData);
+parentPort?.on('message', async (batch: Batch) => parentPort?.postMessage([batch.first, await searcher.search(batch)]));
+parentPort?.postMessage([]);

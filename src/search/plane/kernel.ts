@@ -1,11 +1,13 @@
 // Advances a queue of tiles step by step, a tile in each lane. Each step queues the tiles that its changes reach.
+import { planesFor } from '../../base/planes.js';
 import { compileRule } from '../../circuit/compile.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Scalar, Vector } from '../../kernels/ir/program.js';
 import { type Backend, cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
+import { type Fold, Halo, isFolded, NO_FOLD } from './fold.js';
 import { Lanes } from './lanes.js';
-import { AT, INNER_COLUMNS, ROWS, SPARE_TILE, STEP } from './layout.js';
+import { AT, INNER_COLUMNS, PLANE_STRIDE, ROWS, SPARE_TILE, STEP } from './layout.js';
 import { anyOf, NextQueue } from './next-queue.js';
 
 /**
@@ -13,6 +15,8 @@ import { anyOf, NextQueue } from './next-queue.js';
  * once, and surveys those. `clear` empties the tiles in both planes.
  */
 export const MODE = { envelope: 0, clear: -1 } as const;
+
+const planesOf = (rule: CircuitRule): number[] => [...new Array(planesFor(rule.states)).keys()];
 
 /** Works out generations 1 to `STEP`, with `sideTasks` spread evenly among the rows. */
 function evolve(
@@ -32,23 +36,27 @@ function evolve(
         const cells = lanes.load(generation - 1, row - margin);
         return [vec.add(cells, cells), cells, vec.shr(cells, 1)];
       },
-      readAge: (): Vector[] => [],
-      write(row: number, [cells]: readonly Vector[]): void {
-        lanes.keep(generation, row - margin, cells);
+      readAge: (row: number): Vector[] =>
+        planesOf(rule)
+          .slice(1)
+          .map((plane) => lanes.load(generation - 1, row - margin, plane)),
+      write(row: number, planes: readonly Vector[]): void {
+        for (const [plane, cells] of planes.entries()) lanes.keep(generation, row - margin, cells, plane);
         for (rowsDone++; tasksDone * allRows < sideTasks.length * rowsDone; tasksDone++) sideTasks[tasksDone]();
       },
     });
   }
 }
 
-/** Writes the step's last generation to a plane, and returns the changes in each four rows. */
-function writeResult({ vec }: KernelBuilder, lanes: Lanes, plane: Scalar): Vector[] {
+/** Writes the step's last generation to one copy, and returns the changes in each four rows. */
+function writeResult({ vec }: KernelBuilder, lanes: Lanes, copy: Scalar, planes: readonly number[]): Vector[] {
   const quads: Vector[] = [];
-  lanes.scatter(plane, (row) => {
-    const [cells, old] = [lanes.load(STEP, row), lanes.load(0, row)];
-    quads[row >> 2] = row % 4 === 0 ? vec.xor(cells, old) : vec.orDifference(quads[row >> 2], cells, old);
-    return cells;
-  });
+  for (const plane of planes)
+    lanes.scatter(copy, plane, (row) => {
+      const [cells, old, sum] = [lanes.load(STEP, row, plane), lanes.load(0, row, plane), quads[row >> 2]];
+      quads[row >> 2] = sum ? vec.orDifference(sum, cells, old) : vec.xor(cells, old);
+      return cells;
+    });
   return quads;
 }
 
@@ -65,12 +73,12 @@ function survey(k: KernelBuilder, offset: Scalar, rowAt: (row: number) => Vector
   vec.store(offset, 4 * AT.surveyedRows, rows);
 }
 
-function clearTiles(k: KernelBuilder, queue: Scalar, end: Scalar): void {
+function clearTiles(k: KernelBuilder, queue: Scalar, end: Scalar, planes: readonly number[]): void {
   k.range(queue, end, 4, (entry) => {
     const tile = k.int.mul(k.int.load(entry), 4 * ROWS);
-    for (const plane of [AT.planeA, AT.planeB])
+    for (const start of planes.flatMap((plane) => [AT.planeA, AT.planeB].map((copy) => copy + plane * PLANE_STRIDE)))
       for (let offset = 0; offset < 4 * ROWS; offset += k.target.vectorBytes)
-        k.vec.store(tile, 4 * plane + offset, k.vec.zero());
+        k.vec.store(tile, 4 * start + offset, k.vec.zero());
   });
   k.return(0);
 }
@@ -80,34 +88,41 @@ function clearTiles(k: KernelBuilder, queue: Scalar, end: Scalar): void {
  * and planes are word addresses, and change roles after each step. The last step's changes are surveyed, and the
  * length of its queue is left at `AT.surveyedLength`. The result is the length of the next queue.
  */
-export function soupKernel(backend: Backend, rule: CircuitRule): Kernel {
-  return cachedKernel(backend, `soups ${rule.digest}`, () =>
+export function soupKernel(backend: Backend, rule: CircuitRule, fold: Fold = NO_FOLD): Kernel {
+  const planes = planesOf(rule);
+  return cachedKernel(backend, `soups ${rule.digest} ${Object.values(fold)}`, () =>
     defineKernel(backend, (k, [queueAt, length, spareAt, planeAt, task]) => {
       const { int, vec } = k;
       const [queue, spare, source] = [queueAt, spareAt, planeAt].map((word) => k.variable(int.shl(word, 2)));
       const end = k.variable(int.add(queue, int.shl(length, 2)));
       const steps = k.variable(task);
-      k.if(is(task, 'eq', MODE.clear), () => clearTiles(k, queue, end));
+      k.if(is(task, 'eq', MODE.clear), () => clearTiles(k, queue, end, planes));
       k.loop(() => {
         const target = int.sub(4 * (AT.planeA + AT.planeB), source);
-        const nextQueue = new NextQueue(k, spare);
+        const nextQueue = new NextQueue(k, spare, isFolded(fold));
         vec.store(end, 0, vec.constant(SPARE_TILE));
         int.store(0, 4 * AT.surveyedLength, int.shr(int.sub(end, queue), 2));
         k.range(queue, end, backend.vectorBytes, (entry) => {
           const lanes = new Lanes(k, entry);
-          const changesAt = (row: number): Vector => vec.xor(lanes.load(0, row), lanes.load(STEP, row));
+          const changesAt = (row: number): Vector =>
+            planes.map((plane) => vec.xor(lanes.load(0, row, plane), lanes.load(STEP, row, plane))).reduce(vec.or);
           const envelopeAt = (row: number): Vector =>
-            Array.from({ length: STEP }, (_, generation) => lanes.load(generation, row)).reduce(vec.or);
-          lanes.gather(source);
+            planes
+              .flatMap((plane) => Array.from({ length: STEP }, (_, generation) => lanes.load(generation, row, plane)))
+              .reduce(vec.or);
+          for (const plane of planes) lanes.gather(source, plane);
           evolve(k, rule, lanes, nextQueue.share());
-          nextQueue.wake(entry, writeResult(k, lanes, target));
+          nextQueue.wake(entry, writeResult(k, lanes, target, planes));
           k.if(is(steps, 'eq', 1), () => survey(k, int.sub(entry, queue), changesAt));
           k.if(is(steps, 'eq', MODE.envelope), () => {
-            lanes.scatter(target, envelopeAt);
+            lanes.scatter(target, 0, envelopeAt);
             survey(k, int.sub(entry, queue), envelopeAt);
           });
         });
-        k.assign(end, nextQueue.finish());
+        nextQueue.finish();
+        if (isFolded(fold))
+          k.if(is(steps, 'gt', 0), () => new Halo(k, fold, planes.length, source, target).renew(queue, end, nextQueue));
+        k.assign(end, nextQueue.queued);
         const finished = k.variable(queue);
         k.assign(queue, spare);
         k.assign(spare, finished);

@@ -14,7 +14,8 @@
 //     n-H  |-----| n+H+1
 //          | n+1 |
 //
-// There are two copies of the plane, one step apart. A tile that is not queued is the same in both.
+// There are two copies of the plane, one step apart. A tile that is not queued is the same in both. The ages of a
+// Generations rule lie in further such pairs, `PLANE_STRIDE` apart.
 
 /** The generations in a step, and so the cells of margin that a tile needs. */
 export const STEP = 4;
@@ -28,6 +29,7 @@ export const INNER_COLUMNS = ((1 << COLUMNS) - 1) << STEP;
 /** It is even, so that every region has the same brickwork. */
 export const REGION_STRIPS = 96;
 export const REGION_SIDE = REGION_STRIPS * COLUMNS;
+export const CENTRE = REGION_SIDE / 2;
 const H = REGION_SIDE / ROWS;
 export const STRIP_WORDS = REGION_SIDE + ROWS / 2;
 export const REGIONS = 12;
@@ -40,13 +42,16 @@ export const SPARE_TILE = H + 1;
 
 const TILES = (REGIONS * REGION_STRIPS * STRIP_WORDS) / ROWS;
 const MOST_LANES = 16;
+const MOST_PLANES = 9;
+/** A tile with a negative stamp is never queued. */
+export const BLOCKED = -1;
 /** A queue has room for every tile, and for padding. */
 const QUEUE_WORDS = TILES + MOST_LANES;
 
 /** The parts of the arena, and their sizes in words. */
 const PARTS = {
   /** The generations of the vector of tiles in hand. */
-  rows: (STEP + 1) * 32 * MOST_LANES,
+  rows: MOST_PLANES * (STEP + 1) * 32 * MOST_LANES,
   /** Which neighbours each of those tiles wakes, and for each such set the numbers to add. */
   reached: MOST_LANES,
   spread: 8 << NEIGHBOURS.length,
@@ -55,6 +60,8 @@ const PARTS = {
   /** The number of the latest step, and for each tile that of the step which last queued it, or 0. */
   stamp: 1,
   stamps: TILES,
+  /** For each tile, the seams that it lies on: see fold.ts. */
+  seams: TILES,
   woken: NEIGHBOURS.length * TILES + MOST_LANES,
   queueA: QUEUE_WORDS,
   queueB: QUEUE_WORDS,
@@ -81,3 +88,4 @@ function layOut(): Record<keyof typeof PARTS, number> {
 
 /** Where each part starts, in words. */
 export const AT = layOut();
+export const PLANE_STRIDE = AT.end - AT.planeA;

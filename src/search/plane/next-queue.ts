@@ -26,11 +26,12 @@ export class NextQueue {
   /** Byte addresses: the woken list's first entry that was not looked at, its end, and the queue's end. */
   private readonly unread: Scalar;
   private readonly woken: Scalar;
-  private readonly queued: Scalar;
+  readonly queued: Scalar;
 
   constructor(
     private readonly k: KernelBuilder,
     queue: Scalar,
+    private readonly hasBlockedTiles: boolean,
   ) {
     const { int } = k;
     this.stamp = int.add(int.and(int.load(0, 4 * AT.stamp), 0xfffffff), 1);
@@ -71,16 +72,16 @@ export class NextQueue {
     return Array.from({ length: count }, (_, index) => () => this.queue(k.int.load(first, 4 * index)));
   }
 
-  /** Queues the rest, and returns the queue's end. */
-  finish(): Scalar {
+  /** Queues the rest of the woken list. */
+  finish(): void {
     this.k.range(this.unread, this.woken, 4, (at) => this.queue(this.k.int.load(at)));
-    return this.queued;
   }
 
-  private queue(tile: Scalar): void {
-    const { k, stamp, queued } = this;
+  queue(tile: Scalar): void {
+    const { k, queued } = this;
     const { int } = k;
     const last = int.load(int.shl(tile, 2), 4 * AT.stamps);
+    const stamp = this.hasBlockedTiles ? int.select(is(last, 'lt', 0), last, this.stamp) : this.stamp;
     int.store(int.shl(tile, 2), 4 * AT.stamps, stamp);
     int.store(queued, 0, tile);
     k.assign(queued, int.select(is(last, 'eq', stamp), queued, int.add(queued, 4)));

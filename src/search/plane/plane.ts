@@ -1,11 +1,14 @@
 import type { Cell } from '../../analysis/objects/shape.js';
-import { lowestBit } from '../../base/bits.js';
+import { highestBit, lowestBit } from '../../base/bits.js';
+import { codeOfState, planesFor, stateOfCode } from '../../base/planes.js';
 import { Arena } from '../../kernels/runtime/arena.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { type Area, greater, grown, lesser } from '../soup/area.js';
+import { mirroredHalves } from '../soup/soups.js';
+import { type Fold, writeSeamTables } from './fold.js';
 import { MODE, soupKernel } from './kernel.js';
-import { AT, COLUMNS, INTERVAL, ROWS, STEP, STRIP_WORDS } from './layout.js';
+import { AT, BLOCKED, COLUMNS, INNER_COLUMNS, INTERVAL, PLANE_STRIDE, ROWS, STEP, STRIP_WORDS } from './layout.js';
 import { writeQueueTables } from './next-queue.js';
 
 export const stripOf = (x: number): number => (x / COLUMNS) | 0;
@@ -17,6 +20,14 @@ export const tileAt = (strip: number, y: number): number => ((strip * STRIP_WORD
 const columnsIn = ({ left, right }: Area, strip: number): number =>
   (((2 << lesser(right - strip * COLUMNS, COLUMNS - 1)) - 1) & (-1 << greater(left - strip * COLUMNS, 0))) << STEP;
 
+/** Its sign bit tells `clearTiles` to block the tile again. */
+const BLOCKED_AND_LISTED = -2;
+
+function reversed(word: number): number {
+  const halves = mirroredHalves(word);
+  return (halves << 16) | (halves >>> 16);
+}
+
 /** The plane that holds the regions (see layout.ts). Its callers keep every live cell away from the regions' edges. */
 export class Plane {
   readonly words: Int32Array;
@@ -25,16 +36,21 @@ export class Plane {
   before = AT.planeB;
   /** The word address of the queue that the last step worked through. */
   surveyed = AT.queueB;
+  readonly planes: number;
+  /** How many tiles are listed at `AT.ash`. */
+  ashTiles = 0;
   private queue = AT.queueA;
   private length = 0;
   private readonly arena: Arena;
   private readonly call: KernelFunction;
 
-  constructor(backend: Backend, rule: CircuitRule) {
-    this.arena = new Arena(4 * AT.end, { backend });
+  constructor(backend: Backend, rule: CircuitRule, fold: Fold) {
+    this.planes = planesFor(rule.states);
+    this.arena = new Arena(4 * (AT.planeA + this.planes * PLANE_STRIDE), { backend });
     this.words = this.arena.words;
-    this.call = soupKernel(backend, rule).bind(this.arena);
+    this.call = soupKernel(backend, rule, fold).bind(this.arena);
     writeQueueTables(this.words);
+    writeSeamTables(this.words, fold);
     this.words[AT.stamp] = 1;
   }
 
@@ -54,6 +70,7 @@ export class Plane {
     const { words } = this;
     for (let strip = stripOf(area.left - STEP); strip <= stripOf(area.right + STEP); strip++)
       for (let tile = tileAt(strip, area.top - STEP); tile <= tileAt(strip, area.bottom + STEP); tile++) {
+        if (words[AT.stamps + tile] === BLOCKED) continue;
         if (words[AT.stamps + tile] !== words[AT.stamp]) words[this.queue + this.length++] = tile;
         words[AT.stamps + tile] = words[AT.stamp];
       }
@@ -73,73 +90,142 @@ export class Plane {
     this.length = end - queue;
   }
 
-  /** Lists the area's tiles that were ever queued at `AT.ash`, forgets that they were, and returns their number. */
-  takeTouchedTiles(area: Area): number {
+  /** Lists the area's tiles that were ever queued at `AT.ash`. It holds none that is blocked. */
+  listTouchedTiles(area: Area): void {
     const { words } = this;
     let count = 0;
     for (let strip = stripOf(area.left), last = stripOf(area.right); strip <= last; strip++)
       for (let tile = tileAt(strip, area.top), end = tileAt(strip, area.bottom); tile <= end; tile++) {
         words[AT.ash + count] = tile;
         count += -words[AT.stamps + tile] >>> 31;
-        words[AT.stamps + tile] = 0;
       }
-    return count;
+    this.ashTiles = count;
   }
 
-  /** Overwrites `before`, in the tiles at `AT.ash`, with the cells that live at some time in a step, and surveys them. */
-  traceEnvelope(tiles: number): void {
+  /**
+   * Draws an image of the listed tiles' cells, from row `top` down, and lists the tiles in which it can do anything.
+   * A coordinate and its image add up to `sumX` or `sumY`; with 0, it stays as it is.
+   */
+  drawImages(sumX: number, sumY: number, top: number): void {
+    const { words } = this;
+    for (let index = this.ashTiles - 1; index >= 0; index--) {
+      const word = words[AT.ash + index] * ROWS;
+      const strip = (word / STRIP_WORDS) | 0;
+      const first = word - strip * STRIP_WORDS;
+      const x = sumX ? sumX - strip * COLUMNS - COLUMNS + 1 : strip * COLUMNS;
+      let columns = 0;
+      let rows = 0;
+      for (let plane = 0; plane < this.planes; plane++)
+        for (let row = greater(0, top - first); row < ROWS; row++) {
+          const own = words[this.now + plane * PLANE_STRIDE + word + row];
+          if (own === 0) continue;
+          const cells = (sumX ? reversed(own) : own) >> STEP;
+          this.drawRow(x, sumY ? sumY - first - row : first + row, cells, 1 << plane);
+          columns |= cells;
+          rows |= 1 << row;
+        }
+      if (rows === 0) continue;
+      const [upper, lower] = [first + lowestBit(rows), first + highestBit(rows)];
+      const [from, to] = sumY ? [sumY - lower, sumY - upper] : [upper, lower];
+      this.listTiles(x + lowestBit(columns) - STEP, from - STEP, x + highestBit(columns) + STEP, to + STEP);
+    }
+  }
+
+  /**
+   * Overwrites `before`, in the listed tiles, with the cells that live at some time in a step, and surveys them.
+   * False if the step changes any.
+   */
+  traceEnvelope(): boolean {
+    const { words, surveyed } = this;
     // The stamp has to go on standing for the queue.
-    const stamp = this.words[AT.stamp];
-    this.call(AT.ash, tiles, this.surveyed, this.now, MODE.envelope);
-    this.words[AT.stamp] = stamp;
+    const stamp = words[AT.stamp];
+    const woken = this.call(AT.ash, this.ashTiles, surveyed, this.now, MODE.envelope);
+    words[AT.stamp] = stamp;
+    for (let index = 0; index < woken; index++) words[AT.stamps + words[surveyed + index]] = 0;
+    return woken === 0;
   }
 
-  /** Empties the tiles at `AT.ash`. */
-  clearTiles(tiles: number): void {
-    this.call(AT.ash, tiles, this.surveyed, this.now, MODE.clear);
+  /** Empties the listed tiles, and forgets that they were queued. */
+  clearTiles(): void {
+    const { words } = this;
+    this.call(AT.ash, this.ashTiles, this.surveyed, this.now, MODE.clear);
+    for (let index = 0; index < this.ashTiles; index++) {
+      const at = AT.stamps + words[AT.ash + index];
+      words[at] >>= 31;
+    }
   }
 
-  /** Copies 24 columns, at least, from `left` on, of `height` rows, from one copy of the plane. */
-  readRows(copy: number, left: number, top: number, height: number, into: Int32Array): void {
-    const strip = stripOf(left);
-    const at = copy + strip * STRIP_WORDS + top;
-    for (let row = 0; row < height; row++) into[row] = readRow(this.words, at + row, left - strip * COLUMNS);
+  /** Empties, in both copies, the whole words that an area touches. */
+  wipe(area: Area): void {
+    for (let plane = 0; plane < this.planes; plane++)
+      for (let strip = stripOf(area.left); strip <= stripOf(area.right); strip++) {
+        const start = plane * PLANE_STRIDE + strip * STRIP_WORDS;
+        this.words.fill(0, AT.planeA + start + area.top, AT.planeA + start + area.bottom + 1);
+        this.words.fill(0, AT.planeB + start + area.top, AT.planeB + start + area.bottom + 1);
+      }
   }
 
   isEmpty(area: Area): boolean {
     const { words } = this;
     for (let strip = stripOf(area.left), last = stripOf(area.right); strip <= last; strip++) {
-      const start = this.now + strip * STRIP_WORDS;
       let cells = 0;
-      for (let at = start + area.top, end = start + area.bottom; at <= end; at++) cells |= words[at];
+      for (let plane = 0; plane < this.planes; plane++) {
+        const start = this.now + plane * PLANE_STRIDE + strip * STRIP_WORDS;
+        for (let at = start + area.top, end = start + area.bottom; at <= end; at++) cells |= words[at];
+      }
       if (cells & columnsIn(area, strip)) return false;
     }
     return true;
   }
 
   cellsIn(area: Area): Cell[] {
+    const { words, planes } = this;
     const cells: Cell[] = [];
     for (let strip = stripOf(area.left); strip <= stripOf(area.right); strip++) {
       const columns = columnsIn(area, strip);
-      for (let y = area.top; y <= area.bottom; y++)
-        for (let bits = this.words[this.now + strip * STRIP_WORDS + y] & columns; bits; bits &= bits - 1)
-          cells.push({ x: strip * COLUMNS + lowestBit(bits) - STEP, y, state: 1 });
+      for (let y = area.top; y <= area.bottom; y++) {
+        const at = this.now + strip * STRIP_WORDS + y;
+        let bits = 0;
+        for (let plane = 0; plane < planes; plane++) bits |= words[at + plane * PLANE_STRIDE] & columns;
+        for (; bits; bits &= bits - 1) {
+          const bit = lowestBit(bits);
+          let code = 0;
+          for (let plane = 0; plane < planes; plane++) code |= ((words[at + plane * PLANE_STRIDE] >> bit) & 1) << plane;
+          cells.push({ x: strip * COLUMNS + bit - STEP, y, state: stateOfCode(code) });
+        }
+      }
     }
     return cells;
   }
 
   erase(copy: number, area: Area): void {
-    for (let strip = stripOf(area.left); strip <= stripOf(area.right); strip++) {
-      const kept = ~columnsIn(area, strip);
-      for (let y = area.top; y <= area.bottom; y++) this.words[copy + strip * STRIP_WORDS + y] &= kept;
-    }
+    for (let plane = 0; plane < this.planes; plane++)
+      for (let strip = stripOf(area.left); strip <= stripOf(area.right); strip++) {
+        const start = copy + plane * PLANE_STRIDE + strip * STRIP_WORDS;
+        const kept = ~columnsIn(area, strip);
+        for (let y = area.top; y <= area.bottom; y++) this.words[start + y] &= kept;
+      }
   }
 
   draw(cells: readonly Cell[]): void {
-    for (const { x, y } of cells) {
-      const strip = stripOf(x);
-      this.words[this.now + strip * STRIP_WORDS + y] |= 1 << (x - strip * COLUMNS + STEP);
+    for (const { x, y, state } of cells) this.drawRow(x, y, 1, codeOfState(state));
+  }
+
+  /** Draws up to 24 cells, with bit 0 at x, in the planes that are bits of `code`. */
+  drawRow(x: number, y: number, cells: number, code: number): void {
+    const strip = stripOf(x);
+    const skip = x - strip * COLUMNS;
+    for (let rest = code, at = this.now + strip * STRIP_WORDS + y; rest !== 0; rest >>= 1, at += PLANE_STRIDE) {
+      if (!(rest & 1)) continue;
+      this.words[at] |= (cells << (STEP + skip)) & INNER_COLUMNS;
+      this.words[at + STRIP_WORDS] |= (cells >> (COLUMNS - skip)) << STEP;
     }
+  }
+
+  /** Whether a cell is set in the first plane of one copy. */
+  has(copy: number, x: number, y: number): boolean {
+    const strip = stripOf(x);
+    return ((this.words[copy + strip * STRIP_WORDS + y] >> (STEP + x - strip * COLUMNS)) & 1) === 1;
   }
 
   /** Whether the cells in an area and those around it are too far apart to have affected each other in a step. */
@@ -155,6 +241,18 @@ export class Plane {
 
   dispose(): void {
     this.arena.release();
+  }
+
+  /** Adds to the list the tiles of a rectangle that are not on it. */
+  private listTiles(left: number, top: number, right: number, bottom: number): void {
+    const { words } = this;
+    for (let strip = stripOf(left); strip <= stripOf(right); strip++)
+      for (let tile = tileAt(strip, top); tile <= tileAt(strip, bottom); tile++) {
+        const stamp = words[AT.stamps + tile];
+        if (stamp !== 0 && stamp !== BLOCKED) continue;
+        words[AT.ash + this.ashTiles++] = tile;
+        words[AT.stamps + tile] = stamp === BLOCKED ? BLOCKED_AND_LISTED : words[AT.stamp];
+      }
   }
 }
 

@@ -4,7 +4,7 @@ import { moves, traceOrbit } from '../../analysis/objects/orbit.js';
 import { cellsOf, shapeOf } from '../../analysis/objects/shape.js';
 import { REACH } from '../../analysis/objects/track.js';
 import { highestBit, lowestBit } from '../../base/bits.js';
-import { AT, COLUMNS, ROWS, STEP, STRIP_WORDS } from '../plane/layout.js';
+import { AT, COLUMNS, PLANE_STRIDE, ROWS, STEP, STRIP_WORDS } from '../plane/layout.js';
 import { clearInRow, type Plane, readRow } from '../plane/plane.js';
 import { cellsOfRows, RowCache } from './row-cache.js';
 
@@ -29,25 +29,29 @@ const bytesOf = (word: number): Int32Array => Int32Array.of(0, 8, 16, 24).map((s
  * piece runs alone as it does in the ash, unless that leads to a birth outside its envelope.
  */
 export class AshReader {
-  /** The key is the envelope's rows, then the cells'. */
-  private readonly clusters = new RowCache((key, length) => this.classify(key, key.subarray(length / 2), length / 2));
+  /** The key is the envelope's rows, then the cells' in each plane. */
+  private readonly clusters = new RowCache((key, length) => {
+    const height = length / (1 + this.plane.planes);
+    return this.classify(key, key.subarray(height), height);
+  });
   /** The key is the envelope, then the cells, each with a byte for a row. */
   private readonly smallPieces = new RowCache((key) => this.classify(bytesOf(key[0]), bytesOf(key[1]), 4));
-  private readonly key = new Int32Array(2 * WINDOW_ROWS);
+  private readonly key: Int32Array;
   /** By window row. All zeros between clusters. */
   private readonly cluster = new Int32Array(WINDOW_ROWS);
 
   constructor(
     private readonly plane: Plane,
     private readonly classifier: Classifier,
-  ) {}
+  ) {
+    this.key = new Int32Array((1 + plane.planes) * WINDOW_ROWS);
+  }
 
-  /** The objects in the tiles at `AT.ash`, or undefined if the slow census is needed. It uses up the plane's `before`. */
-  read(tiles: number): AshObject[] | undefined {
-    const { words, before } = this.plane;
+  /** The objects in the listed tiles, or undefined if the slow census is needed. It uses up their traced envelope. */
+  read(): AshObject[] | undefined {
+    const { words, before, planes, ashTiles } = this.plane;
     const found: AshObject[] = [];
-    this.plane.traceEnvelope(tiles);
-    for (let index = 0; index < tiles; index++) {
+    for (let index = 0; index < ashTiles; index++) {
       const start = before + words[AT.ash + index] * ROWS;
       for (let rows = words[AT.surveyedRows + index]; rows !== 0; rows &= rows - 1) {
         for (const at = start + lowestBit(rows); words[at] !== 0; ) {
@@ -55,7 +59,7 @@ export class AshReader {
           const window = at - (STRIP_WORDS & (column >> 31));
           const skip = column + (COLUMNS & (column >> 31));
           const objects =
-            this.takeSmallPiece(window, skip) ??
+            (planes === 1 ? this.takeSmallPiece(window, skip) : undefined) ??
             this.takeCluster(window - MIDDLE_ROW, skip, false) ??
             this.takeCluster(window - MIDDLE_ROW, skip, true);
           if (!objects) return undefined;
@@ -104,7 +108,7 @@ export class AshReader {
   /** Finds the island of the window's middle cell, or with `wide` all that is linked to it by steps within reach. */
   private takeCluster(window: number, skip: number, wide: boolean): Objects {
     const { cluster, key } = this;
-    const { words, now, before } = this.plane;
+    const { words, now, before, planes } = this.plane;
     cluster[MIDDLE_ROW] = 1 << MIDDLE_COLUMN;
     let top = MIDDLE_ROW;
     let bottom = MIDDLE_ROW;
@@ -132,9 +136,10 @@ export class AshReader {
     const height = bottom - top + 1;
     for (let row = top; row <= bottom; row++) {
       key[row - top] = cluster[row] >> shift;
-      key[height + row - top] = (readRow(words, window + row - before + now, skip) & cluster[row]) >> shift;
+      for (let plane = 0, at = window + row - before + now; plane < planes; plane++, at += PLANE_STRIDE)
+        key[(plane + 1) * height + row - top] = (readRow(words, at, skip) & cluster[row]) >> shift;
     }
-    const objects = this.clusters.get(key, 2 * height);
+    const objects = this.clusters.get(key, (1 + planes) * height);
     for (let row = top; row <= bottom; row++) {
       if (objects) clearInRow(words, window + row, skip, cluster[row]);
       cluster[row] = 0;
@@ -143,7 +148,7 @@ export class AshReader {
   }
 
   private classify(envelope: Int32Array, cells: Int32Array, height: number): Objects {
-    const orbit = traceOrbit(shapeOf(cellsOfRows(cells, height)), this.classifier.rule, STEP);
+    const orbit = traceOrbit(shapeOf(cellsOfRows(cells, height, this.plane.planes)), this.classifier.rule, STEP);
     const inside = orbit.shapes.every((shape) =>
       cellsOf(shape).every(({ x, y }) => x >= 0 && y >= 0 && y < height && (envelope[y] >> x) & 1),
     );

@@ -35,7 +35,7 @@ export class EscapingShip {
     const age = generation - this.lifted;
     const cycles = Math.floor(age / period);
     const [left, top] = [(this.x + cycles * dx) | 0, (this.y + cycles * dy) | 0];
-    return this.ship.phases[age % period].map(({ x, y }) => ({ x: left + x, y: top + y, state: 1 }));
+    return this.ship.phases[age % period].map(({ x, y, state }) => ({ x: left + x, y: top + y, state }));
   }
 
   /** All that lies within `margin` of it at some time from generation `from` to `to`. */

@@ -3,6 +3,7 @@ import type { Plane } from '../plane/plane.js';
 import type { Activity } from './activity.js';
 import type { Area } from './area.js';
 import { EscapingShip } from './escaping-ship.js';
+import type { Seams } from './seams.js';
 import type { Ship } from './ships.js';
 
 /** The ships lifted out of one soup. No two of them ever meet, and each has a lease. */
@@ -15,6 +16,7 @@ export class EscapingShips {
     private readonly plane: Plane,
     private readonly activity: Activity,
     private readonly used: Area,
+    private readonly seams: Seams,
     private readonly admit: (area: Area) => boolean,
   ) {}
 
@@ -32,6 +34,7 @@ export class EscapingShips {
   lift(ships: readonly Ship[], area: Area, index: number, generation: number): boolean {
     const { plane, lifted } = this;
     const before = lifted.length;
+    for (const { track } of ships) if (!this.seams.staysClear(area, track.vx, track.vy)) return false;
     let lifts = true;
     plane.erase(plane.now, area);
     for (const found of ships) {
@@ -74,11 +77,24 @@ export class EscapingShips {
     return true;
   }
 
+  /** Whether the ships fly on for ever, if nothing happens outside the busy areas. */
+  avoid(busy: readonly Area[], generation: number): boolean {
+    return this.lifted.every(
+      (ship) =>
+        ship.clearRun(this.plane, this.used, generation, Infinity) === Infinity &&
+        busy.every((area) => !everMeet(ship.track, { ...area, vx: 0, vy: 0 }, generation)),
+    );
+  }
+
   private lease(ship: EscapingShip, generation: number, ownArea: number): boolean {
     const { activity } = this;
     let safe = Infinity;
-    for (let index = 0; index < activity.count; index++)
-      if (index !== ownArea) safe = Math.min(safe, ship.headStart(activity.areas[index], generation));
+    for (let index = 0; index < activity.count; index++) {
+      if (index === ownArea) continue;
+      safe = Math.min(safe, ship.headStart(activity.areas[index], generation));
+      // A mirror image is never the nearer one.
+      if (this.seams.turns) safe = Math.min(safe, ship.headStart(this.seams.across(activity.areas[index]), generation));
+    }
     ship.leaseEnd = generation + ship.clearRun(this.plane, this.used, generation, safe);
     if (ship.leaseEnd === generation) return false;
     this.nextRenewal = Math.min(this.nextRenewal, ship.leaseEnd);

@@ -2,6 +2,7 @@ import { INTERVAL, STEP } from '../plane/layout.js';
 import type { Activity } from './activity.js';
 import { type Area, include, isNear } from './area.js';
 import type { EscapingShip } from './escaping-ship.js';
+import type { Seams } from './seams.js';
 
 const ENTRY_WORDS = 5;
 
@@ -37,12 +38,12 @@ export class ActivityLog {
   }
 
   /** The first look from which all activity was that of escaping ships, or of what oscillated after `periodicFrom`. */
-  lifespan(escaping: readonly EscapingShip[], periodicFrom: number): number {
+  lifespan(escaping: readonly EscapingShip[], periodicFrom: number, seams: Seams): number {
     const oscillators: Area[] = [];
     for (let at = this.length - ENTRY_WORDS; at >= 0; at -= ENTRY_WORDS) {
       const [generation, left, top, right, bottom] = this.entries.slice(at, at + ENTRY_WORDS);
       const area = { left, top, right, bottom };
-      const ships = escaping.map((ship) => ship.sweep(generation - STEP, generation, 0));
+      const ships = seams.unfoldAreas(escaping.map((ship) => ship.sweep(generation - STEP, generation, 0)));
       if (generation > periodicFrom) oscillators.push(area);
       else if (!isMadeOf(area, [...ships, ...oscillators])) return generation + INTERVAL;
     }

@@ -4,8 +4,8 @@ import { type Motion, moves } from '../../analysis/objects/orbit.js';
 import { type Cell, cellsOf } from '../../analysis/objects/shape.js';
 import { type Track, trackOf } from '../../analysis/objects/track.js';
 import { highestBit, lowestBit } from '../../base/bits.js';
-import { STEP } from '../plane/layout.js';
-import type { Plane } from '../plane/plane.js';
+import { COLUMNS, PLANE_STRIDE, STEP, STRIP_WORDS } from '../plane/layout.js';
+import { type Plane, readRow, stripOf } from '../plane/plane.js';
 import type { Area } from './area.js';
 import { cellsOfRows, RowCache } from './row-cache.js';
 
@@ -28,29 +28,35 @@ const LARGEST_SHIP = 40 * 40;
 
 /** Tells whether the cells in an area, on their own, are ships. */
 export class ShipFinder {
-  private readonly cache = new RowCache((rows, height) => this.shipsAmong(cellsOfRows(rows, height), STEP));
+  private readonly cache = new RowCache((rows, length) =>
+    this.shipsAmong(cellsOfRows(rows, length / this.plane.planes, this.plane.planes), STEP),
+  );
+  private readonly key: Int32Array;
   private readonly now = new Int32Array(SMALL_SIDE);
   private readonly before = new Int32Array(SMALL_SIDE);
 
   constructor(
     private readonly plane: Plane,
     private readonly classifier: Classifier,
-  ) {}
+  ) {
+    this.key = new Int32Array(plane.planes * SMALL_SIDE);
+  }
 
   /** Finds the small ships whose period divides a step: the plane's two copies show them in two places. */
   quickly({ left, top, right, bottom }: Area): Ships {
     const { now, before, plane } = this;
     const height = bottom - top + 1;
     const columns = (2 << (right - left)) - 1;
-    plane.readRows(plane.now, left, top, height, now);
-    plane.readRows(plane.before, left, top, height, before);
+    const strip = stripOf(left);
+    const skip = left - strip * COLUMNS;
+    const at = strip * STRIP_WORDS + top;
     let columnsNow = 0;
     let columnsBefore = 0;
     let rowsNow = 0;
     let rowsBefore = 0;
     for (let row = 0; row < height; row++) {
-      now[row] &= columns;
-      before[row] &= columns;
+      now[row] = readRow(plane.words, plane.now + at + row, skip) & columns;
+      before[row] = readRow(plane.words, plane.before + at + row, skip) & columns;
       columnsNow |= now[row];
       columnsBefore |= before[row];
       rowsNow |= (-now[row] >>> 31) << row;
@@ -63,12 +69,16 @@ export class ShipFinder {
     for (let row = highestBit(rowsNow) - topNow; row >= 0; row--)
       if (now[topNow + row] >> lowestBit(columnsNow) !== before[topBefore + row] >> lowestBit(columnsBefore))
         return undefined;
-    return this.cache.get(now, height);
+    for (let index = 0; index < plane.planes; index++)
+      for (let row = 0; row < height; row++)
+        this.key[index * height + row] =
+          readRow(plane.words, plane.now + index * PLANE_STRIDE + at + row, skip) & columns;
+    return this.cache.get(this.key, plane.planes * height);
   }
 
   slowly(area: Area, maxPeriod: number): Ships {
     const cells = this.plane.cellsIn(area).map(({ x, y, state }) => ({ x: x - area.left, y: y - area.top, state }));
-    return this.shipsAmong(cells, maxPeriod);
+    return cells.length > LARGEST_SHIP ? undefined : this.shipsAmong(cells, maxPeriod);
   }
 
   private shipsAmong(cells: readonly Cell[], maxPeriod: number): Ships {

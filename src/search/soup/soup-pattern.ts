@@ -1,14 +1,16 @@
 import { warnOfUnknownOptions } from '../../pattern/option-names.js';
 import { Pattern } from '../../pattern/pattern.js';
-import { type SoupOptions, soupsFrom, wholeNumber } from '../search.js';
-import { cellsOfRows } from './row-cache.js';
-import { SOUP_SIDE, Soups } from './soups.js';
+import { ruleOf } from '../job.js';
+import { planSoups, type SoupOptions, wholeNumber } from '../search.js';
+import { SeededSoups } from './soups.js';
 
-/** The soup that a search with the same seed gives this number. */
+/** The soup that a search with the same seed and symmetry gives this number. */
 export function soupPattern(soup: number | bigint, options: SoupOptions = {}): Pattern {
   warnOfUnknownOptions(options);
-  const { seed, rule } = soupsFrom(options);
+  const { seed, symmetry, ...rule } = planSoups(options);
   const number = wholeNumber("a soup's number", soup);
-  const cells = cellsOfRows(new Soups(seed).rowsOf(number), SOUP_SIDE);
-  return Pattern.fromCells(cells, { rule }).with({ name: `Soup ${number} of seed ${JSON.stringify(seed)}` });
+  const name = `Soup ${number} of seed ${JSON.stringify(seed)}${symmetry === 'C1' ? '' : ` in ${symmetry}`}`;
+  return Pattern.fromCells(new SeededSoups(seed, symmetry).soupAt(number).cells(), { rule: ruleOf(rule) }).with({
+    name,
+  });
 }

@@ -1,15 +1,19 @@
 import { settledObjects } from '../../analysis/objects/census.js';
 import type { AshObject, Classifier } from '../../analysis/objects/classifier.js';
-import { COLUMNS, INTERVAL, REGION_SIDE, STEP, STRIP_WORDS } from '../plane/layout.js';
+import { codeOfState } from '../../base/planes.js';
+import type { Fold } from '../plane/fold.js';
+import { CENTRE, COLUMNS, INTERVAL, ROWS, STEP } from '../plane/layout.js';
 import { type Plane, stripOf } from '../plane/plane.js';
 import { Activity } from './activity.js';
-import { type Area, greater, grown, include, lesser, longerSide } from './area.js';
+import { type Area, greater, grown, include, isNear, lesser, longerSide } from './area.js';
 import type { AshReader } from './ash.js';
 import { EscapingShips } from './escaping-ships.js';
 import { ActivityLog } from './lifespan.js';
+import type { Oscillators } from './oscillators.js';
 import { RepeatHint } from './repeat-hint.js';
+import { Seams } from './seams.js';
 import { type ShipFinder, SMALL_SIDE } from './ships.js';
-import { SOUP_SIDE } from './soups.js';
+import { type Soup, SPAN_CELLS, SPAN_WORDS } from './soup.js';
 
 /** What the regions of a plane share. */
 export interface SoupTools {
@@ -17,13 +21,15 @@ export interface SoupTools {
   readonly classifier: Classifier;
   readonly ash: AshReader;
   readonly ships: ShipFinder;
+  readonly oscillators: Oscillators;
+  readonly fold: Fold;
 }
 
 /** A soup is cut off when it passes any of these. The longest-lived soups of Life use less than half of each. */
 const MOST_GENERATIONS = 2 ** 17;
 const MOST_TILE_STEPS = 2 ** 21;
 const MOST_ESCAPING_SHIPS = 512;
-const CENTRE = REGION_SIDE / 2;
+const MOST_BUSY_TILES = 1024;
 /** Changes further out than this could lead the kernel, or a window on the ash, out of the region. */
 const LIMIT = CENTRE - 4 * COLUMNS;
 
@@ -48,6 +54,7 @@ export class SoupRun {
   private tileSteps = 0;
   /** Holds every cell that has lived, and every tile that was queued. */
   private readonly used: Area = { left: 0, top: 0, right: 0, bottom: 0 };
+  private readonly seams: Seams;
   private readonly escaping: EscapingShips;
   /** How far out something has to get for the next slow test. */
   private nextSlowTest = FAR;
@@ -59,26 +66,39 @@ export class SoupRun {
     private readonly tools: SoupTools,
     private readonly left: number,
   ) {
-    this.escaping = new EscapingShips(tools.plane, this.activity, this.used, (area) => this.admit(area));
+    this.seams = new Seams(tools.fold, left + CENTRE);
+    this.escaping = new EscapingShips(tools.plane, this.activity, this.used, this.seams, (area) => this.admit(area));
   }
 
-  start(soup: number, rows: Int32Array): void {
+  /** False if the soup is too large for a region. */
+  start(number: number, { spans, length, area }: Soup): boolean {
     const { plane } = this.tools;
-    const { used } = this;
-    const word = plane.now + stripOf(this.left + CENTRE) * STRIP_WORDS + CENTRE + STEP;
-    for (let row = 0; row < SOUP_SIDE; row++) plane.words[word + row] = rows[row] << (2 * STEP);
-    used.left = this.left + CENTRE + STEP;
-    used.top = CENTRE + STEP;
-    used.right = used.left + SOUP_SIDE - 1;
-    used.bottom = used.top + SOUP_SIDE - 1;
+    const { used, seams } = this;
+    // A 16×16 soup starts in the middle of a strip.
+    const shift = seams.order === 1 ? STEP : 0;
+    const [originX, originY] = [this.left + CENTRE + shift, CENTRE + shift];
+    if (Math.max(-area.left, -area.top, area.right, area.bottom) > LIMIT - STEP) return false;
+    for (let at = 0; at < length; at += SPAN_WORDS) {
+      const x = originX + spans[at];
+      const y = originY + spans[at + 1];
+      const hidden = greater(0, seams.left - STEP - x);
+      if (hidden < SPAN_CELLS && y >= seams.top - ROWS)
+        plane.drawRow(x + hidden, y, spans[at + 2] >> hidden, codeOfState(spans[at + 3]));
+    }
+    used.left = originX + area.left;
+    used.top = originY + area.top;
+    used.right = originX + area.right;
+    used.bottom = originY + area.bottom;
+    seams.confine(used);
     plane.wake(used);
     this.expect(used);
-    this.soup = soup;
+    this.soup = number;
     this.generation = this.tileSteps = this.period = 0;
     this.nextSlowTest = FAR;
     this.log.reset();
     this.escaping.reset();
     this.repeatHint.reset();
+    return true;
   }
 
   /** Looks at the soup after an interval, with `activity` filled in. True when it has finished and left the region. */
@@ -88,19 +108,18 @@ export class SoupRun {
     this.generation += INTERVAL;
     this.log.note(this.generation, activity);
     this.tileSteps += (activity.tiles * INTERVAL) / STEP;
-    if (this.generation >= MOST_GENERATIONS || this.tileSteps > MOST_TILE_STEPS) return this.finish(undefined);
+    if (this.generation >= MOST_GENERATIONS || this.tileSteps > MOST_TILE_STEPS || activity.tiles > MOST_BUSY_TILES)
+      return this.cutOff();
 
     this.liftSmallShips();
-    if (!this.liftFarShips()) return this.finish(undefined);
-    if (escaping.lifted.length > MOST_ESCAPING_SHIPS || !escaping.renewLeases(this.generation))
-      return this.finish(undefined);
-    if (activity.count === 0 && escaping.hasEscaped) return this.finishQuietAsh();
+    if (!this.liftFarShips()) return this.cutOff();
+    if (escaping.lifted.length > MOST_ESCAPING_SHIPS || !escaping.renewLeases(this.generation)) return this.cutOff();
+    if (activity.count === 0 && escaping.hasEscaped) return this.finish(0, []);
 
     const period = this.repeatHint.note(activity.signature) * INTERVAL;
-    const objects = period > 0 && activity.count > 0 ? this.proveSettled(period) : undefined;
-    if (objects) {
-      this.period = period;
-      return this.finish(objects);
+    if (period > 0 && activity.count > 0) {
+      const busy = this.seams.unfoldAreas(activity.areas.slice(0, activity.count).map((area) => grown(area, 2 * STEP)));
+      if (escaping.avoid(busy, this.generation)) return this.finish(period, busy);
     }
     for (let index = 0; index < activity.count; index++) this.expect(activity.areas[index]);
     return false;
@@ -108,7 +127,7 @@ export class SoupRun {
 
   /** By when the finished soup had stopped doing anything but oscillate and fly. */
   lifespan(): number {
-    return this.log.lifespan(this.escaping.lifted, this.generation - this.period);
+    return this.log.lifespan(this.escaping.lifted, this.generation - this.period, this.seams);
   }
 
   /** Makes room for a ship that comes back, unless it is outside the region. */
@@ -127,6 +146,7 @@ export class SoupRun {
   private expect({ left, top, right, bottom }: Area): void {
     const spread = INTERVAL + STEP;
     include(this.used, left - spread, top - spread, right + spread, bottom + spread);
+    if (this.seams.order > 1) this.seams.confine(this.used);
   }
 
   private liftSmallShips(): void {
@@ -134,7 +154,7 @@ export class SoupRun {
     const { plane, ships } = this.tools;
     for (let index = activity.count - 1; index >= 0; index--) {
       const area = activity.areas[index];
-      const found = longerSide(area) <= SMALL_SIDE ? ships.quickly(area) : undefined;
+      const found = longerSide(area) <= SMALL_SIDE && this.seams.staysClear(area) ? ships.quickly(area) : undefined;
       if (found && plane.hasMoat(area)) this.escaping.lift(found, area, index, generation);
     }
   }
@@ -160,29 +180,45 @@ export class SoupRun {
   private liftConvoy(index: number, maxPeriod: number): boolean {
     const { plane, ships } = this.tools;
     const area = grown(this.activity.areas[index], STEP);
+    const centreX = this.left + CENTRE;
+    if (!this.seams.staysClear(area) || isNear(area, centreX, CENTRE, centreX, CENTRE, 0)) return false;
     const found = longerSide(area) <= LONGEST_CONVOY && plane.hasMoat(area) && ships.slowly(area, maxPeriod);
     return found ? this.escaping.lift(found, area, index, this.generation) : false;
   }
 
-  /** The slow census, for any ash. */
-  private proveSettled(period: number): AshObject[] | undefined {
-    const cells = this.tools.plane.cellsIn(this.used);
-    for (const ship of this.escaping.lifted) cells.push(...ship.cellsAt(this.generation));
-    const longest = this.escaping.lifted.reduce((most, { ship }) => Math.max(most, ship.motion.period), period);
-    return settledObjects(cells, this.tools.classifier, longest);
+  /** Takes the census of a soup that seems to repeat after `period` in the busy areas, and every step elsewhere. */
+  private finish(period: number, busy: readonly Area[]): true {
+    const { plane, ash, oscillators, classifier } = this.tools;
+    const { seams, used, generation } = this;
+    const { lifted } = this.escaping;
+    this.period = period;
+    plane.listTouchedTiles(used);
+    seams.unfold(plane, used);
+    const taken = oscillators.take(busy);
+    const isProved = plane.traceEnvelope() && oscillators.areClear(taken, lifted, generation);
+    let objects = isProved ? ash.read() : undefined;
+    if (objects) {
+      for (const piece of taken) objects.push(...oscillators.objectsOf(piece));
+      for (let image = 0; image < seams.order; image++)
+        for (const { ship } of lifted) for (const object of ship.objects) objects.push(object);
+    } else {
+      for (const { cells } of taken) plane.draw(cells);
+      const cells = [...plane.cellsIn(used), ...lifted.flatMap((ship) => ship.cellsAt(generation))];
+      const longest = lifted.reduce((most, { ship }) => Math.max(most, ship.motion.period), Math.max(STEP, period));
+      objects = settledObjects(seams.unfoldCells(cells), classifier, longest);
+    }
+    return this.leave(objects);
   }
 
-  private finishQuietAsh(): true {
-    const { plane, ash, classifier } = this.tools;
-    const tiles = plane.takeTouchedTiles(this.used);
-    const objects = ash.read(tiles) ?? settledObjects(plane.cellsIn(this.used), classifier, STEP);
-    for (const { ship } of this.escaping.lifted) for (const object of ship.objects) objects?.push(object);
-    return this.finish(objects, tiles);
+  private cutOff(): true {
+    this.tools.plane.listTouchedTiles(this.used);
+    this.seams.wipeHalo(this.tools.plane, this.used);
+    return this.leave(undefined);
   }
 
-  private finish(objects: AshObject[] | undefined, tiles = this.tools.plane.takeTouchedTiles(this.used)): true {
+  private leave(objects: AshObject[] | undefined): true {
     this.objects = objects;
-    this.tools.plane.clearTiles(tiles);
+    this.tools.plane.clearTiles();
     this.tools.plane.unqueue(stripOf(this.used.left), stripOf(this.used.right));
     return true;
   }

@@ -1,32 +1,84 @@
 import { NumberedHash } from './sha256.js';
+import { Soup, type SoupSource, SPAN_CELLS } from './soup.js';
+import { type Symmetry, symmetryNamed } from './symmetry.js';
 
-export const SOUP_SIDE = 16;
+const SIDE = SPAN_CELLS;
 
 /** Mirrors each 16-bit half of a word. */
-function mirrored(word: number): number {
+export function mirroredHalves(word: number): number {
   const pairs = ((word >>> 1) & 0x55555555) | ((word & 0x55555555) << 1);
   const nibbles = ((pairs >>> 2) & 0x33333333) | ((pairs & 0x33333333) << 2);
   const bytes = ((nibbles >>> 4) & 0x0f0f0f0f) | ((nibbles & 0x0f0f0f0f) << 4);
   return ((bytes >>> 8) & 0x00ff00ff) | ((bytes & 0x00ff00ff) << 8);
 }
 
-/** apgsearch's asymmetric soups: the hash of the seed and the soup's number, 16 bits to a row, high bit leftmost. */
-export class Soups {
-  private readonly hash: NumberedHash;
-  private readonly rows = new Int32Array(SOUP_SIDE);
+/** Mirrors 16 rows in their diagonal, by swapping ever smaller blocks. */
+function transpose(rows: Int32Array): void {
+  for (let side = SIDE / 2, mask = 0x00ff; side > 0; side >>= 1, mask ^= mask << side)
+    for (let row = 0; row < SIDE; row = (row + side + 1) & ~side) {
+      const swapped = ((rows[row] >> side) ^ rows[row + side]) & mask;
+      rows[row + side] ^= swapped;
+      rows[row] ^= swapped << side;
+    }
+}
 
-  constructor(seed: string) {
+/** apgsearch's soups: the hash of the seed and the soup's number, 16 bits to a row, high bit leftmost. */
+export class SeededSoups implements SoupSource {
+  private readonly hash: NumberedHash;
+  private readonly symmetry: Symmetry;
+  private readonly soup = new Soup();
+  /** One word a row, bit 0 leftmost. */
+  private readonly square = new Int32Array(SIDE);
+  private readonly transposed = new Int32Array(SIDE);
+
+  constructor(seed: string, symmetry: string) {
     this.hash = new NumberedHash(seed);
+    this.symmetry = symmetryNamed(symmetry);
   }
 
-  /** One word a row, bit 0 leftmost. They are overwritten by the next call. */
-  rowsOf(number: number): Int32Array {
+  soupAt(number: number): Soup {
+    const { square, symmetry } = this;
     const digest = this.hash.digest(number);
     for (let word = 0; word < digest.length; word++) {
-      const two = mirrored(digest[word]);
-      this.rows[2 * word] = two >>> 16;
-      this.rows[2 * word + 1] = two & 0xffff;
+      const two = mirroredHalves(digest[word]);
+      square[2 * word] = two >>> 16;
+      square[2 * word + 1] = two & 0xffff;
     }
-    return this.rows;
+    const soup = this.soup.clear();
+    if (symmetry.generators.length > 0) this.addCopies();
+    else {
+      const { width } = symmetry;
+      for (let row = 0; row < SIDE; row++) soup.add((row * SIDE) % width, ((row * SIDE) / width) | 0, square[row]);
+    }
+    if (symmetry.inflations > 0) this.inflate();
+    return soup;
+  }
+
+  private addCopies(): void {
+    const { square, transposed, symmetry } = this;
+    transposed.set(square);
+    transpose(transposed);
+    for (const copy of symmetry.copies) {
+      const [flipX, flipY] = [copy.includes('x'), copy.includes('y')];
+      for (let y = 0; y < SIDE; y++) {
+        const own = copy[0] === 'S' ? -1 : copy[0] === 'T' ? 0 : copy[0] === 'U' ? -1 << y : ~(-1 << y);
+        const cells = (square[y] & own) | (transposed[y] & ~own);
+        const row = flipY ? symmetry.axes.oddY - 1 - y : y;
+        this.soup.add(flipX ? symmetry.axes.oddX - SIDE : 0, row, flipX ? mirroredHalves(cells) : cells);
+      }
+    }
+  }
+
+  /** An axis through the middle of cells comes to lie at the origin's corner. */
+  private inflate(): void {
+    const { axes, inflations } = this.symmetry;
+    const side = 1 << inflations;
+    const cells = this.soup.cells();
+    const soup = this.soup.clear();
+    const run = Math.min(side, SPAN_CELLS);
+    for (const { x, y } of cells)
+      for (let row = 0; row < side; row++)
+        for (let column = 0; column < side; column += run)
+          soup.add(x * side - (axes.oddX * side) / 2 + column, y * side - (axes.oddY * side) / 2 + row, 2 ** run - 1);
   }
 }

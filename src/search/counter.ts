@@ -1,0 +1,102 @@
+import { INTERVAL } from './plane/layout.js';
+import type { SettledListener } from './soup/regions.js';
+import type { SoupRun } from './soup/soup-run.js';
+import {
+  addLifespan,
+  addSighting,
+  addUnclassified,
+  emptyTally,
+  longLifeIn,
+  rank,
+  type Sightings,
+  sightingsOf,
+} from './tally.js';
+
+/** From these on a soup is notable, as in apgsearch. */
+const METHUSELAH_AGE = 25_000;
+const DIEHARD_AGE = 500;
+const LARGE_ASH = 3000;
+
+const REMEMBERED_SIZES = 4096;
+
+/** What a soup came to on the slow path. */
+export interface Fate {
+  readonly census: Readonly<Record<string, number>>;
+  /** When exactly it settled or died, unless it grows. */
+  readonly age?: number;
+}
+
+/** The cells that an apgcode spells. In Generations, its first two bodies hold the live and the dying ones. */
+function cellsSpelt(apgcode: string): number {
+  if (apgcode[0] !== 'x') return 0;
+  const columns = apgcode
+    .split('_')
+    .slice(1, 3)
+    .join('')
+    .replace(/y.|[wxz]/g, '');
+  return Array.from(columns, (digit) => Number.parseInt(digit, 32).toString(2))
+    .join('')
+    .replaceAll('0', '').length;
+}
+
+/** Makes the tally of one batch. */
+export class Counter implements SettledListener {
+  readonly tally = emptyTally();
+  /** Soups that have settled and may be notable for their age, which is yet to be found. */
+  readonly oldSoups: number[] = [];
+  readonly deadSoups: { soup: number; deadBy: number }[] = [];
+  private readonly kinds = new Map<string, { sightings: Sightings; cells: number }>();
+
+  /** `sizes` remembers `cellsSpelt` from batch to batch. */
+  constructor(
+    private readonly longLife: number,
+    private readonly sizes: Map<string, number>,
+  ) {}
+
+  settled(run: SoupRun): void {
+    const { tally } = this;
+    const { soup, generation, objects = [] } = run;
+    let population = 0;
+    for (let index = 0; index < objects.length; index++) population += this.add(objects[index].apgcode, soup, 1);
+    this.addSoup(soup, population);
+    if (objects.length === 0 && generation >= DIEHARD_AGE) this.deadSoups.push({ soup, deadBy: generation });
+    if (generation + INTERVAL < Math.min(METHUSELAH_AGE, Math.max(this.longLife, longLifeIn(tally)))) return;
+    const generations = run.lifespan();
+    addLifespan(tally, { soup, generations });
+    if (objects.length > 0 && generations >= METHUSELAH_AGE) this.oldSoups.push(soup);
+  }
+
+  /** Without a fate it is unclassified. */
+  addSlowSoup(soup: number, fate: Fate | undefined): void {
+    const counts = Object.entries(fate?.census ?? {});
+    const population = counts.reduce((sum, [apgcode, count]) => sum + this.add(apgcode, soup, count), 0);
+    this.addSoup(soup, fate?.age === undefined ? 0 : population);
+    if (!fate) addUnclassified(this.tally, soup);
+    if (fate?.age === undefined) return;
+    addLifespan(this.tally, { soup, generations: fate.age });
+    this.addAge(soup, fate.age, counts.length === 0);
+  }
+
+  addAge(soup: number, generations: number, dies: boolean): void {
+    if (generations < (dies ? DIEHARD_AGE : METHUSELAH_AGE)) return;
+    rank(dies ? this.tally.diehards : this.tally.methuselahs, [{ soup, generations }]);
+  }
+
+  private addSoup(soup: number, population: number): void {
+    this.tally.soups++;
+    if (population >= LARGE_ASH) rank(this.tally.largeAshes, [{ soup, population }]);
+  }
+
+  /** Gives the objects' cells. */
+  private add(apgcode: string, soup: number, count: number): number {
+    let kind = this.kinds.get(apgcode);
+    if (!kind) {
+      const cells = this.sizes.get(apgcode) ?? cellsSpelt(apgcode);
+      if (this.sizes.size < REMEMBERED_SIZES) this.sizes.set(apgcode, cells);
+      kind = { sightings: sightingsOf(this.tally, apgcode), cells };
+      this.kinds.set(apgcode, kind);
+    }
+    addSighting(kind.sightings, soup, count);
+    return count * kind.cells;
+  }
+}

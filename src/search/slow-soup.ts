@@ -1,0 +1,80 @@
+// The slow path: a soup runs on an ordinary engine, and is looked at as `identify` looks at a pattern.
+import { advance } from '../analysis/advance.js';
+import { classifyIrregularGrowth, FIRST_LOOK } from '../analysis/growth/classify.js';
+import type { Identification } from '../analysis/identify/identification.js';
+import { identifyQuickly } from '../analysis/identify/quick.js';
+import { Subject } from '../analysis/identify/subject.js';
+import { type Patience, watch } from '../analysis/identify/watch.js';
+import { LifeError } from '../base/errors.js';
+import type { Job } from '../engines/engine.js';
+import { cellsFromList } from '../pattern/cell-list.js';
+import { Pattern } from '../pattern/pattern.js';
+import type { Fate } from './counter.js';
+import { INTERVAL, STEP } from './plane/layout.js';
+import type { Soup } from './soup/soup.js';
+
+const LAST_LOOK = 2 ** 17;
+/** Limits on the sum of all generations' populations. They count work and not time, so that results can be repeated. */
+const MOST_CELLS = 1e9;
+const FIRST_LOOK_CELLS = 1e8;
+const TRIAL_CELLS = 1e6;
+/** For each cell of a rule's reach. Soups that settle are smaller when the trial ends. */
+const EXPLODED_CELLS = 2000;
+
+export class SlowSoup {
+  private readonly subject: Subject;
+
+  constructor(soup: Soup, job: Job, signal: AbortSignal) {
+    this.subject = new Subject({ cells: cellsFromList(soup.cells(), job.rule), generation: 0n }, job, 'auto', {
+      signal,
+    });
+  }
+
+  /** Undefined if that stays unknown. */
+  async fate(): Promise<Fate | undefined> {
+    try {
+      for (const isLastLook of [false, true]) {
+        const found = await this.watch(
+          isLastLook
+            ? { generations: LAST_LOOK, cells: MOST_CELLS }
+            : { generations: FIRST_LOOK, cells: FIRST_LOOK_CELLS },
+        );
+        if (found.kind !== 'unknown') return fateOf(found);
+        const { census } = await classifyIrregularGrowth(this.subject, Number(found.generation), isLastLook);
+        if (census) return { census };
+      }
+    } catch (error) {
+      if (!(error instanceof LifeError && (error.code === 'memory' || error.code === 'limit'))) throw error;
+    }
+    return undefined;
+  }
+
+  async explodes(): Promise<boolean> {
+    const found = await this.watch({ generations: FIRST_LOOK, cells: TRIAL_CELLS });
+    return found.kind === 'unknown' && found.population > EXPLODED_CELLS * this.subject.job.rule.reach;
+  }
+
+  /** The first generation without cells, of a soup that the fast path found empty at `deadBy` and not a look before. */
+  death(deadBy: number): number {
+    const { job, start } = this.subject;
+    let age = deadBy - INTERVAL - STEP;
+    let pattern = advance(new Pattern({ space: job, ...start, comments: [] }), age);
+    for (; pattern.population > 0n; age++) pattern = advance(pattern, 1);
+    return age;
+  }
+
+  private async watch(patience: Patience): Promise<Identification> {
+    const { subject } = this;
+    const quick = identifyQuickly(subject.job, subject.start.cells, 0n, patience.generations);
+    return (
+      quick ?? subject.withEngine(subject.start, 1n, (engine) => watch(subject, engine, { ...patience, isBrief: true }))
+    );
+  }
+}
+
+function fateOf(found: Identification): Fate | undefined {
+  if (found.kind === 'dies') return { census: {}, age: Number(found.generation) };
+  if (!found.census) return undefined;
+  if (found.kind === 'growth') return { census: found.census };
+  return { census: found.census, age: found.kind === 'settles' ? Number(found.generation) : 0 };
+}

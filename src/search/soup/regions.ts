@@ -1,0 +1,135 @@
+import type { Classifier } from '../../analysis/objects/classifier.js';
+import { highestBit, lowestBit } from '../../base/bits.js';
+import { nextTask } from '../../base/next-task.js';
+import type { Backend } from '../../kernels/runtime/backend.js';
+import { absorb } from '../../pattern/mixing.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
+import type { Fold } from '../plane/fold.js';
+import { AT, COLUMNS, REGION_SIDE, REGION_STRIPS, REGIONS, ROWS, STEP, STRIP_WORDS } from '../plane/layout.js';
+import { Plane } from '../plane/plane.js';
+import { AshReader } from './ash.js';
+import { Oscillators } from './oscillators.js';
+import { ShipFinder } from './ships.js';
+import type { SoupSource } from './soup.js';
+import { SoupRun } from './soup-run.js';
+
+/** How long it works between two turns of the event loop, and how many intervals pass between looks at the clock. */
+const SLICE_MS = 25;
+const INTERVALS_UNTIMED = 16;
+
+/** Hears of each soup that has settled, while its run still holds the result. */
+export interface SettledListener {
+  settled(run: SoupRun): void;
+}
+
+interface Order {
+  readonly numbers: readonly number[];
+  readonly source: SoupSource;
+  readonly listener: SettledListener;
+  readonly cutOff: number[];
+  started: number;
+  ended: number;
+  resolve(cutOff: number[]): void;
+  reject(error: unknown): void;
+}
+
+/** The fast path: a plane whose regions each get the next soup as soon as the last has finished. */
+export class Regions {
+  private readonly plane: Plane;
+  private readonly runs: SoupRun[];
+  private readonly orderOf = new Array<Order | undefined>(REGIONS).fill(undefined);
+  private orders: Order[] = [];
+  private isWorking = false;
+
+  constructor(rule: CircuitRule, backend: Backend, fold: Fold, classifier: Classifier) {
+    const plane = new Plane(backend, rule, fold);
+    const tools = {
+      plane,
+      fold,
+      classifier,
+      ash: new AshReader(plane, classifier),
+      ships: new ShipFinder(plane, classifier),
+      oscillators: new Oscillators(plane, classifier),
+    };
+    this.plane = plane;
+    this.runs = Array.from({ length: REGIONS }, (_, index) => new SoupRun(tools, index * REGION_SIDE));
+  }
+
+  /** Gives the soups that were cut off. Calls may overlap: then the last soups of one share vectors with the next's. */
+  run(numbers: readonly number[], source: SoupSource, listener: SettledListener): Promise<number[]> {
+    return new Promise((resolve, reject) => {
+      this.orders.push({ numbers, source, listener, cutOff: [], started: 0, ended: 0, resolve, reject });
+      if (!this.isWorking) this.work().catch((error: unknown) => this.abandon(error));
+    });
+  }
+
+  /** Calls that are under way reject with `reason`. */
+  dispose(reason: unknown): void {
+    this.abandon(reason);
+    this.plane.dispose();
+  }
+
+  private abandon(error: unknown): void {
+    for (const { reject } of this.orders.splice(0)) reject(error);
+  }
+
+  private async work(): Promise<void> {
+    this.isWorking = true;
+    for (await nextTask(); this.orders.length > 0; await nextTask()) {
+      const isDone = ({ ended, numbers }: Order): boolean => ended === numbers.length;
+      const deadline = performance.now() + SLICE_MS;
+      while (!this.orders.some(isDone) && performance.now() < deadline)
+        for (let count = 0; count < INTERVALS_UNTIMED; count++) this.advance();
+      for (const { resolve, cutOff } of this.orders.filter(isDone)) resolve(cutOff.sort((a, b) => a - b));
+      this.orders = this.orders.filter((order) => !isDone(order));
+    }
+    this.isWorking = false;
+  }
+
+  private advance(): void {
+    const { runs, orderOf } = this;
+    for (let index = 0; index < REGIONS; index++) {
+      runs[index].activity.reset();
+      orderOf[index] ??= this.startNext(runs[index]);
+    }
+    this.plane.advance();
+    this.reportChanges();
+    for (let index = 0; index < REGIONS; index++) {
+      const run = runs[index];
+      const order = orderOf[index];
+      if (!order || !run.inspect()) continue;
+      if (run.objects) order.listener.settled(run);
+      else order.cutOff.push(run.soup);
+      order.ended++;
+      orderOf[index] = undefined;
+    }
+  }
+
+  private startNext(run: SoupRun): Order | undefined {
+    for (const order of this.orders)
+      while (order.started < order.numbers.length) {
+        const number = order.numbers[order.started++];
+        if (run.start(number, order.source.soupAt(number))) return order;
+        order.cutOff.push(number);
+        order.ended++;
+      }
+    return undefined;
+  }
+
+  private reportChanges(): void {
+    const { words, surveyed } = this.plane;
+    for (let index = 0, length = words[AT.surveyedLength]; index < length; index++) {
+      const rows = words[AT.surveyedRows + index];
+      if (rows === 0) continue;
+      const columns = words[AT.surveyedColumns + index];
+      const word = words[surveyed + index] * ROWS;
+      const strip = (word / STRIP_WORDS) | 0;
+      const x = strip * COLUMNS - STEP;
+      const y = word - strip * STRIP_WORDS;
+      const { activity } = this.runs[(strip / REGION_STRIPS) | 0];
+      activity.add(x + lowestBit(columns), y + lowestBit(rows), x + highestBit(columns), y + highestBit(rows));
+      activity.tiles++;
+      activity.signature = (activity.signature + absorb(absorb(absorb(y, strip % REGION_STRIPS), columns), rows)) | 0;
+    }
+  }
+}

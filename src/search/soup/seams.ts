@@ -1,0 +1,94 @@
+import type { Cell } from '../../analysis/objects/shape.js';
+import type { Fold } from '../plane/fold.js';
+import { CENTRE, ROWS, STEP } from '../plane/layout.js';
+import type { Plane } from '../plane/plane.js';
+import { type Area, greater, grown, include } from './area.js';
+
+/** The halo holds images of the cells this near a seam. Only the kernel renews it, so nothing there may be edited. */
+const CLEAR_COLUMNS = 2 * STEP;
+const CLEAR_ROWS = ROWS - 2;
+
+/** One region's fold (see plane/fold.ts), in the plane's coordinates. */
+export class Seams {
+  /** How many images each cell has, itself included. */
+  readonly order: number;
+  readonly turns: boolean;
+  /** The first column and row that are run. */
+  readonly left: number;
+  readonly top: number;
+  /** A coordinate and its image add up to these. */
+  private readonly sumX: number;
+  private readonly sumY: number;
+
+  constructor(
+    private readonly fold: Fold,
+    centreX: number,
+  ) {
+    this.order = (fold.across === 'none' ? 1 : 2) * (fold.up ? 2 : 1);
+    this.turns = fold.across === 'turn';
+    this.left = fold.across === 'none' ? 0 : centreX;
+    this.top = fold.up ? CENTRE : 0;
+    this.sumX = 2 * centreX + fold.oddX - 1;
+    this.sumY = 2 * CENTRE + fold.oddY - 1;
+  }
+
+  /** Makes an area hold all that its cells and their images can touch on this side of the seams, and no more. */
+  confine(area: Area): void {
+    if (this.turns) include(area, area.left, this.sumY - area.bottom, area.right, this.sumY - area.top);
+    area.left = greater(area.left, this.left);
+    area.top = greater(area.top, this.top);
+  }
+
+  /** Whether something in an area, and with a velocity, stays away from the seams for ever. */
+  staysClear({ left, top }: Area, vx = 0, vy = 0): boolean {
+    return (
+      (this.left === 0 || (vx >= 0 && left >= this.left + CLEAR_COLUMNS)) &&
+      (this.top === 0 || (vy >= 0 && top >= this.top + CLEAR_ROWS))
+    );
+  }
+
+  across({ left, top, right, bottom }: Area): Area {
+    const image = { left: this.sumX - right, top, right: this.sumX - left, bottom };
+    return this.turns ? this.up(image) : image;
+  }
+
+  /** The areas and their images. */
+  unfoldAreas(areas: readonly Area[]): readonly Area[] {
+    const wide = this.left === 0 ? areas : [...areas, ...areas.map((area) => this.across(area))];
+    return this.top === 0 ? wide : [...wide, ...wide.map((area) => this.up(area))];
+  }
+
+  /** Adds the images of cells from this side of the seams. */
+  unfoldCells(cells: Cell[]): Cell[] {
+    const { sumX, sumY } = this;
+    for (let index = this.left === 0 ? -1 : cells.length - 1; index >= 0; index--) {
+      const { x, y, state } = cells[index];
+      if (2 * x !== sumX) cells.push({ x: sumX - x, y: this.turns ? sumY - y : y, state });
+    }
+    for (let index = this.top === 0 ? -1 : cells.length - 1; index >= 0; index--) {
+      const { x, y, state } = cells[index];
+      if (2 * y !== sumY) cells.push({ x, y: sumY - y, state });
+    }
+    return cells;
+  }
+
+  /** Empties the halo beside `used`. */
+  wipeHalo(plane: Plane, used: Area): void {
+    const { left, top, right, bottom } = grown(used, 2 * ROWS);
+    if (this.left > 0) plane.wipe({ left: this.left - 1, top, right: this.left - 1, bottom });
+    if (this.top > 0) plane.wipe({ left, top: this.top - ROWS, right, bottom: this.top - 1 });
+  }
+
+  /** Draws the rest of a finished soup, whose tiles are listed as its ash. The list grows to hold it all. */
+  unfold(plane: Plane, used: Area): void {
+    if (this.order === 1) return;
+    this.wipeHalo(plane, used);
+    const { sumX, sumY, fold } = this;
+    if (this.left > 0) plane.drawImages(sumX, this.turns ? sumY : 0, 0);
+    if (fold.up) plane.drawImages(0, sumY, this.top);
+  }
+
+  private up({ left, top, right, bottom }: Area): Area {
+    return { left, top: this.sumY - bottom, right, bottom: this.sumY - top };
+  }
+}

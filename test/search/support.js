@@ -1,0 +1,32 @@
+import { onTestFinished } from 'vitest';
+import { settledObjects, sortedCensus } from '../../src/analysis/objects/census.js';
+import { Classifier } from '../../src/analysis/objects/classifier.js';
+import { Universe } from '../../src/index.js';
+import { parseRule } from '../../src/rule/parse.js';
+import { planSearch } from '../../src/search/search.js';
+import { Searcher } from '../../src/search/searcher.js';
+
+/** A function from the first soup and the end of a batch to its tally. */
+export function searcherFor(options) {
+  const searcher = new Searcher(planSearch(options).job);
+  onTestFinished(() => searcher.dispose());
+  return (first, end) => searcher.search({ first, end });
+}
+
+export const censusOf = ({ objects }) =>
+  sortedCensus(Object.entries(objects).map(([code, { count }]) => [code, count]));
+
+/** Runs a soup on an ordinary engine, ships and all, and looks at the whole of it ever more rarely. */
+export function slowCensus(pattern) {
+  const life = Universe.from(pattern, { threads: 1 });
+  const classifier = new Classifier(parseRule(pattern.rule));
+  for (let generations = 512; generations <= 32768; generations *= 2) {
+    life.step(generations - Number(life.generation));
+    const cells = Array.from(life.cells(), ({ x, y, state }) => ({ x: Number(x), y: Number(y), state }));
+    const objects = settledObjects(cells, classifier, generations / 32);
+    if (!objects) continue;
+    life.dispose();
+    return sortedCensus(objects.map(({ apgcode }) => [apgcode, 1]));
+  }
+  throw new Error(`${pattern.name} does not settle`);
+}
