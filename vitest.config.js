@@ -11,9 +11,12 @@ const QUICK = [
   'test/package/surface.test.js',
 ];
 
+/** `npm run test:platforms`: Node for Windows and for Arm, which it fetches. */
+const PLATFORMS = ['test/platforms/*.emulated.js'];
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === 'quick' ? QUICK : ['test/**/*.test.js'],
+    include: { quick: QUICK, platforms: PLATFORMS }[mode] ?? ['test/**/*.test.js'],
     globalSetup: ['test/support/check-build.js'],
     setupFiles: ['test/support/setup.js'],
     // The default spares a core, which on two cores is half of the machine.

@@ -1,17 +1,26 @@
-import { fstatSync, readdirSync, type Stats, statSync } from 'node:fs';
+import { type BigIntStats, fstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isApgcode } from '../formats/apgcode.js';
 import { builtInRle } from '../formats/builtins.js';
 import { PATTERN_EXTENSION } from '../formats/read.js';
 import { withFileErrors } from '../node/files/io.js';
 
-/** Nothing for a path that cannot be looked at: opening it will say why. */
-export function statsOf(path: string): Stats | undefined {
+/**
+ * Nothing for a path or descriptor that cannot be looked at: using it will say why.
+ * Windows' file numbers need all 64 bits.
+ */
+export function statsOf(file: string | number): BigIntStats | undefined {
   try {
-    return statSync(path);
+    return typeof file === 'string' ? statSync(file, { bigint: true }) : fstatSync(file, { bigint: true });
   } catch {
     return undefined;
   }
+}
+
+/** With `> results.csv`, the shell has made that file already. */
+export function isWanted(path: string): boolean {
+  const [stats, stdout] = [statsOf(path), statsOf(1)];
+  return !stats || (stats.isFile() && !(stats.ino === stdout?.ino && stats.dev === stdout.dev));
 }
 
 /**
@@ -21,13 +30,9 @@ export function statsOf(path: string): Stats | undefined {
 export function filesIn(argument: string): string[] | undefined {
   if (argument === '-' || !statsOf(argument)?.isDirectory() || builtInRle(argument) || isApgcode(argument))
     return undefined;
-  // With `> results.csv`, the shell has made that file already.
-  const stdout = fstatSync(1);
-  const isWanted = (stats?: Stats): boolean =>
-    !stats || (stats.isFile() && !(stats.ino === stdout.ino && stats.dev === stdout.dev));
   return withFileErrors('read', argument, () => readdirSync(argument))
     .filter((name) => !name.startsWith('.') && PATTERN_EXTENSION.test(name))
     .sort()
     .map((name) => join(argument, name))
-    .filter((path) => isWanted(statsOf(path)));
+    .filter(isWanted);
 }

@@ -6,15 +6,25 @@ import { withRuleAtPath } from '../node/files/rules.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { reportFailure, UsageError } from './failure.js';
 import type { PatternFlags } from './flags.js';
-import { filesIn } from './folders.js';
+import { filesIn, isWanted, statsOf } from './folders.js';
 import { wasInterrupted } from './interrupt.js';
 import { warn } from './output.js';
+import { filesMatching } from './wildcards.js';
 
 /** A pattern that the command line names. */
 export interface CliInput {
-  /** The argument as typed, or the path of a file in that folder. */
+  /** The argument as typed, or the path of a file in that folder, or of one that it matches. */
   readonly file: string;
   open(): Pattern;
+}
+
+/** A file of that very name wins. As in a shell, wildcards that match nothing stay, and fail in their turn. */
+function matchesOf(argument: string, takesMany: boolean): string[] {
+  const matches = (statsOf(argument) ? undefined : filesMatching(argument))?.filter(isWanted);
+  if (!matches?.length) return [argument];
+  if (matches.length > 1 && !takesMany)
+    throw new UsageError(`${printable(argument)} matches ${matches.length} files, where only one can go`);
+  return matches;
 }
 
 /** The patterns named, or the one that `--random` stands for. In a list, a folder stands for its pattern files. */
@@ -41,7 +51,10 @@ export function inputsOf(named: string | readonly string[] | undefined, flags: P
   return files.flatMap((argument) => {
     const inside = Array.isArray(named) ? filesIn(argument) : undefined;
     if (inside?.length === 0) throw new LifeError('file', `${printable(argument)}: the folder has no pattern files`);
-    return (inside ?? [argument]).map((file) => ({ file, open: (): Pattern => loadPattern(file, optionsFor(file)) }));
+    return (inside ?? matchesOf(argument, Array.isArray(named))).map((file) => ({
+      file,
+      open: (): Pattern => loadPattern(file, optionsFor(file)),
+    }));
   });
 }
 

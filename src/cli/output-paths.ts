@@ -1,5 +1,5 @@
 // `-o` with `{name}` and `{generation}` in it.
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { LifeError } from '../base/errors.js';
 import { PATTERN_EXTENSION } from '../formats/read.js';
@@ -26,9 +26,8 @@ function nameOf({ file }: CliInput, pattern: Pattern): string {
 
 /** Tells files apart however they are spelt: through links, or in another case where that does not count. */
 function identityOf(path: string): string | undefined {
-  if (!statsOf(path)?.isFile()) return undefined;
-  const { dev, ino } = statSync(path, { bigint: true });
-  return `${dev} ${ino}`;
+  const stats = statsOf(path);
+  return stats?.isFile() ? `${stats.dev} ${stats.ino}` : undefined;
 }
 
 /** Where one pattern is saved. */

@@ -7,7 +7,8 @@ import loadWabt from 'wabt';
 import { defineKernel, is } from '../../src/kernels/ir/builder.js';
 import { emitWasm } from '../../src/kernels/wasm/emit.js';
 import { wasmModule } from '../../src/kernels/wasm/module.js';
-import { AVX2_TARGET, AVX512_TARGET, emitX86 } from '../../src/kernels/x86/emit.js';
+import { AVX2_TARGET, AVX512_TARGET, emitX86, frameBytesOf } from '../../src/kernels/x86/emit.js';
+import { withWindowsEntry } from '../../src/kernels/x86/windows.js';
 import { optionalProgram, scratchFolder } from '../support/programs.js';
 import { randomProgram } from './random-program.js';
 
@@ -40,8 +41,12 @@ const objdump = process.arch === 'x64' && optionalProgram('objdump');
 
 function disassemble(program, target) {
   const { bytes, instructionBytes } = emitX86(program, target);
+  return listingOf(bytes.subarray(0, instructionBytes));
+}
+
+function listingOf(instructions) {
   const path = join(scratchFolder(), 'kernel.bin');
-  writeFileSync(path, bytes.subarray(0, instructionBytes));
+  writeFileSync(path, instructions);
   const flags = ['-D', '-b', 'binary', '-mi386:x86-64', '-Mintel', '--no-show-raw-insn', path];
   const listing = execFileSync(objdump, flags, { encoding: 'utf8' });
   return Array.from(listing.matchAll(/^ *[\da-f]+:\t([^#\n]*)/gm), ([, line]) => line.trim().replace(/ +/g, ' '));
@@ -65,6 +70,21 @@ describe.skipIf(!objdump).each([
       );
       expect(lines.at(-1)).toBe('ret');
     }
+  });
+});
+
+describe.skipIf(!objdump)('the entry for Windows', () => {
+  const RETURN = Uint8Array.of(0xc3);
+
+  test('saves registers, probes each page of the frame in order, and moves the arguments', async () => {
+    const listing = listingOf(withWindowsEntry(RETURN, 3 * 4096 - 64)).filter((line) => line !== 'int3');
+    await expect(`${listing.join('\n')}\n`).toMatchFileSnapshot('listings/windows.txt');
+  });
+
+  test('is told the size of the frame that a kernel makes', () => {
+    const program = randomProgram(AVX512_TARGET, 1);
+    const frameBytes = frameBytesOf(emitX86(program, AVX512_TARGET).bytes);
+    expect(disassemble(program, AVX512_TARGET)).toContain(`sub rsp,0x${frameBytes.toString(16)}`);
   });
 });
 

@@ -2,7 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { installPlatform } from '../../src/base/platform.js';
 import { megabytes, memoryShortage } from '../../src/base/quantities.js';
 import { Pattern, Universe } from '../../src/index.js';
 import { Arena } from '../../src/kernels/runtime/arena.js';
@@ -40,6 +41,20 @@ test('a plain arena keeps its contents through every kind of growth', () => {
     expect([arena.bytes, arena.words.at(-1), ...marks.map((at) => arena.words[at])]).toEqual([bytes, 0, ...marks]);
   }
   expect(() => arena.growTo(2 ** 27 + 1)).toThrow('could not get 128 MB of memory');
+});
+
+test('where untouched memory is charged, an arena reserves twice its size at most, and seldom moves', () => {
+  installPlatform({ commitsBuffers: true });
+  onTestFinished(() => installPlatform({ commitsBuffers: false }));
+  const arena = new Arena(1, { backend: { isNative: true }, maxBytes: 2 ** 31 });
+  arena.words[7] = 7;
+  const buffers = new Set();
+  for (let bytes = 2 ** 24; bytes <= 2 ** 27; bytes += 2 ** 22) {
+    arena.growTo(bytes);
+    buffers.add(arena.words.buffer);
+    expect(arena.words.buffer.byteLength).toBeLessThanOrEqual(2 * bytes + 4096);
+  }
+  expect([buffers.size, arena.words[7]]).toEqual([3, 7]);
 });
 
 test('a grid that is far too large for the dense engine is refused', () => {
