@@ -54,6 +54,7 @@ const NAMES = [
   'soups',
   'soupsFrom',
   'source',
+  'squareCells',
   'states',
   'stopIfStatic',
   'symbols',

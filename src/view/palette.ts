@@ -37,6 +37,11 @@ export function chooseColours({ background, foreground }: Colours): { background
   return { background: paper, foreground: ink ?? parseColour(isDark(paper) ? '#7cf0c8' : '#14213d') };
 }
 
+const GRID_STRENGTH = 0.09;
+
+export const gridColour = ([background, foreground]: readonly Rgb[]): Rgb =>
+  blend(background, foreground, GRID_STRENGTH);
+
 /** What a rule says of its looks. */
 export type Looks = Pick<RuleTraits, 'states' | 'colours'>;
 

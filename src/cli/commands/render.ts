@@ -109,6 +109,7 @@ export function define(command: Command): void {
     .option('--grid', 'draw lines between cells (default: from a cell size of 6)')
     .option('--no-grid', 'draw none')
     .option('--show-generation', 'write the generation below the cells')
+    .option('--square-cells', 'draw hexagons and triangles as squares')
     .option('--plot', 'draw population against generation');
   addEngineFlags(addPatternFlags(command)).addHelpText('after', EXAMPLES).action(render);
 }

@@ -2,6 +2,7 @@ import { type Box, maxBig, uniteBoxes } from '../../base/box.js';
 import { shortCount } from '../../base/counts.js';
 import { LifeError } from '../../base/errors.js';
 import type { Pattern } from '../../pattern/pattern.js';
+import { keepsLattice, type RuleTraits } from '../../rule/family.js';
 import type { Universe } from '../../universe/universe.js';
 import { drawCells } from '../../view/draw.js';
 import { liveValue, shadeColours, showsStates, stateColours } from '../../view/palette.js';
@@ -9,7 +10,7 @@ import type { Bitmap } from '../../view/pictures/bitmap.js';
 import { cellBitmap } from '../../view/pictures/cell-picture.js';
 import { withCounter } from '../../view/pictures/counter.js';
 import { encodeGif } from '../../view/pictures/gif.js';
-import { layOutPicture, type PictureLayout } from '../../view/pictures/layout.js';
+import { layOutPicture, type PictureLayout, pixelsOf } from '../../view/pictures/layout.js';
 import { wholeGrid } from '../../view/scene.js';
 import { findGunLoop } from './gun.js';
 import type { Request } from './options.js';
@@ -24,13 +25,14 @@ const MOST_PIXELS = 2 ** 31;
 /** A short loop plays slowly enough to follow. */
 const usualFps = (frames: bigint): number => (frames <= 4n ? 4 : frames <= 16n ? 10 : 20);
 
-/** How far the camera has moved with a spaceship. */
-function drift(loop: Loop | undefined, elapsed: bigint): [dx: bigint, dy: bigint] {
-  return loop ? [(loop.dx * elapsed) / loop.period, (loop.dy * elapsed) / loop.period] : [0n, 0n];
+/** How far the camera has moved with a spaceship. It keeps to moves that leave the grid looking the same. */
+function drift(rule: RuleTraits, loop: Loop | undefined, elapsed: bigint): [dx: bigint, dy: bigint] {
+  const [dx, dy] = loop ? [(loop.dx * elapsed) / loop.period, (loop.dy * elapsed) / loop.period] : [0n, 0n];
+  return [keepsLattice(rule, { dx, dy }) ? dx : dx - 1n, dy];
 }
 
 function checkLength(frames: bigint, layout?: PictureLayout): void {
-  const pixels = layout ? layout.viewport.width * layout.viewport.height * layout.scale ** 2 : 0;
+  const pixels = layout ? pixelsOf(layout) : 0;
   if (frames <= MOST_FRAMES && Number(frames) * pixels <= MOST_PIXELS) return;
   const limit = 'the most is 10,000 frames, and 2 gigapixels in all';
   throw new LifeError(
@@ -51,19 +53,20 @@ export async function renderAnimation(first: Pattern, request: Request): Promise
   const frames = (span + stride - 1n) / stride;
   checkLength(frames);
 
+  const { rule } = start.data.space;
   const moments = (): AsyncGenerator<Universe> => runThrough(start, (frames - 1n) * stride, stride, request);
-  const cameraAt = (universe: Universe): [bigint, bigint] => drift(loop, universe.generation - start.generation);
+  const cameraAt = (universe: Universe): [bigint, bigint] => drift(rule, loop, universe.generation - start.generation);
   let box: Box | null = fixedBox ?? null;
   for await (const universe of fixedBox ? [] : moments()) {
     const [{ bounds }, [dx, dy]] = [universe, cameraAt(universe)];
     box = uniteBoxes(box, bounds && { ...bounds, x: bounds.x - dx, y: bounds.y - dy });
   }
-  const layout = layOutPicture(box, { cellSize, grid, margin: !fixedBox, side: SIDE });
+  const space = request.squareCells ? undefined : start.data.space;
+  const layout = layOutPicture(box, { cellSize, grid, margin: !fixedBox, side: SIDE, space });
   checkLength(frames, layout);
 
   async function* bitmaps(): AsyncGenerator<Bitmap> {
     const { viewport } = layout;
-    const { rule } = start.data.space;
     const colours = showsStates(rule, viewport.zoom) ? stateColours(rule, request) : shadeColours(request);
     const last = start.generation + (frames - 1n) * stride;
     for await (const universe of moments()) {

@@ -23,6 +23,8 @@ export interface PictureOptions extends Colours, Running {
   readonly region?: Region;
   /** Whether to draw lines between cells. Unless given, they appear from a cell size of 6. */
   readonly grid?: boolean;
+  /** Draws the cells of a hexagonal or triangular rule as squares, as a pattern file lists them. */
+  readonly squareCells?: boolean;
   /** Draws population against generation instead of the cells. */
   readonly plot?: boolean;
   /** Writes the generation in a strip below the cells of a GIF or a PNG. */

@@ -52,6 +52,7 @@ function renderStill(universe: Universe, format: PictureFormat, request: Request
       margin: !fixedBox,
       side: STILL_SIDE,
       coarse,
+      space: request.squareCells ? undefined : universe.data.space,
     });
     return [layout, drawCells(universe, layout.viewport)];
   };

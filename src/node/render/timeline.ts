@@ -3,6 +3,7 @@ import { maxBig, minBig } from '../../base/box.js';
 import type { EngineOptions } from '../../engines/settings.js';
 import { type Shift, shiftBetween } from '../../pattern/compare.js';
 import type { Pattern } from '../../pattern/pattern.js';
+import { keepsLattice } from '../../rule/family.js';
 import { type RunOptions, Universe } from '../../universe/universe.js';
 
 export interface Running extends EngineOptions, Pick<RunOptions, 'signal' | 'onProgress'> {}
@@ -52,7 +53,7 @@ export async function findLoop(start: Pattern, moving: boolean, running: Running
     const { population } = universe;
     const mayRepeat = period > 0n && population === start.population;
     const shift = mayRepeat && shiftBetween(start.data.cells, universe.data.cells, moving);
-    if (shift) return { period, ...shift };
+    if (shift && keepsLattice(start.data.space.rule, shift)) return { period, ...shift };
     cellsSeen += population;
     if (population === 0n || (period >= SHORTEST_SEARCH && cellsSeen > SEARCH_CELLS)) break;
   }

@@ -1,13 +1,10 @@
-import { blend, formatColour, type Rgb } from '../colour.js';
+import { formatColour, type Rgb } from '../colour.js';
 import type { Raster } from '../draw.js';
-import { type Colours, type Looks, shadeColours, showsStates, stateColours } from '../palette.js';
+import { type Colours, gridColour, type Looks, shadeColours, showsStates, stateColours } from '../palette.js';
 import type { Bitmap } from './bitmap.js';
+import { latticeBitmap, latticeSvg } from './lattice-picture.js';
 import type { PictureLayout } from './layout.js';
 import { type Caption, svgDocument } from './svg.js';
-
-const GRID_STRENGTH = 0.09;
-
-const gridColour = ([background, foreground]: readonly Rgb[]): Rgb => blend(background, foreground, GRID_STRENGTH);
 
 /** Colours for a raster. Zoomed out, they are spread over the shades that it has, for the most contrast. */
 export function coloursFor({ zoom, values }: Raster, looks: Looks, colours: Colours): Rgb[] {
@@ -23,7 +20,9 @@ export function coloursFor({ zoom, values }: Raster, looks: Looks, colours: Colo
   return shadeColours(colours, fullest);
 }
 
-export function cellBitmap({ width, height, values }: Raster, { scale, grid }: PictureLayout, colours: Rgb[]): Bitmap {
+export function cellBitmap(raster: Raster, { scale, grid, lattice }: PictureLayout, colours: Rgb[]): Bitmap {
+  if (lattice) return latticeBitmap(raster, lattice, grid, colours);
+  const { width, height, values } = raster;
   if (scale === 1) return { width, height, pixels: values, colours };
   // With 256 states no colour is left for the lines, and they are gaps.
   const line = colours.length & 255;
@@ -62,7 +61,13 @@ function runsByValue({ width, height, values }: Raster): Map<number, string[]> {
   return paths;
 }
 
-export function cellSvg(raster: Raster, { scale, grid }: PictureLayout, colours: Rgb[], caption: Caption): string {
+export function cellSvg(
+  raster: Raster,
+  { scale, grid, lattice }: PictureLayout,
+  colours: Rgb[],
+  caption: Caption,
+): string {
+  if (lattice) return latticeSvg(raster, lattice, grid, colours, caption);
   const [width, height] = [raster.width * scale, raster.height * scale];
   const paths = Array.from(
     runsByValue(raster),

@@ -1,9 +1,10 @@
 import { blend, formatColour, type Rgb } from '../colour.js';
+import type { Point } from '../lattice.js';
 import { type Colours, chooseColours } from '../palette.js';
 import type { Bitmap } from './bitmap.js';
-import type { Chart, Label, Point } from './chart.js';
+import type { Chart, Label } from './chart.js';
 import { LETTER_HEIGHT, letter } from './lettering.js';
-import { type Caption, svgDocument } from './svg.js';
+import { type Caption, listPoints, svgDocument } from './svg.js';
 
 /** How much of the foreground colour each part has. */
 const INK = { rule: 0.15, label: 0.7, curve: 1 };
@@ -55,14 +56,12 @@ export function chartBitmap({ width, height, rules, labels, curve }: Chart, colo
 export function chartSvg({ width, height, rules, labels, curve }: Chart, colours: Colours, caption: Caption): string {
   const mixed = inkMixer(colours);
   const paint = (part: keyof typeof INK): string => formatColour(mixed(INK[part]));
-  const listed = (points: readonly Point[]): string =>
-    points.map(([x, y]: Point): string => `${Number(x.toFixed(2))},${Number(y.toFixed(2))}`).join(' ');
   const written = ({ text, at: [x, y], anchor }: Label): string =>
     `<text x="${x}" y="${y}" dy=".35em" text-anchor="${anchor}">${text}</text>`;
   const pen = `stroke="${paint('curve')}" stroke-width="${CURVE_WIDTH}" stroke-linejoin="round"`;
   return svgDocument(width, height, mixed(0), caption, [
-    `<path stroke="${paint('rule')}" d="${rules.map((rule): string => `M${listed(rule)}`).join('')}"/>`,
-    `<polyline fill="none" ${pen} points="${listed(curve)}"/>`,
+    `<path stroke="${paint('rule')}" d="${rules.map((rule): string => `M${listPoints(rule)}`).join('')}"/>`,
+    `<polyline fill="none" ${pen} points="${listPoints(curve)}"/>`,
     `<g font-family="sans-serif" font-size="17" fill="${paint('label')}">`,
     ...labels.map(written),
     '</g>',

@@ -1,12 +1,11 @@
 import { maxBig } from '../../base/box.js';
 import { shortCount } from '../../base/counts.js';
+import type { Point } from '../lattice.js';
 
 export interface ChartValue {
   readonly generation: bigint;
   readonly population: bigint;
 }
-
-export type Point = readonly [x: number, y: number];
 
 export interface Label {
   readonly text: string;

@@ -1,4 +1,5 @@
 import { formatColour, type Rgb } from '../colour.js';
+import type { Point } from '../lattice.js';
 
 export interface Caption {
   readonly name?: string | undefined;
@@ -12,6 +13,9 @@ const escapeText = (text: string): string =>
   text
     .replace(/(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, '')
     .replace(/[&<>]/g, (sign: string): string => ENTITIES[sign]);
+
+export const listPoints = (points: readonly Point[]): string =>
+  points.map(([x, y]: Point): string => `${Number(x.toFixed(2))},${Number(y.toFixed(2))}`).join(' ');
 
 export function svgDocument(width: number, height: number, background: Rgb, caption: Caption, body: string[]): string {
   const size = `width="${width}" height="${height}"`;
