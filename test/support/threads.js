@@ -1,6 +1,6 @@
 // The calling thread does whatever workers leave, so a right result says nothing about them. These checks do.
 import { expect } from 'vitest';
-import { Board } from '../../src/node/threads/crew-board.js';
+import { Board } from '../../src/kernels/runtime/crew-board.js';
 
 /** Only a failing test waits this long. */
 export const PATIENCE_MS = 15_000;

@@ -1,10 +1,10 @@
 // A thread that runs one crew's kernel after another.
 import { parentPort } from 'node:worker_threads';
 import type { KernelFunction } from '../../kernels/runtime/backend.js';
+import { Board, type CrewOrder } from '../../kernels/runtime/crew-board.js';
 import { instantiateKernel } from '../../kernels/wasm/instantiate.js';
 import { functionAt } from '../native/executable.js';
 import { type System, system } from '../native/system.js';
-import { Board, type CrewOrder } from './crew-board.js';
 
 function bind({ code, memory }: CrewOrder): KernelFunction {
   if ('module' in code) return instantiateKernel(code.module, memory as WebAssembly.Memory);

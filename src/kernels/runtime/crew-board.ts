@@ -1,4 +1,4 @@
-import type { KernelCode, KernelFunction } from '../../kernels/runtime/backend.js';
+import type { KernelCode, KernelFunction } from './backend.js';
 
 /** What a worker thread needs to join a crew. */
 export interface CrewOrder {
