@@ -1,10 +1,10 @@
-import { zoomed } from './camera.js';
 import type { Client } from './client.js';
 import type { Action } from './controls.js';
 import { element } from './dom.js';
 import type { Exchange } from './exchange.js';
-import { showGallery } from './panels/dialogs.js';
-import { attempt, dismissToast } from './panels/toast.js';
+import { askForPlace } from './panels/dialogs.js';
+import { Gallery } from './panels/gallery.js';
+import { dismissToasts } from './panels/toast.js';
 import type { Transport } from './panels/transport.js';
 import type { Status } from './protocol.js';
 import type { Stage } from './stage/stage.js';
@@ -32,7 +32,11 @@ export function actionsOf(parts: Parts): Record<string, Action> {
     pressed: () => tools.current === name,
   });
   const onSelection = (keys: string[], run: () => unknown): Action => ({ keys, run, enabled: hasSelection });
-  const openBuiltIn = (name: string): void => attempt(exchange.watch(name, `Could not open ${name}`));
+  const gallery = new Gallery(client, stage, (name) => exchange.watch(name, `Could not open ${name}`));
+  const lookElsewhere = (steered: Promise<void>): Promise<void> => {
+    stage.setFollow(false);
+    return steered;
+  };
 
   return {
     play: { keys: ['Space'], label: 'Play or pause', run: () => client.call('play') },
@@ -43,16 +47,21 @@ export function actionsOf(parts: Parts): Record<string, Action> {
     faster: { keys: [']'], label: 'Faster', run: () => transport.changeSpeed(1) },
     slower: { keys: ['['], label: 'Slower', run: () => transport.changeSpeed(-1) },
 
-    zoomIn: { keys: ['+', '='], run: () => stage.moveTo(zoomed(stage.view, 1)) },
-    zoomOut: { keys: ['-', '_'], run: () => stage.moveTo(zoomed(stage.view, -1)) },
-    fit: { keys: ['F'], run: () => client.call('fit') },
+    zoomIn: { keys: ['+', '='], run: () => stage.zoom(1) },
+    zoomOut: { keys: ['-', '_'], run: () => stage.zoom(-1) },
+    fit: {
+      keys: ['F'],
+      run(): Promise<void> {
+        stage.setFollow(!!stage.follow);
+        return client.call('fit');
+      },
+    },
+    place: { keys: ['J'], run: () => askForPlace((text) => lookElsewhere(client.call('goToPlace', text))) },
+    home: { keys: ['H'], run: () => lookElsewhere(client.call('fitStart')) },
     follow: {
       keys: ['T'],
-      run(): void {
-        stage.follow = !stage.follow;
-        stage.repaint();
-      },
-      pressed: () => stage.follow,
+      run: () => stage.setFollow(!stage.follow),
+      pressed: () => !!stage.follow,
     },
 
     pan: tool('pan', 'P'),
@@ -73,7 +82,7 @@ export function actionsOf(parts: Parts): Record<string, Action> {
       keys: ['Escape'],
       label: 'Select nothing',
       run(): Promise<void> {
-        dismissToast();
+        dismissToasts();
         return client.call('select', null);
       },
     },
@@ -86,7 +95,7 @@ export function actionsOf(parts: Parts): Record<string, Action> {
     copy: { keys: ['Ctrl+C'], run: () => exchange.copy(false) },
     paste: { keys: ['Ctrl+V'], keysAreNative: true, run: () => exchange.pasteFromClipboard() },
 
-    gallery: { keys: ['L'], run: () => showGallery(client, stage.colours, openBuiltIn) },
+    gallery: { keys: ['L'], run: () => gallery.show() },
     empty: {
       run(): Promise<void> {
         tools.choose('draw');
@@ -95,8 +104,8 @@ export function actionsOf(parts: Parts): Record<string, Action> {
     },
     soup: { run: () => client.call('openSoup') },
     type: { run: () => exchange.askForText() },
-    open: { keys: ['Ctrl+O'], run: () => element('file').click() },
-    saveRle: { keys: ['Ctrl+S'], label: 'Save as RLE', run: () => exchange.save('rle') },
+    open: { keys: ['Ctrl+O'], keysWorkAnywhere: true, run: () => element('file').click() },
+    saveRle: { keys: ['Ctrl+S'], keysWorkAnywhere: true, label: 'Save as RLE', run: () => exchange.save('rle') },
     saveMacrocell: { run: () => exchange.save('macrocell') },
     savePng: { run: () => exchange.savePicture() },
     link: { run: () => exchange.copyLink() },
@@ -108,6 +117,7 @@ export function actionsOf(parts: Parts): Record<string, Action> {
         return client.call('identify');
       },
     },
+    restart: { run: () => client.restart('you stopped it') },
     theme: { run: parts.switchTheme },
     panel: { run: parts.switchPanel, pressed: () => !element('panel').hidden },
     help: { keys: ['?'], run: () => element<HTMLDialogElement>('help').showModal() },

@@ -11,6 +11,9 @@ export interface Camera {
 export interface View extends Camera {
   readonly width: number;
   readonly height: number;
+  /** How many pixels toolbars cover at the left and right, and at the top and bottom. */
+  readonly coveredX?: number;
+  readonly coveredY?: number;
 }
 
 export interface Point {
@@ -101,25 +104,58 @@ function log2(value: bigint): number {
 
 const middleOf = (start: bigint, length: bigint): bigint => (2n * start + length) << (FRACTION_BITS - 1n);
 
+/** The pixels across and down that a pattern may take. */
+function roomIn({ width, height, coveredX = 0, coveredY = 0 }: View): Point {
+  const room = (side: number, covered: number): number =>
+    Math.max(1, side / 4, Math.min(side * FIT_SHARE, side - 2 * covered));
+  return { x: room(width, coveredX), y: room(height, coveredY) };
+}
+
 export function fitted(view: View, box: Box | null, closest: number = CLOSEST_FIT): View {
   if (!box) return { ...view, ...HOME };
-  const room = (pixels: number, cells: bigint): number => Math.log2(Math.max(1, pixels * FIT_SHARE)) - log2(cells);
-  const exact = Math.min(closest, room(view.width, box.width), room(view.height, box.height));
+  const room = roomIn(view);
+  const exact = Math.min(closest, Math.log2(room.x) - log2(box.width), Math.log2(room.y) - log2(box.height));
   const zoom = exact > 0 ? Math.log2(Math.floor(2 ** exact)) : Math.floor(exact);
   return { ...view, x: middleOf(box.x, box.width), y: middleOf(box.y, box.height), zoom };
 }
 
+/** Close enough to tell cells apart. */
+export function lookingAt(view: View, { x, y }: Cell): View {
+  return { ...view, x: middleOf(x, 1n), y: middleOf(y, 1n), zoom: view.zoom < 1 ? CLOSEST_FIT - 1 : view.zoom };
+}
+
+/** Pans no more than it takes to show the box, or to fill the view with a larger one. */
+export function revealing(view: View, box: Box): View {
+  const room = roomIn(view);
+  const along = (middle: bigint, start: bigint, length: bigint, pixels: number): bigint => {
+    const spare = toDistance(pixels / 2, scaleOf(view)) - (length << (FRACTION_BITS - 1n));
+    return clamped(middle, middleOf(start, length), spare < 0n ? -spare : spare);
+  };
+  return { ...view, x: along(view.x, box.x, box.width, room.x), y: along(view.y, box.y, box.height, room.y) };
+}
+
+const clamped = (value: bigint, target: bigint, slack: bigint): bigint =>
+  value < target - slack ? target - slack : value > target + slack ? target + slack : value;
+
+/** After a leap back in time the pattern may be a speck. */
+const isSpeck = (view: View, box: Box): boolean =>
+  view.zoom < 1 && fitted(view, box, CLOSEST_ZOOM).zoom > view.zoom + 3;
+
+/** Whether the box is out of view, or too small to see. */
+export function isLost(view: View, box: Box | null): boolean {
+  if (!box) return false;
+  const [from, to] = [pointOf(view, box), pointOf(view, { x: box.x + box.width, y: box.y + box.height })];
+  return to.x <= 0 || to.y <= 0 || from.x >= view.width || from.y >= view.height || isSpeck(view, box);
+}
+
 /** Moves and zooms out no more than it takes to keep the box in view. */
-export function following(view: View, box: Box | null): View {
+export function following(view: View, box: Box | null, keepZoom: boolean = false): View {
   if (!box) return view;
   const target = fitted(view, box, CLOSEST_ZOOM);
-  if (target.zoom < view.zoom) return target;
-  // After a leap back in time the pattern may be a speck.
-  if (view.zoom < 1 && target.zoom > view.zoom + 3) return fitted(view, box);
-  const approach = (from: bigint, to: bigint, side: number): bigint => {
-    const slack = toDistance(side * FOLLOW_SLACK, scaleOf(view));
-    return from < to - slack ? to - slack : from > to + slack ? to + slack : from;
-  };
+  if (!keepZoom && target.zoom < view.zoom) return target;
+  if (!keepZoom && isSpeck(view, box)) return fitted(view, box);
+  const approach = (from: bigint, to: bigint, side: number): bigint =>
+    clamped(from, to, toDistance(side * FOLLOW_SLACK, scaleOf(view)));
   return { ...view, x: approach(view.x, target.x, view.width), y: approach(view.y, target.y, view.height) };
 }
 

@@ -1,5 +1,5 @@
 import { dressButton, element, isTyping, make } from './dom.js';
-import { attempt, dismissError } from './panels/toast.js';
+import { attempt, dismissErrors } from './panels/toast.js';
 import type { Status } from './protocol.js';
 
 /** Something that the user can do, by a button with its name in `data-action`, by a key, or both. */
@@ -9,22 +9,30 @@ export interface Action {
   readonly keys?: readonly string[];
   /** The keys are listed, but left to the browser. */
   readonly keysAreNative?: boolean;
+  /** The keys work even in a text field. */
+  readonly keysWorkAnywhere?: boolean;
   /** For the list of shortcuts. By default it is the button's label. */
   readonly label?: string;
   enabled?(status: Status): boolean;
   pressed?(): boolean;
 }
 
-function keyName({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
-  const name = key === ' ' ? 'Space' : key.length === 1 ? key.toUpperCase() : key;
-  return ctrlKey || metaKey ? `Ctrl+${shiftKey ? 'Shift+' : ''}${name}` : name;
+const KEYS_BY_PLACE: Record<string, string> = { Period: '.', Comma: ',', BracketLeft: '[', BracketRight: ']' };
+
+/** A letter of another alphabet counts as the key in its place on a US keyboard. */
+function keyName({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
+  const isForeign = /^(?!\p{sc=Latin})[\p{L}\p{M}]$/u.test(key);
+  const typed = isForeign ? (KEYS_BY_PLACE[code] ?? code.replace(/^(Key|Digit)/, '')) : key;
+  const name = typed === ' ' ? 'Space' : typed.length === 1 ? typed.toUpperCase() : typed;
+  // Windows sends AltGr as Ctrl with Alt.
+  return (ctrlKey && !altKey) || metaKey ? `Ctrl+${shiftKey ? 'Shift+' : ''}${name}` : name;
 }
 
 /** Whether the focused control has its own use for the key. */
 function belongsToControl(event: KeyboardEvent, key: string): boolean {
   const within = (selector: string): boolean => event.target instanceof Element && !!event.target.closest(selector);
-  if (isTyping(event) || within('dialog[open], select') || document.querySelector(':popover-open')) return true;
-  if (key === 'Space' || key === 'Enter') return within('button, a');
+  if (isTyping(event) || document.querySelector('dialog[open], :popover-open')) return true;
+  if (key === 'Space' || key === 'Enter') return within('button, a, select');
   if (key === 'Ctrl+C') return !getSelection()?.isCollapsed;
   return key.startsWith('Arrow') && within('input, aside');
 }
@@ -54,10 +62,23 @@ export class Controls {
     addEventListener('keydown', (event) => {
       const key = keyName(event);
       if (key === 'Escape' && isTyping(event) && !document.querySelector('dialog[open]')) element('cells').focus();
-      if (event.altKey || belongsToControl(event, key)) return;
+      if (event.altKey && !event.getModifierState('AltGraph')) return;
       const action = Object.values(actions).find(({ keys, keysAreNative }) => !keysAreNative && keys?.includes(key));
+      if (!action?.keysWorkAnywhere && belongsToControl(event, key)) return;
       if (action) this.perform(action);
       if (action || otherKeys(event)) event.preventDefault();
+    });
+    // The canvas takes no text selection, so the browser would keep the old one, and copy it.
+    element('cells').addEventListener('pointerdown', () => getSelection()?.removeAllRanges());
+    // After a choice with the mouse, the keys are for the pattern again.
+    let byPointer = false;
+    for (const type of ['pointerdown', 'keydown']) {
+      addEventListener(type, () => {
+        byPointer = type === 'pointerdown';
+      });
+    }
+    addEventListener('change', ({ target }) => {
+      if (byPointer && target instanceof HTMLSelectElement) element('cells').focus();
     });
   }
 
@@ -80,7 +101,8 @@ export class Controls {
   }
 
   private perform(action: Action): void {
-    dismissError();
+    dismissErrors();
+    if (!(document.activeElement instanceof HTMLInputElement)) getSelection()?.removeAllRanges();
     attempt(action.run());
     if (this.status) this.show(this.status);
   }

@@ -3,8 +3,8 @@ import type { Client } from './client.js';
 import { element, isTyping, make } from './dom.js';
 import { decodeLink, encodeLink } from './link.js';
 import { showTextDialog } from './panels/dialogs.js';
-import { attempt, dismissToast, toast } from './panels/toast.js';
-import { about } from './protocol.js';
+import { attempt, dismissToasts, showNotice, toast } from './panels/toast.js';
+import { about, messageOf } from './protocol.js';
 import type { Stage } from './stage/stage.js';
 import type { Tools } from './stage/tools.js';
 
@@ -40,7 +40,7 @@ export class Exchange {
   ) {
     const chooser = element<HTMLInputElement>('file');
     chooser.onchange = (): void => {
-      attempt(this.openFile(chooser.files?.[0]));
+      attempt(this.openFiles([...(chooser.files ?? [])]));
       chooser.value = '';
     };
     addEventListener('hashchange', () => attempt(this.openLink()));
@@ -48,16 +48,16 @@ export class Exchange {
     this.listenToDrops();
   }
 
-  open(source: string | Uint8Array, subject: string, fileName?: string): Promise<void> {
-    dismissToast();
-    return this.client.call('open', source, subject, fileName);
+  open(source: string | Uint8Array, subject: string): Promise<void> {
+    dismissToasts();
+    return this.client.call('open', source, subject);
   }
 
   /** Opens a pattern to be watched: it runs at once, and the camera follows it. */
   async watch(source: string | Uint8Array, subject: string): Promise<void> {
-    await this.open(source, subject);
+    await this.client.call('open', source, subject);
     this.tools.choose('pan');
-    this.stage.follow = true;
+    this.stage.setFollow(true);
     await this.client.call('play', true);
   }
 
@@ -74,7 +74,7 @@ export class Exchange {
   }
 
   askForText(): void {
-    showTextDialog('Open from text', '', (text) => attempt(this.open(text, 'Could not read the text')));
+    showTextDialog('Open from text', '', (text) => this.open(text, 'Could not read the text'));
   }
 
   async save(format: 'rle' | 'macrocell'): Promise<void> {
@@ -101,27 +101,43 @@ export class Exchange {
   async pasteFromClipboard(): Promise<void> {
     const text = await navigator.clipboard?.readText().catch(() => undefined);
     if (text) await this.paste(text);
-    else showTextDialog('Paste', '', (typed) => attempt(this.paste(typed)));
+    else showTextDialog('Paste', '', (typed) => this.paste(typed));
   }
 
   private async paste(text: string): Promise<void> {
-    dismissToast();
+    dismissToasts();
     const outcome = await this.client.call('paste', text, middleCell(this.stage.view));
     if (outcome === 'opened') return;
     this.tools.choose('select');
-    const note = outcome === 'placed' ? 'Pasted. Drag it into place.' : 'Pasted, but it was made for another rule.';
+    const note = outcome === 'placed' ? 'Pasted.' : 'Pasted, but it was made for another rule.';
     toast(note, { label: 'Open it alone', accept: () => attempt(this.open(text, 'Could not paste')) });
   }
 
-  private async openFile(file: File | undefined): Promise<void> {
-    if (file) await this.open(new Uint8Array(await file.arrayBuffer()), `Could not open ${file.name}`, file.name);
+  /** Each joins the list, and the last stays on show. A bad one does not stop the others. */
+  private async openFiles(files: File[]): Promise<void> {
+    dismissToasts();
+    let opened = 0;
+    for (const file of files) {
+      try {
+        await this.client.call(
+          'open',
+          new Uint8Array(await file.arrayBuffer()),
+          `Could not open ${file.name}`,
+          file.name,
+        );
+        opened++;
+      } catch (error) {
+        showNotice({ text: messageOf(error), error: true });
+      }
+    }
+    if (opened > 1) toast(`Opened ${opened} files. They are all under Patterns.`);
   }
 
   private listenToClipboard(): void {
     document.addEventListener('paste', (event) => {
-      if (isTyping(event) || !event.clipboardData) return;
-      const [file] = event.clipboardData.files;
-      attempt(file ? this.openFile(file) : this.paste(event.clipboardData.getData('text')));
+      if (isTyping(event) || !event.clipboardData || document.querySelector('dialog[open]')) return;
+      const files = [...event.clipboardData.files];
+      attempt(files.length > 0 ? this.openFiles(files) : this.paste(event.clipboardData.getData('text')));
     });
   }
 
@@ -137,11 +153,12 @@ export class Exchange {
     });
     document.addEventListener('drop', (event) => {
       hint.hidden = true;
-      const [file] = event.dataTransfer?.files ?? [];
-      if (!file && isTyping(event)) return;
+      const files = [...(event.dataTransfer?.files ?? [])];
+      if (files.length === 0 && isTyping(event)) return;
       event.preventDefault();
+      document.querySelector<HTMLDialogElement>('dialog[open]')?.close();
       const text = event.dataTransfer?.getData('text') ?? '';
-      attempt(file ? this.openFile(file) : this.open(text, 'Could not read what was dropped'));
+      attempt(files.length > 0 ? this.openFiles(files) : this.open(text, 'Could not read what was dropped'));
     });
   }
 }

@@ -1,6 +1,5 @@
 // The viewer's page. It never touches a cell: the library runs in worker/main.ts.
 import { actionsOf } from './actions.js';
-import { cameraOf } from './camera.js';
 import { Client } from './client.js';
 import { Controls } from './controls.js';
 import { element } from './dom.js';
@@ -11,14 +10,17 @@ import { Pickers } from './panels/pickers.js';
 import { Plot } from './panels/plot.js';
 import { attempt, showNotice } from './panels/toast.js';
 import { Transport } from './panels/transport.js';
+import { showWhereabouts } from './panels/whereabouts.js';
 import type { Frame, Status } from './protocol.js';
 import { loadSettings, saveSettings } from './settings.js';
 import { Arrows } from './stage/arrows.js';
 import { listenToPointer } from './stage/pointer.js';
 import { Stage } from './stage/stage.js';
 import { Tools } from './stage/tools.js';
+import { Visit } from './visit.js';
 
-const settings = loadSettings();
+const ownSettings = loadSettings('sessionStorage');
+const settings = ownSettings ?? loadSettings('localStorage') ?? {};
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 const systemTheme = (): 'dark' | 'light' => (systemIsDark.matches ? 'dark' : 'light');
 const root = document.documentElement;
@@ -27,21 +29,32 @@ element('panel').hidden = !(settings.panel ?? innerWidth >= 900);
 
 let status: Status | undefined;
 
-const client = new Client({
+const client: Client = new Client({
   frame(frame: Frame): void {
     status = frame.status;
     stage.show(frame);
   },
   notice: showNotice,
+  saving: (saving) => visit.showSaving(saving),
+  restarted(failures: number): void {
+    attempt(visit.recover(failures));
+    transport.changeSpeed(0);
+  },
   busy(busy: boolean): void {
     element('busy').hidden = !busy;
   },
 });
-const stage: Stage = new Stage(settings.camera, (sight, ready) => client.look(sight, ready), showStatus);
+const stage: Stage = new Stage(element('cells'), {
+  camera: settings.camera,
+  toolbars: ['tools', 'selection-bar', 'state-bar', 'camera'].map(element),
+  look: (sight, ready) => client.look(sight, ready),
+  afterPaint: showStatus,
+});
+const visit: Visit = new Visit(client, stage);
 const tools = new Tools(stage, client);
 const arrows = new Arrows(stage, tools, client);
 const exchange = new Exchange(client, stage, tools);
-const transport = new Transport(client, settings.speed);
+const transport: Transport = new Transport(client, settings.speed);
 const plot = new Plot();
 const actions = actionsOf({ client, stage, tools, exchange, transport, switchTheme, switchPanel });
 const panels = [
@@ -53,6 +66,7 @@ const panels = [
 ];
 
 function showStatus(): void {
+  showWhereabouts(stage);
   if (!status) return;
   for (const panel of panels) panel.show(status);
   const selecting = tools.current === 'select' || status.selection !== null;
@@ -80,25 +94,7 @@ function switchPanel(): void {
 
 function remember(): void {
   if (!status) return;
-  const playing = status.activity === 'playing';
-  saveSettings({
-    ...settings,
-    playing,
-    speed: transport.speed.name,
-    follow: stage.follow,
-    camera: cameraOf(stage.view),
-  });
-}
-
-/** Shows the first of these that exists: a link, a newly served pattern, earlier work, a welcome. */
-async function start(): Promise<void> {
-  const served = document.querySelector<HTMLMetaElement>('meta[name="served-pattern"]')?.content ?? '';
-  const shown = await client.call('start', served);
-  const restored = shown === 'work';
-  if (restored && !settings.camera) await client.call('fit');
-  stage.follow = restored ? (settings.follow ?? false) : shown === 'served';
-  await client.call('play', restored ? (settings.playing ?? false) : true);
-  await exchange.openLink();
+  saveSettings({ ...settings, ...visit.place, playing: status.activity === 'playing', speed: transport.speed.name });
 }
 
 listenToPointer(stage, tools);
@@ -107,7 +103,6 @@ tools.choose('pan');
 systemIsDark.addEventListener('change', applyTheme);
 addEventListener('pagehide', remember);
 document.addEventListener('visibilitychange', remember);
-attempt(start());
-addEventListener('focus', () => attempt(client.call('reclaimStorage')));
+attempt(visit.start(settings, !!ownSettings).then(() => exchange.openLink()));
 // Browsers allow this on https and localhost only. Elsewhere the viewer just needs its network.
 navigator.serviceWorker?.register('service-worker.js').catch(() => {});

@@ -16,3 +16,11 @@ export function formatRoughly(value: number): string {
   compact ??= new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
   return value < 1e9 ? compact.format(value) : value.toExponential(1).replace(/(\.0)?e\+/, 'e');
 }
+
+/** Generations a second. The count may be beyond any float. */
+export function formatRate(generations: bigint, milliseconds: number): string {
+  if (generations <= 0n || milliseconds < 1) return '…';
+  const rate = (Number(generations) * 1000) / milliseconds;
+  const whole = (generations * 1000n) / BigInt(Math.round(milliseconds));
+  return `${Number.isFinite(rate) ? formatRoughly(rate) : formatCount(whole)} gen/s`;
+}

@@ -9,8 +9,11 @@ import type { Camera, View } from './camera.js';
 export interface Sight {
   readonly view: View;
   readonly colours: Colours;
-  readonly follow: boolean;
+  readonly follow: Follow;
 }
+
+/** What the camera takes from the pattern. Once the user has zoomed, it is only the place. */
+export type Follow = false | 'place' | 'place and zoom';
 
 export type Activity = 'paused' | 'playing' | 'seeking';
 
@@ -30,7 +33,8 @@ export interface Status {
   /** Tells one opened pattern from another. */
   readonly opening: number;
   /** What Identify has found, in words. */
-  readonly identity: string;
+  readonly identity?: string;
+  readonly identifying?: boolean;
   readonly chosenEngine: string;
   readonly engine: string;
   readonly activity: Activity;
@@ -48,19 +52,39 @@ export interface Frame {
   readonly viewport: Viewport;
   readonly camera: Camera;
   /** Why the worker chose the camera, if it did. */
-  readonly steering: 'fit' | 'follow' | undefined;
+  readonly steering: 'command' | 'follow' | undefined;
 }
 
 export interface Notice {
   readonly text: string;
   readonly error?: boolean;
+  /** It replaces the last notice on this topic. Without text, it only takes that one away. */
+  readonly topic?: string;
 }
 
-export type ToWorker<Commands> =
-  { id: number; command: keyof Commands; args: unknown[] } | { sight: Sight; ready: boolean };
+/** Which stored pattern this is, and who saved it last. A camera suits only the cells that it was stored with. */
+export interface WorkMark {
+  readonly id: string;
+  readonly writer: string;
+}
+
+export interface Saving {
+  readonly work: WorkMark;
+  /** Whether leaving now would lose an edit. */
+  readonly unsaved: boolean;
+  /** Why the last save failed, if it did. */
+  readonly problem: string;
+}
+
+export type ToWorker = { id: number; command: string; args: unknown[] } | { sight: Sight; ready: boolean };
 
 export type FromWorker =
-  { id: number; result: unknown } | { id: number; error: string } | { frame: Frame } | { notice: Notice };
+  | { id: number; result: unknown }
+  | { id: number; error: string }
+  | { frame: Frame }
+  | { notice: Notice }
+  | { saving: Saving }
+  | { crash: string };
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 

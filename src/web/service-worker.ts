@@ -1,4 +1,4 @@
-// Keeps one release of the viewer for use offline. The page always comes from the network when there is one, and the
+// Keeps one release of the viewer for use offline. The page always comes from the network when it answers in time, and the
 // files that it loads have hashed names, so nothing goes stale.
 
 /** The viewer's files and a hash of them all, filled in by scripts/build/viewer.mjs. */
@@ -16,6 +16,9 @@ const scope = self as unknown as {
   skipWaiting(): Promise<void>;
   addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
 };
+
+/** How many milliseconds the host has to answer. */
+const PATIENCE = 3000;
 
 const folder = new URL('.', location.href).href;
 // Other copies of the viewer may share this origin's caches.
@@ -35,14 +38,13 @@ async function activate(): Promise<void> {
 }
 
 async function page(request: Request): Promise<Response> {
-  try {
-    return await fetch(request, { cache: 'no-cache' });
-  } catch (error) {
-    const kept = await caches.match(`${folder}index.html`, { cacheName });
-    if (!kept) throw error;
-    // A copy, since a host may have redirected index.html, and a navigation refuses a redirected response.
-    return new Response(kept.body, kept);
-  }
+  const fresh = fetch(request, { cache: 'no-cache' });
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE));
+  const answer = await Promise.race([fresh.catch(() => undefined), late]);
+  if (answer && answer.status < 500) return answer;
+  const kept = await caches.match(`${folder}index.html`, { cacheName });
+  // A copy, since a host may have redirected index.html, and a navigation refuses a redirected response.
+  return kept ? new Response(kept.body, kept) : fresh;
 }
 
 const asset = async (request: Request): Promise<Response> =>

@@ -1,7 +1,7 @@
 import type { Camera } from './camera.js';
-import { storageKey } from './protocol.js';
+import { storageKey, type WorkMark } from './protocol.js';
 
-/** What the page remembers besides the pattern, as JSON in localStorage. See docs/viewer.md. */
+/** What the page remembers besides the pattern, as JSON. See docs/viewer.md. */
 export interface Settings {
   theme?: 'light' | 'dark';
   speed?: string;
@@ -9,7 +9,14 @@ export interface Settings {
   playing?: boolean;
   panel?: boolean;
   camera?: Camera;
+  /** The pattern that `camera`, `follow` and `playing` belong to. */
+  work?: WorkMark;
+  served?: string;
 }
+
+/** The session's storage is this tab's own; the local one is what a new tab starts from. */
+const AREAS = ['sessionStorage', 'localStorage'] as const;
+type Area = (typeof AREAS)[number];
 
 const VERSION = 1;
 
@@ -20,10 +27,12 @@ function parseCamera(stored: Record<string, unknown> | undefined): Camera | unde
 }
 
 /** Storage may be forbidden, full or damaged; the viewer then works with its defaults. */
-export function loadSettings(): Settings {
+export function loadSettings(area: Area): Settings | undefined {
   try {
-    const { version, theme, speed, follow, playing, panel, camera } = JSON.parse(localStorage[storageKey()]);
-    if (version !== VERSION) return {};
+    const { version, theme, speed, follow, playing, panel, camera, work, served } = JSON.parse(
+      window[area][storageKey()],
+    );
+    if (version !== VERSION) return undefined;
     const flag = (value: unknown): boolean | undefined => (typeof value === 'boolean' ? value : undefined);
     return {
       theme: theme === 'light' || theme === 'dark' ? theme : undefined,
@@ -32,16 +41,19 @@ export function loadSettings(): Settings {
       playing: flag(playing),
       panel: flag(panel),
       camera: parseCamera(camera),
+      work: work ? { id: String(work.id), writer: String(work.writer) } : undefined,
+      served: String(served),
     };
   } catch {
-    return {};
+    return undefined;
   }
 }
 
 export function saveSettings(settings: Settings): void {
   const decimal = (_key: string, value: unknown): unknown => (typeof value === 'bigint' ? String(value) : value);
   try {
-    localStorage.setItem(storageKey(), JSON.stringify({ version: VERSION, ...settings }, decimal));
+    for (const area of AREAS)
+      window[area].setItem(storageKey(), JSON.stringify({ version: VERSION, ...settings }, decimal));
   } catch {
     // The worker warns when storage fails for the pattern, which is what matters.
   }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Pattern, randomPattern, readPattern, Universe } from '../../src/index.js';
-import { PopulationHistory } from '../../src/web/panels/history.js';
+import { adjoins, PopulationHistory } from '../../src/web/panels/history.js';
 import { Board } from '../../src/web/worker/board.js';
 import { underRule } from '../../src/web/worker/grids.js';
 import { Player } from '../../src/web/worker/player.js';
@@ -94,15 +94,16 @@ test('a new grid moves a pattern only when it has to, and then keeps what it can
   expect(listOf(underRule(blinker, 'B3/S23:P2,0'))).toEqual(['-1,0:1', '0,0:1']);
 });
 
-test('the plot keeps a bounded, even sample that ends at the present', () => {
+test('the plot keeps a bounded record with every extreme, and joins nothing across a gap', () => {
   const history = new PopulationHistory();
-  for (let generation = 0; generation <= 10_000; generation++) history.add(generation, generation % 7);
-  const gaps = history.generations.slice(1).map((generation, index) => generation - history.generations[index]);
-  expect(gaps.length).toBeLessThan(400);
-  expect(Math.max(...gaps)).toBeLessThan(100);
-  expect([history.generations[0], history.generations.at(-1)]).toEqual([0, 10_000]);
+  for (let generation = 0; generation <= 10_000; generation++) history.add(generation, generation % 8);
+  history.add(20_000, 3);
+  const { spans } = history;
+  expect(spans.length).toBeLessThanOrEqual(400);
+  expect(spans.slice(0, 100).map(({ least, most }) => [least, most])).toEqual(Array(100).fill([0, 7]));
+  expect(spans.filter((span, index) => index > 0 && !adjoins(spans[index - 1], span))).toEqual([spans.at(-1)]);
   history.add(50, 99);
-  expect([Math.max(...history.generations), history.populations.at(-1)]).toEqual([50, 99]);
+  expect(history.spans.at(-1)).toMatchObject({ to: 50, most: 99 });
 });
 
 test.each([

@@ -8,7 +8,7 @@ export const press = (page, name) => page.getByRole('button', { name, exact: tru
 export const expectFigures = (page, generation, population) =>
   eventually(() => figures(page)).toEqual([generation, population]);
 
-export const expectMessage = (page, text) => eventually(() => page.locator('#toast:visible').innerText()).toMatch(text);
+export const expectMessage = (page, text) => eventually(() => page.locator('#toasts').innerText()).toMatch(text);
 
 /** Cells as rows of `.` and `O`, cut to their bounds. */
 export function pictureOf(cells) {
@@ -89,15 +89,19 @@ export async function paste(page, text) {
   await page.keyboard.press('ControlOrMeta+v');
 }
 
-/** Reads the stored work, after replacing it if a record is given. */
-export const storedWork = (page, record) =>
-  page.evaluate(async (replacement) => {
+/** Puts records, given as `[key, value]`, into the viewer's storage, and reads all that it holds. */
+export const storedRecords = (page, records = []) =>
+  page.evaluate(async (entries) => {
     const outcome = (request) =>
       new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
     const opening = indexedDB.open('lifekit');
     opening.onupgradeneeded = () => opening.result.createObjectStore('work');
     const store = (await outcome(opening)).transaction('work', 'readwrite').objectStore('work');
-    const key = `lifekit ${new URL('.', location.href).pathname}`;
-    if (replacement) store.put(replacement, key);
-    return outcome(store.get(key));
-  }, record);
+    for (const [key, value] of entries) store.put(value, key);
+    return outcome(store.getAll());
+  }, records);
+
+export const expectStored = (page, text) =>
+  eventually(async () => JSON.stringify(await storedRecords(page))).toMatch(text);
+
+export const sample = (name) => readFileSync(new URL(`../samples/viewer/${name}`, import.meta.url), 'utf8');

@@ -24,17 +24,18 @@ import {
   expectCanvas,
   expectFigures,
   expectMessage,
+  expectStored,
   openFile,
   paste,
   pictureOf,
   placeOf,
   press,
+  sample,
   save,
   startEmpty,
-  storedWork,
+  storedRecords,
 } from './page.js';
 
-const sample = (name) => readFileSync(join(projectRoot, 'test/samples/viewer', name), 'utf8');
 const positionsIn = (pattern) => [...pattern.cells()].map(({ x, y }) => `${x},${y}`).join(' ');
 
 function evolved(source, generations) {
@@ -89,7 +90,8 @@ describe.skipIf(!chromiumPath)('the viewer', () => {
     await expectFigures(page, '300', '5');
     expect(positionsIn(readPattern((await save(page, 'RLE')).bytes))).toBe('76,75 77,76 75,77 76,77 77,77');
 
-    for (let count = 0; count < 5; count++) await page.keyboard.press('ControlOrMeta+z');
+    // The three steps count as one.
+    for (let count = 0; count < 3; count++) await page.keyboard.press('ControlOrMeta+z');
     await expectCanvas(page, 'bo$2bo$4o!');
     await press(page, 'Redo');
     await expectCanvas(page, 'glider');
@@ -183,7 +185,7 @@ describe.skipIf(!chromiumPath)('the viewer', () => {
     await press(page, 'Identify');
     await eventually(() => page.innerText('#identity')).toMatch(/c\/4 diagonal.*xq4_153/s);
     await page.selectOption('#engine', 'dense');
-    await expectMessage(page, /finite/);
+    await expectMessage(page, /finite grid: choose one under Grid/);
     await page.selectOption('#grid-kind', 'Torus');
     await page.fill('#grid-width', '8');
     await page.fill('#grid-height', '6');
@@ -205,7 +207,7 @@ describe.skipIf(!chromiumPath)('the viewer', () => {
     await drag(page, [-9, 0], [-7, 0]);
     await press(page, 'Step');
     await expectFigures(page, '9', '8');
-    await eventually(async () => (await storedWork(page))?.patterns.at(-1)).toMatch(/Gen=9/);
+    await expectStored(page, /Gen=9/);
     const before = readPattern((await save(page, 'RLE')).bytes);
 
     await page.reload();
@@ -241,18 +243,17 @@ describe.skipIf(!chromiumPath)('the viewer', () => {
     await expectMessage(page, /too large for a link/);
   });
 
-  test('opens what version 1 stored and linked, and leaves alone what a later one stored', async () => {
-    const page = await visit();
-    await page
-      .context()
-      .route('**/blank', (route) => route.fulfill({ contentType: 'text/html', body: '<link rel=icon href=data:,>' }));
-    const storeAndReload = async (work) => {
-      await page.goto(`${server.url}blank`);
-      await storedWork(page, work);
-      await page.evaluate((settings) => localStorage.setItem('lifekit /', settings), sample('settings-1.json'));
-      await page.goto(server.url);
+  test('opens what each version stored and linked', async () => {
+    const visitWith = async (records, settings) => {
+      const fresh = await (await browser.newContext()).newPage();
+      onTestFinished(() => fresh.context().close());
+      await fresh.goto(`${server.url}licences.txt`);
+      await storedRecords(fresh, records);
+      await fresh.evaluate((text) => localStorage.setItem('lifekit /', text), sample(settings));
+      await fresh.goto(server.url);
+      return fresh;
     };
-    await storeAndReload(JSON.parse(sample('work-1.json')));
+    const page = await visitWith([['lifekit /', JSON.parse(sample('work-1.json'))]], 'settings-1.json');
     await expectFigures(page, '8', '5');
     expect([await page.innerText('#scale'), await page.innerText('#speed-name')]).toEqual(['8:1', '5 gen/s']);
     expect([await page.getAttribute('html', 'data-theme'), await page.isVisible('#panel')]).toEqual(['dark', false]);
@@ -262,12 +263,6 @@ describe.skipIf(!chromiumPath)('the viewer', () => {
     await press(page, 'Reset');
     await expectFigures(page, '6', '8');
     expect(readPattern((await save(page, 'RLE')).bytes).rule).toBe('B36/S23:T40,30');
-
-    await storeAndReload({ version: 2, unknown: true });
-    await expectMessage(page, /newer release/);
-    await startEmpty(page);
-    await save(page, 'RLE');
-    expect(await storedWork(page)).toEqual({ version: 2, unknown: true });
   });
 
   test('shows what is wrong with bad input, and keeps the pattern', async () => {
@@ -295,18 +290,24 @@ describe.skipIf(!chromiumPath)('the viewer', () => {
     await page.keyboard.press('Escape');
     await expectFigures(page, '0', '7');
     await expectCanvas(page, 'acorn');
-    expect(await page.inputValue('#rule')).toBe('B3/S23');
+    expect([await page.inputValue('#rule'), await page.getAttribute('#rule', 'aria-invalid')]).toEqual([
+      'B9/S23',
+      'true',
+    ]);
   });
 
   test('fits a phone, where a finger draws and two fingers zoom without drawing', async () => {
-    const page = await visit('', { viewport: { width: 340, height: 640 }, hasTouch: true, isMobile: true });
+    const page = await visit('', { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true });
     await startEmpty(page);
     const session = await page.context().newCDPSession(page);
     const touch = async (type, ...cells) => {
       const places = await Promise.all(cells.map((cell) => placeOf(page, cell)));
       await session.send('Input.dispatchTouchEvent', { type, touchPoints: places.map(([x, y]) => ({ x, y })) });
     };
-    await page.touchscreen.tap(...(await placeOf(page, [0, 0])));
+    // A tap that slips into the next cell.
+    await touch('touchStart', [0.3, 0]);
+    await touch('touchMove', [0.8, 0]);
+    await touch('touchEnd');
     await touch('touchStart', [-2, 2]);
     await touch('touchStart', [-2, 2], [2, 2]);
     await touch('touchMove', [-4, 2], [4, 2]);
@@ -319,7 +320,7 @@ describe.skipIf(!chromiumPath)('the viewer', () => {
     const rightEdges = await page
       .locator('button:visible, input:visible, select:visible')
       .evaluateAll((controls) => controls.map((control) => control.getBoundingClientRect().right));
-    expect(Math.max(...rightEdges)).toBeLessThanOrEqual(340);
+    expect(Math.max(...rightEdges)).toBeLessThanOrEqual(320);
   });
 
   test('works from a folder of any web host, takes its updates, and then works offline', async () => {

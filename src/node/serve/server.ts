@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
@@ -37,11 +37,13 @@ const MEDIA_TYPES: Record<string, string> = {
 function siteWith(pattern: ServeOptions['pattern']): Map<string, string> {
   const folder = dirname(createRequire(import.meta.url).resolve('#dist/viewer/index.html'));
   const site = new Map(readdirSync(folder).map((name) => [`/${name}`, readFileSync(join(folder, name), 'utf8')]));
-  // The name is new for each server, which is how the page tells a reload from a new `life serve`.
-  const name = pattern ? `pattern-${randomUUID()}.mc` : '';
-  if (pattern) site.set(`/${name}`, writePattern(pattern, 'macrocell'));
-  const page = site.get('/index.html') as string;
-  return site.set('/', page.replace('name="served-pattern" content=""', `name="served-pattern" content="${name}"`));
+  const text = pattern && writePattern(pattern, 'macrocell');
+  // The page finds earlier work on the pattern by this name, so it has to outlast the server.
+  const name = text ? `pattern-${createHash('sha256').update(text).digest('hex').slice(0, 32)}.mc` : '';
+  if (text) site.set(`/${name}`, text);
+  const blank = site.get('/index.html') as string;
+  const page = blank.replace('name="served-pattern" content=""', `name="served-pattern" content="${name}"`);
+  return site.set('/', page).set('/index.html', page);
 }
 
 /** Another site can point a name of its own at this machine (DNS rebinding), but cannot send any of these. */

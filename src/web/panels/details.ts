@@ -1,5 +1,5 @@
-import { element, showText } from '../dom.js';
-import { formatRoughly, formatSize } from '../numbers.js';
+import { dressButton, element, showText } from '../dom.js';
+import { formatRate, formatSize } from '../numbers.js';
 import type { Status } from '../protocol.js';
 
 const RATE_INTERVAL = 1000;
@@ -15,7 +15,9 @@ export class Details {
     showText(element('author'), status.author ?? '');
     showText(element('comments'), status.comments);
     showText(element('size'), status.bounds ? formatSize(status.bounds) : 'empty');
-    showText(element('identity'), status.identity);
+    showText(element('identity'), status.identity ?? '');
+    const [icon, label] = status.identifying ? ['close', 'Stop identifying'] : ['search', 'Identify'];
+    if (element('identify').textContent !== label) dressButton(element('identify'), icon, label);
     this.showRate(status);
   }
 
@@ -23,8 +25,8 @@ export class Details {
     const time = performance.now();
     const running = activity !== 'paused' && generation >= this.lap.generation;
     if (running && time - this.lap.time < RATE_INTERVAL) return;
-    const rate = (Number(generation - this.lap.generation) * 1000) / (time - this.lap.time);
-    showText(element('rate'), activity === 'paused' ? 'paused' : rate > 0 ? `${formatRoughly(rate)} gen/s` : '…');
+    const rate = formatRate(generation - this.lap.generation, time - this.lap.time);
+    showText(element('rate'), activity === 'paused' ? 'paused' : rate);
     this.lap = { time, generation };
   }
 }

@@ -1,36 +1,62 @@
-const MOST_POINTS = 400;
+const MOST_SPANS = 400;
+/** An axis that spans more than this is logarithmic. */
+const LONGEST_LINEAR = 1e6;
 
-/** Population against generation, thinned as it grows so that drawing it stays cheap. */
+export const isLogarithmic = (least: number, most: number): boolean =>
+  most - least > LONGEST_LINEAR && most > 1000 * least;
+
+/** The readings from one generation to another: a single one, or several that thinning has merged. */
+export interface Span {
+  readonly from: number;
+  readonly to: number;
+  readonly least: number;
+  readonly most: number;
+  /** The populations at `from` and at `to`. */
+  readonly first: number;
+  readonly last: number;
+}
+
+/** Whether no generation between the two went unmeasured. */
+export const adjoins = (a: Span, b: Span): boolean => b.from - a.to === 1;
+
+const merged = (a: Span, b: Span): Span => ({
+  ...a,
+  to: b.to,
+  last: b.last,
+  least: Math.min(a.least, b.least),
+  most: Math.max(a.most, b.most),
+});
+
+/** Population against generation. Thinning keeps every extreme, so drawing stays cheap and invents nothing. */
 export class PopulationHistory {
-  generations: number[] = [];
-  populations: number[] = [];
-  /** Of this many readings, one is kept. The newest is always shown. */
-  private every = 1;
-  private skipped = 0;
+  spans: Span[] = [];
 
   clear(): void {
-    [this.generations, this.populations, this.every, this.skipped] = [[], [], 1, 0];
+    this.spans = [];
   }
 
   /** Returns whether anything changed. Going back in time forgets what came after. */
   add(generation: number, population: number): boolean {
-    const { generations, populations } = this;
+    const newest = this.spans.at(-1);
     if (!Number.isFinite(generation + population)) return false;
-    if (generations.at(-1) === generation && populations.at(-1) === population) return false;
-    const kept = generations.findLastIndex((earlier) => earlier < generation) + 1;
-    if (kept === 0) this.every = 1;
-    const replacesNewest = kept > 1 && kept === generations.length && ++this.skipped % this.every !== 0;
-    generations.length = populations.length = replacesNewest ? kept - 1 : kept;
-    generations.push(generation);
-    populations.push(population);
-    if (generations.length > MOST_POINTS) this.thin();
+    if (newest?.to === generation && newest.last === population) return false;
+    this.spans.length = this.spans.findLastIndex(({ to }) => to < generation) + 1;
+    if (this.spans.length >= MOST_SPANS) this.thin();
+    const [least, most, first, last] = Array(4).fill(population);
+    this.spans.push({ from: generation, to: generation, least, most, first, last });
     return true;
   }
 
+  /** Merges the spans that start in the same column of the plot. */
   private thin(): void {
-    const even = (_: number, index: number): boolean => index % 2 === 0;
-    this.generations = this.generations.filter(even);
-    this.populations = this.populations.filter(even);
-    this.every *= 2;
+    const [start, end] = [this.spans[0].from, (this.spans.at(-1) as Span).to];
+    const scale = isLogarithmic(start, end) ? Math.log1p : Number;
+    const columns = new Map<number, Span>();
+    for (const span of this.spans) {
+      const column = Math.floor(((scale(span.from) - scale(start)) / (scale(end) - scale(start))) * (MOST_SPANS / 2));
+      const earlier = columns.get(column);
+      columns.set(column, earlier ? merged(earlier, span) : span);
+    }
+    this.spans = [...columns.values()];
   }
 }

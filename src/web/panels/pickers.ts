@@ -1,7 +1,7 @@
 import type { Client } from '../client.js';
 import { element, showText } from '../dom.js';
 import type { Status } from '../protocol.js';
-import { attempt, dismissToast } from './toast.js';
+import { attempt, dismissToasts } from './toast.js';
 
 const SMALLEST_NEW_GRID = 64n;
 const LARGEST_GRID = 2_000_000_000n;
@@ -26,7 +26,7 @@ export class Pickers {
 
   constructor(private readonly client: Client) {
     this.names.onchange = (): void => this.apply(client.call('setRule', this.names.value));
-    this.rule.onchange = (): void => this.apply(client.call('setRule', this.rule.value));
+    this.rule.onchange = (): void => this.setTypedRule();
     this.kind.onchange = (): void => this.setGrid();
     this.engine.onchange = (): void => this.apply(client.call('setEngine', this.engine.value));
     element('rule-form').onsubmit = (event: Event): void => event.preventDefault();
@@ -56,6 +56,7 @@ export class Pickers {
     if (!this.status) return;
     const [rule, suffix = ''] = this.status.rule.split(':');
     this.rule.value = rule;
+    this.rule.ariaInvalid = null;
     this.names.value = [...this.names.options].some((option) => option.value === rule) ? rule : '';
     this.kind.value = suffix.charAt(0);
     this.width.valueAsNumber = this.status.grid.width;
@@ -65,6 +66,17 @@ export class Pickers {
     element('grid-size').hidden = !suffix;
     element<HTMLInputElement>('state').max = String(this.status.states - 1);
     element<HTMLInputElement>('state').value = '1';
+  }
+
+  /** A refused rule stays in its field, to be mended. */
+  private setTypedRule(): void {
+    dismissToasts();
+    this.rule.ariaInvalid = null;
+    const change = this.client.call('setRule', this.rule.value);
+    change.catch(() => {
+      this.rule.ariaInvalid = 'true';
+    });
+    attempt(change);
   }
 
   private setGrid(): void {
@@ -77,7 +89,7 @@ export class Pickers {
 
   /** After a refusal the controls go back to what is true. */
   private apply(change: Promise<void>): void {
-    dismissToast();
+    dismissToasts();
     change.catch(() => this.fill());
     attempt(change);
   }

@@ -2,11 +2,9 @@ import uPlot from 'uplot';
 import { element, showText, themeColour } from '../dom.js';
 import { formatCount, formatRoughly } from '../numbers.js';
 import type { Status } from '../protocol.js';
-import { PopulationHistory } from './history.js';
+import { adjoins, isLogarithmic, PopulationHistory, type Span } from './history.js';
 
 const REDRAW_INTERVAL = 150;
-/** An axis that spans more than this is logarithmic. */
-const LONGEST_LINEAR = 1e6;
 
 /** uPlot's ticks fail on astronomical numbers, so it is given small ones: logarithms, or distances from a round origin. */
 interface Axis {
@@ -16,7 +14,7 @@ interface Axis {
 
 function axisFor(values: number[], fromZero: boolean): Axis {
   const [least, most] = [fromZero ? 0 : Math.min(...values), Math.max(...values)];
-  if (most - least > LONGEST_LINEAR && most > 1000 * Math.min(...values)) {
+  if (isLogarithmic(Math.min(...values), most)) {
     return { toPlot: (value) => Math.log10(Math.max(1, value)), fromPlot: (position) => 10 ** position };
   }
   const span = 10 ** Math.ceil(Math.log10(Math.max(10, most - least)));
@@ -35,6 +33,7 @@ export class Plot {
   private readonly history = new PopulationHistory();
   private readonly chart: uPlot;
   private axes: Axis[] = [];
+  private drawn: Span[] = [];
   private opening = 0;
   private redrawDue = false;
 
@@ -61,16 +60,12 @@ export class Plot {
         y: { range: (_chart, _from, to): uPlot.Range.MinMax => [0, Math.max(4, to * 1.1)] },
       },
       axes: [axis(0), axis(1)],
-      series: [
-        {},
-        {
-          stroke: (): string => themeColour('accent'),
-          fill: (): string => `${themeColour('accent')}1f`,
-          width: 1.5,
-          points: { show: (chart: uPlot): boolean => chart.data[0].length === 1 },
-        },
-      ],
-      hooks: { setCursor: [({ cursor }: uPlot): void => this.showReading(cursor.idx ?? -1)] },
+      // The series only sets the scales and finds the reading under the pointer.
+      series: [{}, { paths: (): null => null, points: { show: false } }],
+      hooks: {
+        draw: [(chart: uPlot): void => this.paintSpans(chart)],
+        setCursor: [({ cursor }: uPlot): void => this.showReading(cursor.idx ?? -1)],
+      },
     };
     this.chart = new uPlot(options, [[], []], this.box);
     new ResizeObserver(() => this.redrawSoon()).observe(this.box);
@@ -92,7 +87,8 @@ export class Plot {
   }
 
   private redraw(): void {
-    const { generations, populations } = this.history;
+    this.drawn = [...this.history.spans];
+    const [generations, populations] = [this.drawn.map(({ from }) => from), this.drawn.map(({ most }) => most)];
     const { clientWidth: width, clientHeight: height } = this.box;
     if (width === 0 || generations.length === 0) return;
     this.axes = [axisFor(generations, false), axisFor(populations, true)];
@@ -100,9 +96,30 @@ export class Plot {
     this.chart.setData([generations.map(this.axes[0].toPlot), populations.map(this.axes[1].toPlot)]);
   }
 
+  /** A line joins only neighbouring generations. A lone reading is a dot, and merged ones are a band. */
+  private paintSpans(chart: uPlot): void {
+    const { ctx } = chart;
+    const x = (generation: number): number => chart.valToPos(this.axes[0].toPlot(generation), 'x', true);
+    const y = (population: number): number => chart.valToPos(this.axes[1].toPlot(population), 'y', true);
+    ctx.fillStyle = ctx.strokeStyle = themeColour('accent');
+    ctx.lineWidth = 1.5 * devicePixelRatio;
+    ctx.beginPath();
+    for (const [index, span] of this.drawn.entries()) {
+      const before = this.drawn[index - 1];
+      const isJoined = before && adjoins(before, span);
+      const pad = (isJoined || span.from < span.to ? 0.6 : 1.5) * devicePixelRatio;
+      const [left, top] = [x(span.from) - pad, y(span.most) - pad];
+      ctx.fillRect(left, top, x(span.to) + pad - left, y(span.least) + pad - top);
+      if (!isJoined) continue;
+      ctx.moveTo(x(before.to), y(before.last));
+      ctx.lineTo(x(span.from), y(span.first));
+    }
+    ctx.stroke();
+  }
+
   private showReading(index: number): void {
-    const { generations, populations } = this.history;
-    const count = (values: number[]): string => formatCount(BigInt(values[index]), 7);
-    showText(element('plot-reading'), index in generations ? `${count(populations)} at ${count(generations)}` : '');
+    const span = this.drawn[index];
+    const range = (...ends: number[]): string => [...new Set(ends)].map((end) => formatCount(BigInt(end), 7)).join('–');
+    showText(element('plot-reading'), span ? `${range(span.least, span.most)} at ${range(span.from, span.to)}` : '');
   }
 }

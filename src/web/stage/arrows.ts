@@ -46,7 +46,7 @@ export class Arrows {
     const [across, down] = [BigInt(dx) * step, BigInt(dy) * step];
     const carries = this.tools.current === 'select' && this.stage.selection && !shiftKey;
     if (this.tools.current === 'pan') this.stage.moveTo(panned(this.stage.view, dx * PAN_PIXELS, dy * PAN_PIXELS));
-    else if (carries) attempt(this.client.call('moveSelection', across, down, repeat));
+    else if (carries) attempt(this.client.call('nudgeSelection', across, down, repeat));
     else this.moveCursor(across, down, shiftKey);
     return true;
   }

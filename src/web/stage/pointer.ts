@@ -6,6 +6,8 @@ import type { Drag, Tools } from './tools.js';
 const WHEEL_PIXELS = 240;
 const PINCH_PIXELS = 70;
 const LINE_PIXELS = 40;
+/** A finger that slips less than this has only tapped. */
+const TAP_PIXELS = 10;
 
 /** The middle of the fingers, and how far apart the first two are. */
 function gripOf([a, b = a]: Point[]): Point & { spread: number } {
@@ -17,24 +19,30 @@ export function listenToPointer(stage: Stage, tools: Tools): void {
   const { canvas } = stage;
   const pressed = new Map<number, Point>();
   let drag: Drag | undefined;
+  /** Where a finger landed, until it has moved for real. */
+  let tap: Point | undefined;
 
   canvas.addEventListener('pointerdown', (event) => {
     canvas.setPointerCapture(event.pointerId);
     canvas.classList.remove('keyed');
     const point = stage.pointAt(event);
     pressed.set(event.pointerId, point);
+    tap = event.pointerType === 'touch' && pressed.size === 1 ? point : undefined;
     drag?.cancel();
     drag = pressed.size === 1 && event.button === 0 ? tools.begin(stage.cellAt(point)) : undefined;
   });
 
   canvas.addEventListener('pointermove', (event) => {
     const point = stage.pointAt(event);
+    if (tap && Math.hypot(point.x - tap.x, point.y - tap.y) < TAP_PIXELS) return;
+    tap = undefined;
     if (drag) drag.moveTo(stage.cellAt(point));
     else if (pressed.has(event.pointerId)) {
       const before = gripOf([...pressed.values()]);
       const after = gripOf([...pressed.set(event.pointerId, point).values()]);
       const steps = before.spread > 0 && after.spread > 0 ? Math.log2(after.spread / before.spread) : 0;
-      stage.moveTo(zoomed(panned(stage.view, before.x - after.x, before.y - after.y), steps, after));
+      if (stage.follow && pressed.size > 1) stage.zoom(steps);
+      else stage.moveTo(zoomed(panned(stage.view, before.x - after.x, before.y - after.y), steps, after));
     }
     if (pressed.has(event.pointerId)) pressed.set(event.pointerId, point);
     tools.hover(stage.cellAt(point), false);
@@ -44,7 +52,7 @@ export function listenToPointer(stage: Stage, tools: Tools): void {
     canvas.addEventListener(type, (event) => {
       pressed.delete(event.pointerId);
       drag?.end();
-      drag = undefined;
+      drag = tap = undefined;
     });
   }
   canvas.addEventListener('pointerleave', () => tools.hover(undefined, false));
@@ -54,7 +62,7 @@ export function listenToPointer(stage: Stage, tools: Tools): void {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : LINE_PIXELS);
     const steps = Math.max(-1, Math.min(1, -pixels / (event.ctrlKey ? PINCH_PIXELS : WHEEL_PIXELS)));
-    stage.moveTo(zoomed(stage.view, steps, stage.pointAt(event)));
+    stage.zoom(steps, stage.pointAt(event));
   };
   canvas.addEventListener('wheel', zoomByWheel, { passive: false });
 }

@@ -1,21 +1,26 @@
 import type { Box, Colours } from '../../index.js';
-import { type Camera, type Cell, cellAt, HOME, type Point, scaleOf, type View } from '../camera.js';
-import { element, showText } from '../dom.js';
-import { formatCount, formatSize } from '../numbers.js';
-import type { Frame, Sight } from '../protocol.js';
+import { type Camera, type Cell, cellAt, HOME, type Point, type View, zoomed } from '../camera.js';
+import type { Follow, Frame, Sight } from '../protocol.js';
 import { type Inks, paintCursor, paintPattern, paintSelection, themeInks } from './painter.js';
+
+export interface StageOptions {
+  readonly camera?: Camera;
+  /** What lies over the canvas, and should not cover a fitted pattern. */
+  readonly toolbars?: readonly HTMLElement[];
+  look(sight: Sight, ready: boolean): void;
+  afterPaint(): void;
+}
 
 /** The canvas: it holds the camera, asks for frames and paints them. */
 export class Stage {
-  readonly canvas = element<HTMLCanvasElement>('cells');
   view: View;
-  follow = false;
+  follow: Follow = false;
   /** The cell under the pointer or the keyboard's cursor, and whether to mark it. */
   cursor: { cell: Cell; marked: boolean } | undefined;
   /** A selection being dragged out, shown instead of the worker's. */
   marquee: Box | undefined;
 
-  private readonly context = this.canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
+  private readonly context: CanvasRenderingContext2D;
   private inks: Inks = themeInks();
   private frame: Frame | undefined;
   private ready = true;
@@ -24,16 +29,17 @@ export class Stage {
   private density = 1;
 
   constructor(
-    camera: Camera | undefined,
-    private readonly look: (sight: Sight, ready: boolean) => void,
-    private readonly afterPaint: () => void,
+    readonly canvas: HTMLCanvasElement,
+    private readonly options: StageOptions,
   ) {
-    this.view = { ...(camera ?? HOME), width: 1, height: 1 };
+    this.context = canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
+    this.view = { ...(options.camera ?? HOME), width: 1, height: 1 };
     this.measure();
-    new ResizeObserver(() => {
+    const observer = new ResizeObserver(() => {
       this.measure();
       this.paint();
-    }).observe(this.canvas);
+    });
+    for (const box of [canvas, ...(options.toolbars ?? [])]) observer.observe(box);
   }
 
   get colours(): Colours {
@@ -51,11 +57,25 @@ export class Stage {
     this.repaint();
   }
 
+  /** A following camera goes on following, at the new zoom. */
+  zoom(steps: number, anchor?: Point): void {
+    this.view = zoomed(this.view, steps, this.follow ? undefined : anchor);
+    this.follow &&= 'place';
+    this.repaint();
+  }
+
+  setFollow(follow: boolean): void {
+    this.follow = follow && 'place and zoom';
+    this.repaint();
+  }
+
   show(frame: Frame): void {
     this.frame?.image.close();
     this.frame = frame;
-    const steered = frame.steering === 'fit' || (frame.steering === 'follow' && this.follow);
-    if (steered) this.view = { ...this.view, ...frame.camera };
+    const { steering, camera } = frame;
+    if (steering === 'command' || (steering && this.follow === 'place and zoom'))
+      this.view = { ...this.view, ...camera };
+    else if (steering && this.follow) this.view = { ...this.view, x: camera.x, y: camera.y };
     this.ready = true;
     this.repaint();
   }
@@ -98,22 +118,29 @@ export class Stage {
     Object.assign(this.canvas, { width, height });
     this.context.scale(this.density, this.density);
     this.view = { ...this.view, width: Math.ceil(width / this.density), height: Math.ceil(height / this.density) };
+    this.measureToolbars(bounds);
+  }
+
+  /** A row takes room from the top or bottom, and a column from a side. */
+  private measureToolbars({ left, right, top, bottom }: DOMRect): void {
+    let [x, y] = [0, 0];
+    for (const toolbar of this.options.toolbars ?? []) {
+      const box = toolbar.getBoundingClientRect();
+      if (box.width > box.height) y = Math.max(y, Math.min(box.bottom - top, bottom - box.top));
+      else if (box.width > 0) x = Math.max(x, Math.min(box.right - left, right - box.left));
+    }
+    const ratio = devicePixelRatio / this.density;
+    this.view = { ...this.view, coveredX: x * ratio, coveredY: y * ratio };
   }
 
   private paint(): void {
     const { context, view, inks, cursor, selection } = this;
-    this.look({ view, colours: this.colours, follow: this.follow }, this.ready);
+    this.options.look({ view, colours: this.colours, follow: this.follow }, this.ready);
     this.ready = false;
 
     paintPattern(context, view, this.frame, inks);
     if (selection) paintSelection(context, view, selection, inks);
     if (cursor?.marked) paintCursor(context, view, cursor.cell, inks);
-
-    const { level, size } = scaleOf(view);
-    const { x, y } = cursor?.cell ?? {};
-    showText(element('scale'), level > 0 ? `1:${level > 16 ? `2^${level}` : 2 ** level}` : `${size}:1`);
-    showText(element('position'), x === undefined || y === undefined ? '' : `x ${formatCount(x)}  y ${formatCount(y)}`);
-    showText(element('selection-size'), selection ? `${formatSize(selection)} selected` : '');
-    this.afterPaint();
+    this.options.afterPaint();
   }
 }

@@ -47,7 +47,7 @@ export class Tools {
   choose(tool: Tool): void {
     this.chosen = tool;
     // A following camera would move the cells under the tool.
-    if (tool !== 'pan') this.stage.follow = false;
+    if (tool !== 'pan') this.stage.setFollow(false);
     if (tool !== 'select' && this.stage.selection) attempt(this.client.call('select', null));
     this.hover(this.stage.cursor?.cell, false);
   }
@@ -126,6 +126,10 @@ export class Tools {
       wanted = cell;
       if (!moving) attempt(catchUp());
     };
-    return { moveTo, end(): void {}, cancel: (): void => moveTo(start) };
+    const cancel = (): void => {
+      wanted = reached;
+      if (moved) attempt(this.client.call('cancelMove'));
+    };
+    return { moveTo, end(): void {}, cancel };
   }
 }

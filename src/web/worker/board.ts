@@ -2,27 +2,29 @@ import { type Box, type EngineName, LifeError, type Pattern, Universe } from '..
 import type { Cell } from '../camera.js';
 import type { Notice } from '../protocol.js';
 import { universeFor } from './engines.js';
+import { type StepKind, UndoHistory } from './history.js';
 import { Timeline } from './timeline.js';
+
+/** One opened pattern, through all its edits. Renaming it is no step for undo. */
+export interface Opening {
+  readonly number: number;
+  name: string | undefined;
+}
+
+/** A piece held above the cells. It is on the infinite plane, so that it may stick out of a finite grid. */
+export interface Floating {
+  readonly beneath: Pattern;
+  readonly piece: Pattern;
+  readonly box: Box;
+}
 
 /** What undo goes back to. */
 interface Moment {
   readonly pattern: Pattern;
   readonly timeline: Timeline;
   readonly selection: Box | null;
-  readonly opening: number;
-}
-
-const MOST_MOMENTS = 200;
-/** Live cells stand in for memory. Shared subtrees make giants cheap, so no pattern counts for more than a tenth. */
-const CELL_BUDGET = 40_000_000;
-
-function withinBudget(moments: Moment[]): Moment[] {
-  let cells = 0;
-  const overflows = ({ pattern }: Moment): boolean => {
-    cells += Math.min(Number(pattern.population), CELL_BUDGET / 10);
-    return cells > CELL_BUDGET;
-  };
-  return moments.slice(moments.findLastIndex(overflows) + 1).slice(-MOST_MOMENTS);
+  readonly floating?: Floating;
+  readonly opening: Opening;
 }
 
 /** The universe on show, with its past. A change that fails leaves everything as it was. */
@@ -31,16 +33,16 @@ export class Board {
   timeline: Timeline;
   selection: Box | null = null;
   engine: EngineName = 'auto';
-  /** Tells one opened pattern from another. */
-  opening = 0;
+  /** The selected piece, from its first move until the selection or the cells change in another way. */
+  floating: Floating | undefined;
+  opening: Opening = { number: 0, name: undefined };
   /** Goes up with every change other than the passing of time. */
   revision = 0;
   /** The last snapshot. Its cells may be out of date, but its rule, name and comments are not. */
   known: Pattern;
   /** Whether cells were set since the last snapshot. One has to be taken before time passes. */
-  private drawnOn = false;
-  private undoable: Moment[] = [];
-  private redoable: Moment[] = [];
+  drawnOn = false;
+  readonly history = new UndoHistory<Moment>(({ pattern }) => pattern.population);
 
   constructor(
     pattern: Pattern,
@@ -51,40 +53,43 @@ export class Board {
     this.timeline = new Timeline([pattern]);
   }
 
-  get canUndo(): boolean {
-    return this.undoable.length > 0;
-  }
-
-  get canRedo(): boolean {
-    return this.redoable.length > 0;
-  }
-
   snapshot(): Pattern {
     if (this.drawnOn || this.known.generation !== this.universe.generation) {
       this.known = this.universe.snapshot();
       this.timeline = this.drawnOn ? this.timeline.withEdit(this.known) : this.timeline.withShortcut(this.known);
       this.drawnOn = false;
+      this.floating = undefined;
     }
     return this.known;
   }
 
-  /** Makes whatever `change` does, and whatever running follows it, one step for undo. */
-  undoably(change: () => void): void {
-    const before = this.moment();
-    change();
-    this.undoable = withinBudget([...this.undoable, before]);
-    this.redoable = [];
+  /** The present under its latest name, for handing out. */
+  named(): Pattern {
+    return this.snapshot().with({ name: this.opening.name });
   }
 
-  /** Starts afresh from the last of the patterns; the others are its past. */
-  open(patterns: readonly Pattern[]): void {
-    const opening = this.revision + 1;
-    this.restore({ pattern: patterns.at(-1) as Pattern, timeline: new Timeline(patterns), selection: null, opening });
+  /** Makes whatever `change` does, and whatever running follows it, a step for undo, or part of a like one just before. */
+  undoably(change: () => void, kind: StepKind = 'edit', joins: boolean = false): void {
+    const before = joins && this.history.isOpen(kind) ? undefined : this.moment();
+    change();
+    if (before) this.history.add(before, kind);
+  }
+
+  /** Starts afresh from `pattern`. `origins` are its past, if it has one. */
+  open(pattern: Pattern, origins: readonly Pattern[] = [pattern]): void {
+    const opening = { number: this.revision + 1, name: pattern.name };
+    this.restore({ pattern, timeline: new Timeline(origins), selection: null, opening });
   }
 
   /** Replaces the cells at the present generation. */
-  edit(pattern: Pattern, selection: Box | null = this.selection): void {
-    this.restore({ pattern, timeline: this.timeline.withEdit(pattern), selection, opening: this.opening });
+  edit(pattern: Pattern, selection: Box | null = this.selection, floating?: Floating): void {
+    this.restore({ pattern, timeline: this.timeline.withEdit(pattern), selection, floating, opening: this.opening });
+  }
+
+  select(selection: Box | null): void {
+    this.selection = selection;
+    this.floating = undefined;
+    this.history.close();
   }
 
   setCell({ x, y }: Cell, state: number): void {
@@ -100,16 +105,16 @@ export class Board {
   }
 
   undo(): void {
-    this.travel(this.undoable, this.redoable);
+    this.history.undo((moment) => this.swap(moment));
   }
 
   redo(): void {
-    this.travel(this.redoable, this.undoable);
+    this.history.redo((moment) => this.swap(moment));
   }
 
-  /** Undoes without a redo. */
-  takeBack(): void {
-    this.travel(this.undoable, []);
+  /** Cancels a stroke or a drag, and brings back what could be redone before it. */
+  takeBack(kind: StepKind): void {
+    this.history.takeBack(kind, (moment) => this.restore(moment));
   }
 
   setEngine(engine: EngineName): void {
@@ -118,21 +123,20 @@ export class Board {
   }
 
   private moment(): Moment {
-    return { pattern: this.snapshot(), timeline: this.timeline, selection: this.selection, opening: this.opening };
+    const pattern = this.snapshot();
+    const { timeline, selection, floating, opening } = this;
+    return { pattern, timeline, selection, floating, opening };
   }
 
-  private travel(from: Moment[], to: Moment[]): void {
-    const target = from.at(-1);
-    if (!target) return;
+  private swap(moment: Moment): Moment {
     const present = this.moment();
-    this.restore(target);
-    from.pop();
-    to.push(present);
+    this.restore(moment);
+    return present;
   }
 
-  private restore({ pattern, timeline, selection, opening }: Moment): void {
+  private restore({ pattern, timeline, selection, floating, opening }: Moment): void {
     this.replaceUniverse(this.universeOf(pattern, timeline));
-    Object.assign(this, { known: pattern, timeline, selection, opening, drawnOn: false });
+    Object.assign(this, { known: pattern, timeline, selection, floating, opening, drawnOn: false });
     this.revision++;
   }
 

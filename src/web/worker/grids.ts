@@ -1,6 +1,7 @@
 import { type Box, Pattern, type RuleInfo } from '../../index.js';
 import { ruleInfoOf } from '../../pattern/space.js';
 import { INFINITE_GRID } from '../../topology/grid.js';
+import { formatCount } from '../numbers.js';
 
 /** The rule without its grid. */
 export const bareRule = (pattern: Pattern): string => pattern.rule.split(':')[0];
@@ -31,9 +32,12 @@ export function centredOn(pattern: Pattern, x: bigint, y: bigint): Pattern {
 }
 
 /** The pattern under another rule and grid. If it does not lie inside, it moves to the middle, and loses what sticks out. */
-export function underRule(pattern: Pattern, rule: string): Pattern {
+export function underRule(pattern: Pattern, rule: string | RuleInfo): Pattern {
   const host = Pattern.fromCells([], { rule: ruleOf(pattern) }).with({ rule });
   const free = pattern.with({ rule: ruleOnThePlane(host) });
   const liesInside = croppedToGrid(free, host).population === free.population;
   return (liesInside ? free : croppedToGrid(centredOn(free, 0n, 0n), host)).with({ rule: ruleOf(host) });
 }
+
+export const lossIn = (before: Pattern, after: Pattern): string =>
+  `Cells with no place in ${after.rule} were dropped: ${formatCount(before.population - after.population)}. Undo brings them back.`;

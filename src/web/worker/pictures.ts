@@ -1,12 +1,14 @@
 import {
-  type Box,
   builtInPatterns,
   type Colours,
   drawCells,
+  fitViewport,
+  Pattern,
   type PatternSource,
   palette,
   readPattern,
   type Viewport,
+  writePattern,
 } from '../../index.js';
 
 export interface GalleryEntry {
@@ -14,6 +16,8 @@ export interface GalleryEntry {
   readonly name: string;
   readonly image: ImageBitmap;
 }
+
+const THUMBNAIL = { width: 112, height: 72 };
 
 let scratch: { context: OffscreenCanvasRenderingContext2D; pixels: ImageData } | undefined;
 
@@ -31,11 +35,32 @@ export function pictureOf(source: PatternSource, states: number, viewport: Viewp
   return scratch.context.canvas.transferToImageBitmap();
 }
 
+/** One pixel for each cell. */
+function wholePictureOf(pattern: Pattern, colours: Colours): ImageBitmap {
+  const { x = 0n, y = 0n, width = 1n, height = 1n } = pattern.bounds ?? {};
+  return pictureOf(pattern, pattern.states, { x, y, width: Number(width), height: Number(height), zoom: 0 }, colours);
+}
+
 export function gallery(colours: Colours): GalleryEntry[] {
   return builtInPatterns.map((id) => {
     const pattern = readPattern(id);
-    const { x, y, width, height } = pattern.bounds as Box;
-    const viewport = { x, y, width: Number(width), height: Number(height), zoom: 0 };
-    return { id, name: pattern.name ?? id, image: pictureOf(pattern, pattern.states, viewport, colours) };
+    return { id, name: pattern.name ?? id, image: wholePictureOf(pattern, colours) };
   });
+}
+
+/** A small picture as RLE, which is short and belongs to no theme. */
+export function thumbnailText(pattern: Pattern): string {
+  const { width, values } = drawCells(pattern, fitViewport(pattern.bounds, THUMBNAIL.width, THUMBNAIL.height));
+  const cells: [number, number][] = [];
+  for (const [index, value] of values.entries()) if (value) cells.push([index % width, Math.floor(index / width)]);
+  return writePattern(Pattern.fromCells(cells));
+}
+
+/** A damaged picture is left blank. */
+export function thumbnailOf(text: string, colours: Colours): ImageBitmap {
+  try {
+    return wholePictureOf(readPattern(text).crop({ x: 0, y: 0, ...THUMBNAIL }), colours);
+  } catch {
+    return wholePictureOf(Pattern.fromCells([]), colours);
+  }
 }

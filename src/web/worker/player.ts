@@ -1,6 +1,8 @@
+import { LifeError, type Pattern } from '../../index.js';
 import { type Activity, messageOf, type Notice } from '../protocol.js';
 import { SPEEDS, type Speed } from '../speeds.js';
 import type { Board } from './board.js';
+import { lossIn, ruleOf, underRule } from './grids.js';
 
 export interface Audience {
   /** The cells or the activity have changed. */
@@ -37,6 +39,8 @@ export class Player {
   /** Time stands still under the pen. */
   held = false;
   private trip = { from: 0n, to: 0n, backwards: false };
+  /** Going back replays the past under the rules that it had. Then the rule and grid of this pattern hold again. */
+  private departure: Pattern | undefined;
   private lastStep = 0;
   private running: { controller: AbortController; done: Promise<void> } | undefined;
 
@@ -59,19 +63,28 @@ export class Player {
 
   pause(): void {
     this.activity = 'paused';
+    this.arrive();
   }
 
   play(): void {
-    if (this.activity === 'paused') this.board.undoably(() => {});
+    if (this.activity === 'paused') this.board.undoably(() => {}, 'play', true);
     this.activity = 'playing';
+    this.arrive();
   }
 
-  seek(to: bigint): void {
+  /** Single steps in a row are one step for undo. */
+  seek(to: bigint, kind: 'step' | 'jump' = 'jump'): void {
     const { board } = this;
     const backwards = to < this.footing;
-    if (to !== board.universe.generation) board.undoably(() => to < board.universe.generation && board.rewind(to));
+    const rewind = (): void => {
+      if (to > board.universe.generation) return;
+      this.departure ??= board.known;
+      board.rewind(to);
+    };
+    if (to !== board.universe.generation) board.undoably(rewind, kind, kind === 'step');
     this.trip = { from: board.universe.generation, to, backwards };
-    this.activity = to === board.universe.generation ? 'paused' : 'seeking';
+    if (to === board.universe.generation) this.pause();
+    else this.activity = 'seeking';
   }
 
   async suspend(): Promise<void> {
@@ -86,11 +99,22 @@ export class Player {
     const { signal } = controller;
     const done = (this.activity === 'playing' ? this.keepPlaying(signal) : this.finishTrip(signal)).catch((error) => {
       if (error === signal.reason) return;
+      // After an error that nobody foresaw, the engine cannot be trusted.
+      if (!(error instanceof LifeError)) throw error;
       this.pause();
       this.audience.notify({ text: `Stopped: ${messageOf(error)}`, error: true });
       this.audience.changed();
     });
     this.running = { controller, done };
+  }
+
+  private arrive(): void {
+    const { board, departure } = this;
+    this.departure = undefined;
+    if (!departure || departure.rule === board.known.rule) return;
+    const before = board.snapshot();
+    board.edit(underRule(before, ruleOf(departure)));
+    if (board.known.population < before.population) this.audience.notify({ text: lossIn(before, board.known) });
   }
 
   private async keepPlaying(signal: AbortSignal): Promise<void> {

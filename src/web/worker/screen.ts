@@ -1,5 +1,5 @@
 import type { Box } from '../../index.js';
-import { cameraOf, fitted, following, viewportOf } from '../camera.js';
+import { cameraOf, fitted, following, isLost, type View, viewportOf } from '../camera.js';
 import type { Frame, Sight, Status } from '../protocol.js';
 import type { Board } from './board.js';
 import { gridBoxOf } from './grids.js';
@@ -18,7 +18,7 @@ export class Screen {
   private sight: Sight | undefined;
   private ready = false;
   private stale = false;
-  private fitDue = false;
+  private steer: ((view: View) => View) | undefined;
   private restEnd = 0;
   private onSeen: (() => void) | undefined;
 
@@ -45,8 +45,18 @@ export class Screen {
     this.draw();
   }
 
-  fitNext(): void {
-    this.fitDue = true;
+  /** Chooses the camera of the next frame. */
+  steerNext(steer: (view: View) => View): void {
+    this.steer = steer;
+  }
+
+  fitNext(box?: Box | null): void {
+    this.steerNext((view) => fitted(view, box ?? this.subject()));
+  }
+
+  /** Fits the pattern, unless it is in plain view. */
+  findNext(): void {
+    this.steerNext((view) => (isLost(view, this.subject()) ? fitted(view, this.subject()) : view));
   }
 
   whenSeen(callback: () => void): void {
@@ -60,8 +70,9 @@ export class Screen {
   }
 
   /** A finite grid is shown whole unless the pattern would be lost in it. */
-  private subject(bounds: Box | null): Box | null {
+  private subject(): Box | null {
     const { known } = this.board;
+    const { bounds } = this.board.universe;
     if (known.grid.width === 0 || known.grid.height === 0) return bounds;
     const grid = gridBoxOf(known, { x: 0n, y: 0n, width: 0n, height: 0n });
     const reach = bounds ? 256n + 2n * (bounds.width + bounds.height) : 1024n;
@@ -78,15 +89,16 @@ export class Screen {
     const started = performance.now();
     const { colours, follow, view: asked } = this.sight;
     const status = this.status();
-    const steering = this.fitDue ? 'fit' : follow ? 'follow' : undefined;
-    const view = steering ? (steering === 'fit' ? fitted : following)(asked, this.subject(status.bounds)) : asked;
+    const steering = this.steer ? 'command' : follow ? 'follow' : undefined;
+    const view = this.steer?.(asked) ?? (follow ? following(asked, this.subject(), follow === 'place') : asked);
     const viewport = viewportOf(view, MARGIN);
     const image = pictureOf(this.board.universe, status.states, viewport, colours);
     this.send({ status, image, viewport, camera: cameraOf(view), steering });
     this.sight = { ...this.sight, view };
     const cost = performance.now() - started;
     if (cost > SLOW_FRAME) this.rest(cost);
-    this.ready = this.stale = this.fitDue = false;
+    this.ready = this.stale = false;
+    this.steer = undefined;
     this.onSeen?.();
     this.onSeen = undefined;
   }

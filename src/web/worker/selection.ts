@@ -1,21 +1,17 @@
 import { type Box, type Pattern, randomPattern } from '../../index.js';
 import type { Cell } from '../camera.js';
-import type { Board } from './board.js';
+import type { Board, Floating } from './board.js';
 import { centredOn, croppedToGrid, ruleOnThePlane } from './grids.js';
-
-/** A piece held above the cells. It is on the infinite plane, so that it may stick out of a finite grid. */
-interface Lifted {
-  readonly beneath: Pattern;
-  readonly piece: Pattern;
-  readonly box: Box;
-}
 
 export type Turn = 'rotate' | 'x' | 'y';
 
 const LARGEST_FILL = 8192n;
+/** Empty columns between a paste and the one before it. */
+const PASTE_GAP = 2n;
+const MOST_PASTES_IN_A_ROW = 100;
 
 /** Turns a piece about the middle of its box, which may have empty margins. */
-function turned({ beneath, piece, box }: Lifted, turn: Turn): Lifted {
+function turned({ beneath, piece, box }: Floating, turn: Turn): Floating {
   const inner = piece.bounds ?? box;
   const [left, top] = [inner.x - box.x, inner.y - box.y];
   const [right, bottom] = [box.width - left - inner.width, box.height - top - inner.height];
@@ -43,15 +39,25 @@ export function randomCellsIn(box: Box): Pattern {
  * something else changes, so dragging a piece across other cells does them no harm.
  */
 export class Selection {
-  private last: { lifted: Lifted; result: Pattern } | undefined;
+  private cleared: Pattern | undefined;
 
   constructor(private readonly board: Board) {}
 
   /** The selected cells, or all of them. */
   get cells(): Pattern {
     const { selection } = this.board;
-    if (!selection) return this.board.snapshot();
+    if (!selection) return this.board.named();
     return this.lift(selection).piece.with({ generation: 0, name: undefined, author: undefined, comments: [] });
+  }
+
+  /** How many cells of the floating piece lie outside a finite grid. */
+  get overhang(): bigint {
+    const { floating } = this.board;
+    return floating ? floating.piece.population - croppedToGrid(floating.piece, floating.beneath).population : 0n;
+  }
+
+  wasCut(pattern: Pattern): boolean {
+    return this.cleared?.equals(pattern) ?? false;
   }
 
   move(box: Box, dx: bigint, dy: bigint): void {
@@ -68,26 +74,33 @@ export class Selection {
   }
 
   clear(box: Box): void {
-    this.board.edit(this.lift(box).beneath, null);
+    const { beneath, piece } = this.lift(box);
+    this.board.edit(beneath, null);
+    this.cleared = piece;
   }
 
+  /** Around `middle`, but beside cells that would hide it. What was cut to leave an empty grid goes back where it was. */
   paste(pattern: Pattern, middle: Cell): void {
     const beneath = this.board.snapshot();
-    const piece = centredOn(pattern.with({ rule: ruleOnThePlane(beneath) }), middle.x, middle.y);
+    let piece = pattern.with({ rule: ruleOnThePlane(beneath) });
     if (!piece.bounds) throw new Error('it has no live cells');
-    this.place({ beneath, piece, box: piece.bounds });
+    const stride = piece.bounds.width + PASTE_GAP;
+    if (beneath.population > 0n || !this.wasCut(pattern)) piece = centredOn(piece, middle.x, middle.y);
+    for (let tries = 0; tries < MOST_PASTES_IN_A_ROW && piece.difference(beneath).population === 0n; tries++)
+      piece = piece.translate(stride, 0);
+    if (croppedToGrid(piece, beneath).population === 0n) throw new Error('it would land outside the grid');
+    this.place({ beneath, piece, box: piece.bounds as Box });
   }
 
-  private lift(box: Box): Lifted {
+  private lift(box: Box): Floating {
     const pattern = this.board.snapshot();
-    if (this.last?.result === pattern && this.last.lifted.box === box) return this.last.lifted;
+    if (this.board.floating?.box === box) return this.board.floating;
     const piece = pattern.crop(box).with({ rule: ruleOnThePlane(pattern) });
     return { beneath: pattern.difference(piece), piece, box };
   }
 
-  private place(lifted: Lifted): void {
-    const result = lifted.beneath.union(croppedToGrid(lifted.piece, lifted.beneath));
-    this.board.edit(result, lifted.box);
-    this.last = { lifted, result };
+  private place(floating: Floating): void {
+    const { beneath, piece, box } = floating;
+    this.board.edit(beneath.union(croppedToGrid(piece, beneath)), box, floating);
   }
 }

@@ -6,10 +6,10 @@ import type { Player } from './player.js';
 const LONGEST_NAME = 200;
 const LONGEST_TEXT = 4000;
 
-export function statusOf(board: Board, player: Player, identity: string): Status {
+export function statusOf(board: Board, player: Player): Status {
   const { known, universe } = board;
   return {
-    name: known.name?.slice(0, LONGEST_NAME),
+    name: board.opening.name?.slice(0, LONGEST_NAME),
     author: known.author?.slice(0, LONGEST_NAME),
     comments: known.comments.join('\n').slice(0, LONGEST_TEXT),
     rule: known.rule,
@@ -19,14 +19,13 @@ export function statusOf(board: Board, player: Player, identity: string): Status
     population: universe.population,
     bounds: universe.bounds,
     selection: board.selection,
-    opening: board.opening,
-    identity: identity.slice(0, LONGEST_TEXT),
+    opening: board.opening.number,
     chosenEngine: board.engine,
     engine: universe.adapter ? `${universe.engine} on ${universe.adapter}` : universe.engine,
     activity: player.activity,
     progress: player.progress,
-    canUndo: board.canUndo,
-    canRedo: board.canRedo,
+    canUndo: board.history.canUndo,
+    canRedo: board.history.canRedo,
     canGoBack: universe.generation > board.timeline.start.generation,
   };
 }

@@ -1,7 +1,7 @@
 import type { Cell } from '../camera.js';
 import type { Board } from './board.js';
 
-/** One stroke of drawing or erasing, which is one step for undo. */
+/** One stroke of drawing or erasing. It is one step for undo, or none if it changes no cell. */
 export class Stroke {
   private readonly state: number;
 
@@ -13,12 +13,15 @@ export class Stroke {
   ) {
     const ink = Math.max(0, Math.min(Math.floor(state), board.known.states - 1));
     this.state = this.inGrid(start) && board.universe.get(start.x, start.y) === ink ? 0 : ink;
-    board.undoably(() => {});
     this.cover([start]);
   }
 
   cover(cells: readonly Cell[]): void {
-    for (const cell of cells) if (this.inGrid(cell)) this.board.setCell(cell, this.state);
+    const { board, state } = this;
+    for (const cell of cells) {
+      if (this.inGrid(cell) && board.universe.get(cell.x, cell.y) !== state)
+        board.undoably(() => board.setCell(cell, state), this, true);
+    }
   }
 
   private inGrid({ x, y }: Cell): boolean {

@@ -1,11 +1,15 @@
-import { type Box, readPattern } from '../../../index.js';
-import type { Cell } from '../../camera.js';
+import { type Box, type Pattern, readPattern } from '../../../index.js';
+import { type Cell, revealing } from '../../camera.js';
 import { formatCount } from '../../numbers.js';
 import { about } from '../../protocol.js';
-import { bareRule, gridSuffix, underRule } from '../grids.js';
+import { bareRule, gridSuffix, lossIn, underRule } from '../grids.js';
 import type { Turn } from '../selection.js';
 import { Stroke } from '../stroke.js';
 import { replaceWith, type Session } from './session.js';
+
+/** Text without a rule is read as Life. */
+const namesRule = (text: string, pattern: Pattern): boolean =>
+  pattern.rule !== 'B3/S23' || /\brule\s*=|^#R\s+[bs\d]*\/[bs\d]*\s*$/im.test(text);
 
 /** Changing the cells or their rule, and taking that back. */
 export class EditingCommands {
@@ -43,25 +47,33 @@ export class EditingCommands {
   endStroke(keep: boolean): void {
     const { board, player } = this.session;
     if (!this.stroke) return;
+    if (!keep) board.takeBack(this.stroke);
     this.stroke = undefined;
     player.held = false;
-    if (keep) board.snapshot();
-    else board.takeBack();
+    board.snapshot();
   }
 
   select(box: Box | null): void {
-    this.session.board.selection = box;
+    this.session.board.select(box);
   }
 
   selectAll(): void {
-    this.session.board.selection = this.session.board.universe.bounds;
+    this.select(this.session.board.universe.bounds);
   }
 
-  /** A move that is `continued` joins the last one's step of undo. */
+  /** A move that is `continued` joins the step of undo of a move just before it. */
   moveSelection(dx: bigint, dy: bigint, continued: boolean): void {
-    const { board, selection } = this.session;
-    if (continued && board.selection) selection.move(board.selection, dx, dy);
-    else this.editSelection((box) => selection.move(box, dx, dy));
+    this.editSelection((box) => this.session.selection.move(box, dx, dy), 'move', continued);
+  }
+
+  /** A move by the keys, which the camera keeps in view. */
+  nudgeSelection(dx: bigint, dy: bigint, continued: boolean): void {
+    this.moveSelection(dx, dy, continued);
+    this.revealSelection();
+  }
+
+  cancelMove(): void {
+    this.session.board.takeBack('move');
   }
 
   turnSelection(turn: Turn): void {
@@ -76,46 +88,67 @@ export class EditingCommands {
     this.editSelection((box) => this.session.selection.clear(box));
   }
 
-  /** Where there are no cells to paste among, the text is opened with its own rule. */
+  /** Where there are no cells to paste among, text with a rule of its own may be opened instead. */
   paste(text: string, middle: Cell): 'opened' | 'placed' | 'placed under another rule' {
     const { board, player, selection, warn } = this.session;
     return about('Could not paste', () => {
+      player.pause();
       const pattern = readPattern(text, { onWarning: warn });
-      const sameRule = bareRule(pattern) === bareRule(board.known);
-      if (board.universe.population === 0n && !(sameRule && gridSuffix(board.known))) {
+      const hasRule = namesRule(text, pattern);
+      const isForeign = hasRule && bareRule(pattern) !== bareRule(board.known);
+      const isBlank = !board.opening.name && board.universe.generation === 0n && !gridSuffix(board.known);
+      if (board.universe.population === 0n && (isForeign || (hasRule && isBlank && !selection.wasCut(pattern)))) {
         replaceWith(this.session, pattern);
         return 'opened';
       }
       board.undoably(() => selection.paste(pattern, middle));
-      player.pause();
-      return sameRule ? 'placed' : 'placed under another rule';
+      this.warnOfOverhang();
+      this.revealSelection();
+      return isForeign ? 'placed under another rule' : 'placed';
     });
   }
 
   private changeSpace(rule: string, what: string): void {
-    const { board, screen, warn } = this.session;
+    const { board, player, screen, warn } = this.session;
+    if (player.activity === 'seeking') player.pause();
     const before = board.snapshot();
     const after = about(`Could not change the ${what}`, () => underRule(before, rule));
+    if (after.rule === before.rule) return;
     board.undoably(() => board.edit(after));
     if (gridSuffix(after) && gridSuffix(after) !== gridSuffix(before)) screen.fitNext();
-    const lost = before.population - after.population;
-    if (lost > 0n)
-      warn(`Cells with no place in ${after.rule} were dropped: ${formatCount(lost)}. Undo brings them back.`);
+    if (after.population < before.population) warn(lossIn(before, after));
   }
 
-  private editSelection(edit: (box: Box) => void): void {
+  private editSelection(edit: (box: Box) => void, kind?: 'move', joins?: boolean): void {
     const { board, player } = this.session;
     const { selection } = board;
     if (!selection) return;
-    board.undoably(() => edit(selection));
     player.pause();
+    board.undoably(() => edit(selection), kind, joins);
+    this.warnOfOverhang();
+  }
+
+  private warnOfOverhang(): void {
+    const count = this.session.selection.overhang;
+    const text = `Cells outside the grid: ${formatCount(count)}. Move the selection back in to keep them.`;
+    this.session.notify({ text: count > 0n ? text : '', topic: 'overhang' });
+  }
+
+  private revealSelection(): void {
+    const { board, screen } = this.session;
+    const { selection } = board;
+    if (selection) screen.steerNext((view) => revealing(view, selection));
   }
 
   private travel(move: () => void): void {
-    const { board, player, screen } = this.session;
+    const { board, keeper, player, screen } = this.session;
     const { opening } = board;
+    this.endStroke(true);
     player.pause();
+    // The step may lead to another pattern.
+    keeper.save();
     move();
+    this.warnOfOverhang();
     if (board.opening !== opening) screen.fitNext();
   }
 }

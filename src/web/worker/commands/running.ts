@@ -1,15 +1,38 @@
 import { type EngineName, parseGenerations } from '../../../index.js';
+import { type Cell, lookingAt } from '../../camera.js';
 import { formatCount } from '../../numbers.js';
 import { about } from '../../protocol.js';
 import type { Speed } from '../../speeds.js';
-import type { Session } from './session.js';
+import type { Runner } from '../runner.js';
 
-/** Moving through time. */
+/** Two whole numbers, each spelt as a generation may be. A comma before three digits is read as part of a number first. */
+function parsePlace(text: string): Cell {
+  const numbers = text.replaceAll('−', '-').replace(/[xy]\s*[=:]?|[()]/gi, ' ');
+  const spaced = numbers.trim().split(/\s*[,;]?\s+|;/);
+  const parts = spaced.length === 1 ? spaced[0].split(',') : spaced;
+  if (parts.length !== 2) throw new Error('expected x and y, such as 100, -2e30');
+  const [x, y] = parts.map((part) =>
+    part.startsWith('-') ? -parseGenerations(part.slice(1)) : parseGenerations(part),
+  );
+  return { x, y };
+}
+
+/** Moving through time and space. It needs neither editing nor storage. */
 export class RunningCommands {
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Pick<Runner, 'board' | 'player' | 'screen'>) {}
 
   fit(): void {
     this.session.screen.fitNext();
+  }
+
+  /** Shows where the pattern began. */
+  fitStart(): void {
+    this.session.screen.fitNext(this.session.board.timeline.start.bounds);
+  }
+
+  goToPlace(text: string): void {
+    const cell = about('Could not go there', () => parsePlace(text));
+    this.session.screen.steerNext((view) => lookingAt(view, cell));
   }
 
   play(playing: boolean = this.session.player.activity === 'paused'): void {
@@ -21,14 +44,16 @@ export class RunningCommands {
     this.session.player.speed = speed;
   }
 
-  setEngine(engine: string): void {
+  async setEngine(engine: string): Promise<void> {
+    if (engine === 'gpu' && !(await navigator.gpu?.requestAdapter()))
+      throw new Error('This browser offers no GPU, so the engine stays as it was.');
     this.session.board.setEngine(engine as EngineName);
   }
 
   step(generations: bigint): void {
     const { board, player } = this.session;
     const target = player.footing + generations;
-    if (target >= board.timeline.start.generation) player.seek(target);
+    if (target >= board.timeline.start.generation) player.seek(target, 'step');
   }
 
   goTo(text: string): void {
@@ -40,5 +65,6 @@ export class RunningCommands {
 
   reset(): void {
     this.session.player.seek(this.session.board.timeline.start.generation);
+    this.session.screen.findNext();
   }
 }

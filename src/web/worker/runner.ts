@@ -1,0 +1,90 @@
+import { Pattern } from '../../index.js';
+import { type FromWorker, messageOf, type Notice, type Status, type ToWorker } from '../protocol.js';
+import { Board } from './board.js';
+import { Player } from './player.js';
+import { Screen } from './screen.js';
+import { statusOf } from './status.js';
+import { inViewerWords } from './wording.js';
+
+export type Post = (message: FromWorker, transfer?: Transferable[]) => void;
+
+/** A group of commands, as the page sees it. */
+export type Methods<Class> = Pick<Class, keyof Class>;
+
+/** Something that rides along with running and drawing, as editing and storage do. */
+export interface Extension {
+  /** Objects whose methods the page may call. */
+  readonly commands: readonly object[];
+  /** After every command, and as time passes. */
+  changed?(): void;
+  status?(): Partial<Status>;
+}
+
+/** Runs and draws a pattern, and performs the page's commands one at a time. */
+export class Runner {
+  readonly notify = (notice: Notice): void => this.post({ notice: { ...notice, text: inViewerWords(notice.text) } });
+  readonly warn = (text: string): void => this.notify({ text });
+  readonly board = new Board(Pattern.fromCells([]), this.notify);
+  readonly player: Player = new Player(this.board, {
+    changed: () => this.changed(),
+    notify: this.notify,
+    whenSeen: (callback) => this.screen.whenSeen(callback),
+  });
+  readonly screen = new Screen(
+    this.board,
+    this.player,
+    () => this.status(),
+    (frame) => this.post({ frame }, [frame.image]),
+  );
+  private readonly extensions: Extension[] = [];
+  private queue = Promise.resolve();
+
+  constructor(private readonly post: Post) {}
+
+  extend(extension: Extension): void {
+    this.extensions.push(extension);
+  }
+
+  status(): Status {
+    return Object.assign(statusOf(this.board, this.player), ...this.extensions.map((one) => one.status?.()));
+  }
+
+  changed(): void {
+    for (const extension of this.extensions) extension.changed?.();
+    this.screen.invalidate();
+  }
+
+  /** A command's own error is its answer. Any other is left uncaught, and the page then starts a new worker. */
+  receive(message: ToWorker): void {
+    if ('sight' in message) this.screen.look(message.sight, message.ready);
+    else this.queue = this.queue.then(() => this.perform(message.id, message.command, message.args));
+  }
+
+  private async perform(id: number, command: string, args: unknown[]): Promise<void> {
+    await this.player.suspend();
+    const group = this.extensions.flatMap(({ commands }) => commands).find((candidate) => command in candidate);
+    let answer: FromWorker;
+    try {
+      answer = { id, result: await Reflect.apply(Reflect.get(group as object, command), group, args) };
+    } catch (error) {
+      answer = { id, error: inViewerWords(messageOf(error)) };
+    }
+    // First, so that the page hears of unsaved work before it stops waiting for the answer.
+    this.changed();
+    this.post(answer);
+    this.player.resume();
+  }
+}
+
+/** Connects this worker to the page. */
+export function listen(create: (post: Post) => Runner): void {
+  const post: Post = (message, transfer = []) => postMessage(message, { transfer });
+  const runner = create(post);
+  self.onmessage = ({ data }: MessageEvent<ToWorker>): void => runner.receive(data);
+  const crash = (event: Event, error: unknown): void => {
+    event.preventDefault();
+    post({ crash: inViewerWords(messageOf(error)) });
+  };
+  self.addEventListener('error', (event) => crash(event, event.error ?? event.message));
+  self.addEventListener('unhandledrejection', (event) => crash(event, event.reason));
+}
