@@ -102,7 +102,10 @@ closeDialogsOnClick();
 tools.choose('pan');
 systemIsDark.addEventListener('change', applyTheme);
 addEventListener('pagehide', remember);
-document.addEventListener('visibilitychange', remember);
+document.addEventListener('visibilitychange', () => {
+  remember();
+  if (document.hidden) attempt(client.call('saveNow'));
+});
 attempt(visit.start(settings, !!ownSettings).then(() => exchange.openLink()));
 // Browsers allow this on https and localhost only. Elsewhere the viewer just needs its network.
 navigator.serviceWorker?.register('service-worker.js').catch(() => {});

@@ -49,6 +49,11 @@ export class ListCommands {
     this.session.keeper.markServed(address);
   }
 
+  /** For when the page is hidden, since it may then be ended without warning. */
+  saveNow(): Promise<void> {
+    return this.session.keeper.save();
+  }
+
   async listPatterns(colours: Colours): Promise<ListEntry[]> {
     const { keeper } = this.session;
     await keeper.save();

@@ -55,7 +55,11 @@ export class Store {
     return this.transact(async (records) => {
       const stored: Summary | undefined = await records.get(this.key('summary', summary.id));
       const follows = stored?.version === VERSION && stored.saves === summary.saves - 1;
-      const saved = !stored ? summary : follows ? { ...summary, name: stored.name } : { ...summary, id: newId() };
+      const saved = !stored
+        ? summary
+        : follows
+          ? { ...summary, name: stored.name ?? summary.name }
+          : { ...summary, id: newId() };
       await this.put(records, { summary: saved, files });
       return saved;
     });

@@ -1,0 +1,53 @@
+// The viewer's worker in this process, with storage in memory and no page.
+import 'fake-indexeddb/auto';
+import { expect } from 'vitest';
+import { createEditor } from '../../src/web/worker/editor.js';
+import { newId, Store } from '../../src/web/worker/storage/store.js';
+
+export const newFolder = () => `lifekit /${newId()}/`;
+
+export const positionsIn = (pattern) => [...pattern.cells()].map(({ x, y }) => `${x},${y}`).sort();
+
+const nextTask = () => new Promise((resolve) => setImmediate(resolve));
+
+export async function waitFor(condition) {
+  for (const end = Date.now() + 30_000; !condition(); await nextTask()) if (Date.now() > end) expect.unreachable();
+}
+
+/** Its methods wait until running and saving have ended. */
+export async function openTab(folder = newFolder(), arrival = {}, store = new Store(folder)) {
+  const answers = new Map();
+  const runner = createEditor((message) => {
+    if ('id' in message) answers.set(message.id, message);
+    if (message.notice?.text) tab.notices.push(message.notice.text);
+    if (message.saving) tab.saving = message.saving;
+  }, store);
+  let id = 0;
+  const tab = {
+    store,
+    notices: [],
+    status: () => runner.status(),
+    cells: () => positionsIn(runner.board.universe),
+    async send(command, ...args) {
+      runner.receive({ id: ++id, command, args });
+      await waitFor(() => answers.has(id));
+      const { result, error } = answers.get(id);
+      if (error) throw new Error(error);
+      return result;
+    },
+    async call(command, ...args) {
+      const result = await tab.send(command, ...args);
+      await waitFor(() => runner.player.activity !== 'seeking');
+      await tab.send('saveNow');
+      return result;
+    },
+    open: (source, fileName) => tab.call('open', source, 'Could not open', fileName),
+    async draw(x, y, state = 1) {
+      await tab.send('beginStroke', { x: BigInt(x), y: BigInt(y) }, state);
+      await tab.call('endStroke', true);
+    },
+    reload: (changes) => openTab(folder, { ...arrival, last: tab.saving.work, ...changes }),
+  };
+  await tab.call('start', { served: '', ...arrival });
+  return tab;
+}

@@ -1,0 +1,121 @@
+import { openDB } from 'idb';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { readPattern } from '../../src/index.js';
+import { newFolder, openTab, positionsIn, waitFor } from './editor.js';
+import { sample } from './page.js';
+
+const database = () => openDB('lifekit', undefined, { upgrade: (created) => created.createObjectStore('work') });
+const namesIn = async ({ store }) => (await store.list()).map(({ name }) => name).sort();
+
+async function folderWith(summary, files) {
+  const folder = newFolder();
+  await (await database()).put('work', summary, [folder, 'summary', summary.id]);
+  await (await database()).put('work', files, [folder, 'files', summary.id]);
+  return folder;
+}
+
+test('a tab that only runs does not overwrite the drawing of another', async () => {
+  const folder = newFolder();
+  const [runner, drawer] = [await openTab(folder), await openTab(folder)];
+  await drawer.draw(50, 50);
+  await runner.call('goTo', '30');
+  expect(runner.notices).toEqual(['This pattern was also changed elsewhere. Patterns has both.']);
+  expect((await drawer.reload()).cells()).toEqual(drawer.cells());
+  expect((await runner.reload()).status().generation).toBe(30n);
+});
+
+test('opening something straight after an edit keeps both', async () => {
+  const tab = await openTab();
+  await tab.send('beginStroke', { x: 50n, y: 50n }, 1);
+  const [drawing, { id }] = [tab.cells(), tab.saving.work];
+  await tab.open('glider');
+  const reloaded = await tab.reload();
+  expect(reloaded.status().name).toBe('Glider');
+  await reloaded.call('openStored', id);
+  expect(reloaded.cells()).toEqual(drawing);
+});
+
+test('an edit is saved at once while playing, however slow the last save was', async () => {
+  const tab = await openTab();
+  // Every reading of the clock is a second later, as if the pattern were huge.
+  let time = performance.now();
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (time += 1000));
+  await tab.draw(50, 50);
+  clock.mockImplementation(() => time);
+  onTestFinished(() => clock.mockRestore());
+  await tab.send('play');
+  await tab.send('setRule', 'HighLife');
+  expect(tab.saving.unsaved).toBe(true);
+  await waitFor(() => !tab.saving.unsaved);
+  await tab.send('play', false);
+  expect((await tab.reload()).status().rule).toBe('B36/S23');
+});
+
+test('full storage is named, and what waited is saved once there is room', async () => {
+  const tab = await openTab();
+  const { id } = tab.saving.work;
+  const full = vi.spyOn(tab.store, 'save').mockRejectedValue(new DOMException('', 'QuotaExceededError'));
+  await tab.open('glider');
+  await tab.open('acorn');
+  expect(tab.saving).toMatchObject({ unsaved: true, problem: expect.stringMatching(/storage is full/) });
+  full.mockRestore();
+  await tab.call('deleteStored', id);
+  expect([tab.saving.unsaved, tab.saving.problem, await namesIn(tab)]).toEqual([false, '', ['Acorn', 'Glider']]);
+});
+
+test('a name lasts through undo, the saves of another tab and a reload; a deletion can be taken back', async () => {
+  const folder = newFolder();
+  const [tab, other] = [await openTab(folder), await openTab(folder)];
+  const { id } = tab.saving.work;
+  await tab.call('renameStored', id, 'Mine');
+  await other.draw(50, 50);
+  const reloaded = await tab.reload();
+  expect(readPattern(await reloaded.call('copy')).name).toBe('Mine');
+  const work = await reloaded.call('deleteStored', id);
+  expect([await namesIn(tab), reloaded.cells()]).toEqual([[], []]);
+  await reloaded.call('restoreStored', work);
+  await reloaded.call('undo');
+  expect([await namesIn(tab), reloaded.cells()]).toEqual([['Mine'], other.cells()]);
+});
+
+test('the record of version 1 joins the list once, with its past', async () => {
+  const folder = newFolder();
+  await (await database()).put('work', JSON.parse(sample('work-1.json')), folder);
+  const tab = await (await openTab(folder)).reload();
+  expect([tab.status().generation, await namesIn(tab)]).toEqual([8n, ['Glider']]);
+  await tab.call('reset');
+  expect([tab.status().generation, tab.cells().length]).toEqual([0n, 5]);
+});
+
+test('the sample of version 2 opens, with its name and its edit', async () => {
+  const { summary, files } = JSON.parse(sample('work-2.json'));
+  const tab = await openTab(await folderWith(summary, files));
+  expect(tab.status()).toMatchObject({ name: 'Glider and block', generation: 12n, population: 9n });
+  await tab.call('goTo', '7');
+  expect(tab.status().population).toBe(5n);
+});
+
+test('the rest of a damaged pattern opens as a copy, and the original is left alone', async () => {
+  const { summary, files } = JSON.parse(sample('work-2.json'));
+  const damaged = files.with(1, 'x = 1, y = 1\nF!');
+  const tab = await openTab(await folderWith(summary, damaged));
+  await tab.draw(50, 50);
+  expect(tab.notices).toEqual([expect.stringMatching(/damaged/)]);
+  expect(tab.cells()).toEqual([...positionsIn(readPattern(files[2])), '50,50'].sort());
+  expect((await tab.store.load(summary.id)).files).toEqual(damaged);
+});
+
+test('what a later release stored is neither opened nor overwritten', async () => {
+  const summary = { version: 3, id: 'later', time: 1 };
+  const tab = await openTab(await folderWith(summary, ['?']));
+  await tab.draw(50, 50);
+  expect(tab.notices).toEqual([expect.stringMatching(/newer release/)]);
+  expect(await tab.store.load('later')).toEqual({ summary, files: ['?'] });
+});
+
+test('after a failure to show the saved work, only its start opens, as a copy', async () => {
+  const tab = await openTab();
+  await tab.call('goTo', '30');
+  expect((await tab.reload({ failures: 1 })).status().generation).toBe(0n);
+  expect((await tab.reload()).status().generation).toBe(30n);
+});
