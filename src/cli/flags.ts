@@ -80,14 +80,15 @@ export function addPatternFlags(command: Command): Command {
       "replace the pattern's rule by a name, a spelling or a .rule file, and perhaps a grid: B36/S23:T512,512",
     )
     .addOption(rulesOption())
-    .addOption(
-      new Option('--boundary <kind>', 'run on a finite grid').choices(['zero', 'reflect', 'reflecting', 'periodic']),
-    )
+    .addOption(boundaryOption('run on a finite grid'))
     .option('--size <WxH>', "the finite grid's size (default: the pattern's own)", sizeFlag);
 }
 
 export const rulesOption = (): Option =>
   new Option('--rules <folder>', 'look for .rule files here too; it may be repeated').argParser(foldersFlag);
+
+export const boundaryOption = (description: string): Option =>
+  new Option('--boundary <kind>', description).choices(['zero', 'reflect', 'reflecting', 'periodic']);
 
 export const backendOption = (): Option =>
   new Option('--backend <name>', 'which generated code runs').choices(BACKEND_NAMES).default('auto');

@@ -14,6 +14,10 @@ export interface RunPlan {
   readonly file: string;
   /** The generation at which the job began. A resumed simulation is further on. */
   readonly first: bigint;
+  /** The generation at which this process took the job up. */
+  readonly loaded: bigint;
+  /** The cells of the grid; 0 if it is not finite. */
+  readonly area: number;
   readonly generations: bigint;
   readonly every?: bigint;
   readonly untilStable?: boolean;
@@ -36,7 +40,8 @@ function report(
   const { rule, generation, population, bounds, engine, adapter, backend, threads } = universe;
   const status = { rule, generation, population, bounds, engine, adapter, backend, threads, ranks: venue.ranks };
   const statePopulations = plan.byState ? universe.statePopulations : undefined;
-  plan.report({ file: plan.file, ...status, statePopulations, seconds, ...ending });
+  const cellsPerSecond = plan.area ? Math.round((plan.area * Number(generation - plan.loaded)) / seconds) : undefined;
+  plan.report({ file: plan.file, ...status, statePopulations, seconds, cellsPerSecond, ...ending });
   if (plan.print && !ending.interrupted) venue.print(universe);
 }
 

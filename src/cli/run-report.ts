@@ -9,6 +9,8 @@ export interface Report extends Status {
   readonly author?: string | undefined;
   /** Since the pattern was read. */
   readonly seconds: number;
+  /** On a finite grid. */
+  readonly cellsPerSecond?: number | undefined;
   /** With `--until-stable`, on the last report: `null` if the cells never repeated. */
   readonly stable?: Stability | null;
   readonly interrupted?: true;
@@ -16,7 +18,7 @@ export interface Report extends Status {
 
 export const REPORT_TABLE: CsvLayout = {
   columns:
-    'file name author rule generation population statePopulations x y width height engine adapter backend threads ranks seconds stable period interrupted error'.split(
+    'file name author rule generation population statePopulations x y width height engine adapter backend threads ranks seconds cellsPerSecond stable period interrupted error'.split(
       ' ',
     ),
 };

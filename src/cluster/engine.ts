@@ -60,13 +60,15 @@ export class ClusterEngine implements Engine {
     private readonly job: Job,
     cells: Cells,
     public generation: bigint,
+    /** How many ranks, from the first, hold rows. The rest only go to the meetings. */
+    private readonly sharers: number = ranks.size,
   ) {
-    const { top, rows } = rowsOfRank(job.grid.height, ranks.rank, ranks.size);
+    const { top, rows } = ranks.rank < sharers ? rowsOfRank(job.grid.height, ranks.rank, sharers) : { top: 0, rows: 0 };
     this.planes = planesFor(job.rule.states);
     this.origin = gridBox(job.grid);
     this.depth = -ranks.max([rows > 0 ? -Math.min(kind.depthFor(job, rows), rows) : -Infinity])[0];
     if (rows > 0) {
-      const neighbours = neighboursOf(job.grid, ranks.rank, ranks.size);
+      const neighbours = neighboursOf(job.grid, ranks.rank, sharers);
       this.part = kind.load(job, { top, rows, depth: this.depth, sides: [...neighbours.keys()] }, cells);
       this.exchange = new Exchange(ranks, this.part, neighbours, this.depth);
     }
@@ -106,8 +108,8 @@ export class ClusterEngine implements Engine {
     const windowTop = Number(window.y - this.origin.y);
     this.own.readRows(window, into);
     ranks.meet();
-    for (let rank = 0; rank < ranks.size; rank++) {
-      const { top, rows } = rowsOfRank(this.job.grid.height, rank, ranks.size);
+    for (let rank = 0; rank < this.sharers; rank++) {
+      const { top, rows } = rowsOfRank(this.job.grid.height, rank, this.sharers);
       const [first, end] = [Math.max(0, top - windowTop), Math.min(window.height, top + rows - windowTop)];
       if (first < end) ranks.wait([ranks.mpi.broadcast(into.subarray(first * pitch, end * pitch), rank)]);
     }

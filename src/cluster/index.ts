@@ -1,10 +1,13 @@
 // `lifekit/cluster`: one job on the ranks that `mpiexec` or `srun` started.
 import type { EngineOptions } from '../engines/settings.js';
+import type { BenchmarkOptions } from '../node/bench/ladder.js';
+import type { BenchmarkRow } from '../node/bench/measure.js';
 import { type CheckpointedRunOptions, type FinishedRun, finishRun } from '../node/checkpoint/run.js';
 import type { CheckpointedSearchOptions } from '../node/checkpoint/search.js';
 import { installNodePlatform } from '../node/platform.js';
 import type { Pattern } from '../pattern/pattern.js';
 import type { SearchResult } from '../search/result.js';
+import { benchmarkTogether } from './bench.js';
 import { Ranks } from './ranks.js';
 import { searchTogether } from './search.js';
 import { ClusterUniverse } from './universe.js';
@@ -28,6 +31,8 @@ export interface Cluster {
   ): Promise<FinishedRun<ClusterUniverse>>;
   /** As `searchSoups`, or with a `checkpoint` as `searchWithCheckpoint`. Only rank 0 hears of progress. */
   searchSoups(options?: Partial<CheckpointedSearchOptions>): Promise<SearchResult>;
+  /** As `benchmark`, which rank 0 runs alone, with rows for 2, 4, 8… and all ranks after each size. All get every row. */
+  benchmark(options?: BenchmarkOptions): AsyncGenerator<BenchmarkRow>;
 }
 
 /**
@@ -43,6 +48,7 @@ export async function withCluster<T>(work: (cluster: Cluster) => T | Promise<T>)
     runWithCheckpoint: (pattern, generations, options) =>
       ranks.together(() => finishRun(pattern, generations, options, ranks, (from) => cluster.universe(from, options))),
     searchSoups: (options = {}) => ranks.together(() => searchTogether(ranks, options)),
+    benchmark: (options = {}) => benchmarkTogether(ranks, options),
   };
   try {
     return await ranks.together(() => work(cluster));

@@ -23,7 +23,7 @@ test.each([
   const [alone, shared] = ['1', '3'].map((count) => {
     const args = [join(folder, 'dist', 'life.cjs'), ...command.split(' '), '--json', '--threads', count];
     const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
-    const { seconds, threads, ...result } = JSON.parse(stdout);
+    const { seconds, cellsPerSecond, threads, ...result } = JSON.parse(stdout);
     return { status, result, warnings: stderr.match(/could not start a thread/g)?.length ?? 0 };
   });
   expect(alone).toMatchObject({ status: 0, warnings: 0 });

@@ -35,6 +35,6 @@ export const messagesOf = ({ stderr }) => stderr.match(/^life: .*/gm) ?? [];
 /** Reports without what may differ between two runs of one job. */
 export const resultsOf = ({ stdout }) =>
   (stdout.match(/^\{.*/gm) ?? []).map((line) => {
-    const { seconds, engine, adapter, backend, threads, ranks, ...result } = JSON.parse(line);
+    const { seconds, cellsPerSecond, engine, adapter, backend, threads, ranks, ...result } = JSON.parse(line);
     return result;
   });

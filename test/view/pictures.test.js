@@ -162,7 +162,7 @@ describe('plots', () => {
   });
 
   test('PNG and GIF have the curve too', async () => {
-    const [[x, y]] = chartOf([{ generation: 0n, population: 4n }]).curve;
+    const [[x, y]] = chartOf([{ generation: 0n, population: 4n }]).curves[0].points;
     for (const draw of [png, gif]) {
       const { width, frames } = await draw(readPattern('block'), { ...WHITE_ON_BLACK, plot: true, skip: 10n ** 30n });
       expect([frames[0][y * width + x + 300], frames[0][(y + 9) * width + x + 300]]).toEqual([WHITE, 0]);
@@ -171,7 +171,8 @@ describe('plots', () => {
 
   test('counts past the range of a double have labels and places', () => {
     const readings = [0n, 10n ** 400n].map((count) => ({ generation: count, population: 3n * count }));
-    const { labels, curve } = chartOf(readings);
+    const { labels, curves } = chartOf(readings);
+    const curve = curves[0].points;
     expect(labels.map(({ text }) => text)).toEqual(expect.arrayContaining(['2e399', '1e400', '1.5e400']));
     expect(curve.flat().every(Number.isFinite)).toBe(true);
   });

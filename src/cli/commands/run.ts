@@ -64,7 +64,17 @@ async function runOne(venue: Venue, input: CliInput, flags: RunFlags, paths?: Ou
   const { name, author } = pattern;
   const report = (result: Report): void =>
     json ? printRecord(reportAsRecord({ ...result, name, author }), write) : write(reportAsText(result));
-  const job = { file, first: pattern.generation, generations, every, untilStable, byState: json };
+  const { width, height } = pattern.data.space.grid;
+  const job = {
+    file,
+    first: pattern.generation,
+    loaded: universe.generation,
+    area: width * height,
+    generations,
+    every,
+    untilStable,
+    byState: json,
+  };
   try {
     await runToEnd(simulation, { ...job, print, destination, checkpoint, startedAt, report });
   } finally {

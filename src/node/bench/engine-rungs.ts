@@ -36,12 +36,19 @@ function runsHere(backend: 'wasm' | 'avx2' | 'avx512'): boolean {
   }
 }
 
-/** The dense engine on each back end that runs here, and then on the widest with all threads. */
-export function vectorRungs(threads: number): Rung[] {
+/** The dense engine on each back end that runs here, and then on the widest with each number of threads. */
+export function vectorRungs(threadCounts: readonly number[]): Rung[] {
   const backends = (['wasm', 'avx2', 'avx512'] as const).filter(runsHere);
-  const rungs = backends.map((backend) => engineRung(`${backend} vectors`, { engine: 'dense', backend, threads: 1 }));
-  if (threads > 1) rungs.push(engineRung(`${backends.at(-1)}, ${threads} threads`, { engine: 'dense', threads }));
-  return rungs;
+  const dense = (name: string, backend: Rung['backend'], threads: number): Rung => ({
+    ...engineRung(name, { engine: 'dense', backend, threads }),
+    backend,
+    threads,
+  });
+  const widest = backends.at(-1);
+  return [
+    ...backends.map((backend) => dense(`${backend} vectors`, backend, 1)),
+    ...threadCounts.filter((count) => count > 1).map((count) => dense(`${widest}, ${count} threads`, widest, count)),
+  ];
 }
 
 function onHardware({ data }: Pattern): WaitingEngine {

@@ -1,96 +1,68 @@
 import { LifeError } from '../../base/errors.js';
-import { nextTask } from '../../base/next-task.js';
 import { settingsFrom } from '../../engines/settings.js';
+import { checkSize, type ReadOptions } from '../../formats/options.js';
 import { randomPattern } from '../../formats/random.js';
 import { warnOfUnknownOptions } from '../../pattern/option-names.js';
 import type { Pattern } from '../../pattern/pattern.js';
 import { gpuRungs, vectorRungs } from './engine-rungs.js';
 import { gollyRungs } from './golly-rung.js';
-import type { Rung } from './rung.js';
+import { type BenchmarkRow, measureRow } from './measure.js';
 import { gameRung, naiveRung } from './simple-rungs.js';
 
 export interface BenchmarkOptions {
-  /** The grid. The default is 2048 by 2048. */
-  readonly size?: { readonly width: number; readonly height: number };
-  /** The threads of the step that uses them. The default comes from the machine. */
-  readonly threads?: number;
+  /** The grid, or several. The default is 2048 by 2048. */
+  readonly size?:
+    | { readonly width: number; readonly height: number }
+    | readonly { readonly width: number; readonly height: number }[];
+  /** The threads of the step that uses them, or a list for a step each. The default comes from the machine. */
+  readonly threads?: number | readonly number[];
+  /** The grid's edges; `zero` unless given. */
+  readonly boundary?: ReadOptions['boundary'];
   readonly signal?: AbortSignal;
 }
 
-export interface BenchmarkRow {
-  readonly name: string;
-  /** The median of five trials. */
-  readonly cellsPerSecond: number;
-  /** `null` where it depends on the pattern. */
-  readonly bitsPerCell: number | null;
-  /** Over the first row. */
-  readonly speedUp: number;
-  /** The fastest trial less the slowest, as a share of the median. */
-  readonly spread: number;
-  /** Of the cells after 16 generations. It is the same in every row. */
-  readonly checksum: string;
-}
-
-const CHECKED_GENERATIONS = 16;
-const TRIALS = 5;
-const TRIAL_SECONDS = 0.15;
 /** The naive step takes 8 bytes a cell, and seconds a generation at this size. */
 const MOST_CELLS = 2 ** 28;
 
-/** The checksum, and the generations a second of each trial, slowest first. */
-async function measure(
-  rung: Rung,
+/** @internal Finds every fault before anything is timed. A repeated size or count is taken once. */
+export function planSweep(options: BenchmarkOptions): { soups: Pattern[]; threadCounts: number[] } {
+  warnOfUnknownOptions(options);
+  const sizes = [options.size ?? { width: 2048, height: 2048 }].flat();
+  const counts = [options.threads].flat().map((threads) => settingsFrom({ threads }).threads);
+  if (sizes.length * counts.length === 0) throw new LifeError('argument', 'a list of sizes or threads cannot be empty');
+  const soups = new Map<string, Pattern>();
+  for (const size of sizes) {
+    checkSize(size, 'a benchmark');
+    const { width, height } = size;
+    if (width * height > MOST_CELLS) throw new LifeError('limit', 'the naive baseline takes at most 16384x16384 cells');
+    soups.set(`${width}x${height}`, randomPattern({ width, height, boundary: options.boundary ?? 'zero' }));
+  }
+  return { soups: [...soups.values()], threadCounts: [...new Set(counts)].sort((a, b) => a - b) };
+}
+
+/** @internal The steps that one process takes, less those that lack the soup's kind of edge. */
+export async function* climbLadder(
   soup: Pattern,
-  signal: AbortSignal | undefined,
-): Promise<{ checksum: string; rates: number[] }> {
-  const runner = await rung.start(soup);
-  const time = async (generations: number): Promise<number> => {
-    await nextTask();
-    signal?.throwIfAborted();
-    return runner.time(generations);
-  };
-  try {
-    await time(CHECKED_GENERATIONS);
-    const checksum = runner.result().hash().slice(0, 8);
-    const rates: number[] = [];
-    for (let generations = 1; rates.length < TRIALS; ) {
-      const seconds = await time(generations);
-      // Trials that are too short to count serve to warm up.
-      if (seconds >= (rates.length === 0 ? TRIAL_SECONDS : TRIAL_SECONDS / 3)) rates.push(generations / seconds);
-      else generations *= 2;
-    }
-    return { checksum, rates: rates.sort((a, b) => a - b) };
-  } finally {
-    runner.dispose?.();
+  threadCounts: readonly number[],
+  signal?: AbortSignal,
+): AsyncGenerator<BenchmarkRow> {
+  const { kind } = soup.data.space.grid;
+  const simple = kind === 'zero' ? [naiveRung, gameRung] : [naiveRung];
+  const rows: BenchmarkRow[] = [];
+  for (const rung of [
+    ...simple,
+    ...vectorRungs(threadCounts),
+    ...gpuRungs(),
+    ...(kind === 'reflect' ? [] : gollyRungs()),
+  ]) {
+    const row = await measureRow(rung, soup, rows, signal);
+    rows.push({ ...row });
+    yield row;
   }
 }
 
-/** Runs one random soup on each implementation, from the naive one up, and fails if two disagree about the result. */
+/** Runs a random soup of each size on each implementation, from the naive one up, and fails if two disagree about the result. */
 export async function* benchmark(options: BenchmarkOptions = {}): AsyncGenerator<BenchmarkRow> {
-  warnOfUnknownOptions(options);
-  const { width, height } = options.size ?? { width: 2048, height: 2048 };
-  const { threads } = settingsFrom({ threads: options.threads });
-  if (width * height > MOST_CELLS) throw new LifeError('limit', 'the naive baseline takes at most 16384x16384 cells');
-  const soup = randomPattern({ width, height, boundary: 'zero' });
-  let baseline: { checksum: string; rate: number } | undefined;
-  for (const rung of [naiveRung, gameRung, ...vectorRungs(threads), ...gpuRungs(), ...gollyRungs()]) {
-    const { checksum, rates } = await measure(rung, soup, options.signal);
-    const rate = rates[TRIALS >> 1];
-    baseline ??= { checksum, rate };
-    if (checksum !== baseline.checksum) {
-      throw new LifeError(
-        'unsupported',
-        `${rung.name} gives the checksum ${checksum}, but the baseline ${baseline.checksum}`,
-      );
-    }
-    const [cellsPerSecond, spread] = [rate * width * height, (rates[TRIALS - 1] - rates[0]) / rate];
-    yield {
-      name: rung.name,
-      cellsPerSecond,
-      bitsPerCell: rung.bitsPerCell,
-      speedUp: rate / baseline.rate,
-      spread,
-      checksum,
-    };
-  }
+  const { soups, threadCounts } = planSweep(options);
+  for (const soup of soups) yield* climbLadder(soup, threadCounts, options.signal);
 }

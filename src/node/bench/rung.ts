@@ -1,3 +1,4 @@
+import type { BackendName } from '../../engines/settings.js';
 import type { Pattern } from '../../pattern/pattern.js';
 
 /** One implementation, loaded with the soup. */
@@ -14,7 +15,13 @@ export interface Rung {
   readonly name: string;
   /** What its arrays hold for each cell; `null` where that depends on the pattern. */
   readonly bitsPerCell: number | null;
-  /** The soup is in Conway's Life, on a grid with dead edges. */
+  /** The generated code of a step on the dense engine. Steps that share one are compared for their parallel speed-up. */
+  readonly backend?: Exclude<BackendName, 'auto'>;
+  /** For each rank; 1 unless given. */
+  readonly threads?: number;
+  /** 1 unless given. */
+  readonly ranks?: number;
+  /** The soup is in Conway's Life, on a finite grid with plain edges. */
   start(soup: Pattern): Promise<Implementation> | Implementation;
 }
 

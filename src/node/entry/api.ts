@@ -3,7 +3,9 @@ import { installNodePlatform } from '../platform.js';
 
 installNodePlatform();
 
-export { type BenchmarkOptions, type BenchmarkRow, benchmark } from '../bench/ladder.js';
+export { type BenchmarkOptions, benchmark } from '../bench/ladder.js';
+export type { BenchmarkRow } from '../bench/measure.js';
+export { saveBenchmarkPlot } from '../bench/plot.js';
 export { type CheckpointedRunOptions, type FinishedRun, runWithCheckpoint } from '../checkpoint/run.js';
 export type { CheckpointOptions } from '../checkpoint/schedule.js';
 export { type CheckpointedSearchOptions, searchWithCheckpoint } from '../checkpoint/search.js';

@@ -6,14 +6,15 @@ import { describe } from '../../pattern/arguments.js';
 import { Pattern } from '../../pattern/pattern.js';
 import { Universe } from '../../universe/universe.js';
 import { drawCells, type Raster } from '../../view/draw.js';
-import { liveValue } from '../../view/palette.js';
+import { type Colours, liveValue } from '../../view/palette.js';
 import { cellBitmap, cellSvg, coloursFor } from '../../view/pictures/cell-picture.js';
-import { type ChartValue, chartOf } from '../../view/pictures/chart.js';
+import { type Chart, type ChartValue, chartOf } from '../../view/pictures/chart.js';
 import { chartBitmap, chartSvg } from '../../view/pictures/chart-picture.js';
 import { withCounter } from '../../view/pictures/counter.js';
 import { encodeGif } from '../../view/pictures/gif.js';
 import { layOutPicture, type PictureLayout } from '../../view/pictures/layout.js';
 import { encodePng } from '../../view/pictures/png.js';
+import type { Caption } from '../../view/pictures/svg.js';
 import { wholeGrid } from '../../view/scene.js';
 import { checkWritable, writeAtomically } from '../files/io.js';
 import { renderAnimation } from './animation.js';
@@ -78,9 +79,18 @@ async function renderPlot(start: Pattern, format: PictureFormat, request: Reques
   for await (const { generation, population } of runThrough(start, span, stride, request)) {
     readings.push({ generation, population });
   }
-  const chart = chartOf(readings);
-  if (format === 'svg') return Buffer.from(chartSvg(chart, request, start));
-  return format === 'png' ? encodePng(chartBitmap(chart, request)) : encodeGif([chartBitmap(chart, request)], 1);
+  return encodeChart(chartOf(readings), format, request, start);
+}
+
+/** @internal */
+export async function encodeChart(
+  chart: Chart,
+  format: PictureFormat,
+  colours: Colours,
+  caption: Caption,
+): Promise<Uint8Array> {
+  if (format === 'svg') return Buffer.from(chartSvg(chart, colours, caption));
+  return format === 'png' ? encodePng(chartBitmap(chart, colours)) : encodeGif([chartBitmap(chart, colours)], 1);
 }
 
 /** The bytes of a picture, as `life render` draws it. A universe is left at its generation. */

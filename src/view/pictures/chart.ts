@@ -1,5 +1,6 @@
 import { maxBig } from '../../base/box.js';
 import { shortCount } from '../../base/counts.js';
+import type { Rgb } from '../colour.js';
 import type { Point } from '../lattice.js';
 
 export interface ChartValue {
@@ -14,13 +15,22 @@ export interface Label {
   readonly anchor: 'start' | 'middle' | 'end';
 }
 
+/** A line through some points. One point makes a dot. */
+export interface Curve {
+  readonly points: readonly Point[];
+  readonly thickness: number;
+  /** 0 is the foreground colour, and 1 the first of the chart's `hues`. */
+  readonly hue: number;
+}
+
 /** A plot in pixels, ready to be drawn in any format. */
 export interface Chart {
   readonly width: number;
   readonly height: number;
   readonly rules: readonly (readonly [from: Point, to: Point])[];
   readonly labels: readonly Label[];
-  readonly curve: readonly Point[];
+  readonly curves: readonly Curve[];
+  readonly hues: readonly Rgb[];
 }
 
 const [WIDTH, HEIGHT] = [960, 540];
@@ -72,8 +82,8 @@ export function chartOf(readings: readonly ChartValue[]): Chart {
     ]);
     labels.push({ text: shortCount(population, LABEL_DIGITS), at: [LEFT - 12, y], anchor: 'end' });
   }
-  const curve = readings.map(
+  const points = readings.map(
     ({ generation, population }: ChartValue): Point => [xOf(generation - start), yOf(population)],
   );
-  return { width: WIDTH, height: HEIGHT, rules, labels, curve };
+  return { width: WIDTH, height: HEIGHT, rules, labels, curves: [{ points, thickness: 2, hue: 0 }], hues: [] };
 }

@@ -9,7 +9,7 @@ export interface Caption {
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
 /** Text that stays text, less the characters that XML 1.0 cannot hold. */
-const escapeText = (text: string): string =>
+export const escapeText = (text: string): string =>
   text
     .replace(/(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, '')
     .replace(/[&<>]/g, (sign: string): string => ENTITIES[sign]);
