@@ -7,37 +7,57 @@ import { bytesFor, evenShares } from '../../src/engines/dense/slabs.js';
 import { randomCells } from '../../src/pattern/random.js';
 import { sameCells } from '../../src/pattern/transform.js';
 import { stateAt } from '../../src/pattern/walk.js';
-import { gridBox } from '../../src/topology/grid.js';
+import { gridBox, isTwisted } from '../../src/topology/grid.js';
 import { backends } from '../support/backends.js';
-import { advanceFully, expectMatchesReference, expectTrialsMatch, gridKinds, jobFor } from '../support/oracle.js';
+import {
+  advanceFully,
+  expectMatchesReference,
+  expectTrialsMatch,
+  gridKinds,
+  jobFor,
+  soupFor,
+} from '../support/oracle.js';
 import { expectWorkersToHelp } from '../support/threads.js';
 
 const { infinite, strip, tube, ...finiteKinds } = gridKinds;
 const grids = fc.oneof(...Object.values(finiteKinds));
 
-/** The shape of a huge grid on a small one: thin slabs, halos deeper than they are, and two slabs to an arena. */
-const slicedDense = {
+/** The shape of a huge grid on a small one: thin slabs, halos deeper than they are, and only so many slabs to an arena. */
+const slicedDense = (slabsPerArena) => ({
   ...denseEngine,
   load(job, cells, generation) {
-    const usual = planFor(job, job.grid.height);
-    const plan = { ...usual, depth: usual.edges === 'given' ? 1 : 11 };
+    const mayBeDeep = !isTwisted(job.grid) || planFor(job, 2 ** 22).depth > 1;
+    const plan = { ...planFor(job, job.grid.height), depth: mayBeDeep ? 11 : 1 };
     const heights = evenShares(job.grid.height, Math.min(job.grid.height, 5));
-    const shelfBytes = 2 * bytesFor(plan, [Math.max(...heights)]);
+    const shelfBytes = slabsPerArena * bytesFor(plan, [Math.max(...heights)]);
     return new DenseEngine(new Band(job, plan, 0, heights, shelfBytes), cells, generation);
   },
-};
+});
 
 const soupOn = (job) => randomCells(gridBox(job.grid), 0.4, 'dense');
 
 describe.each(backends)('$label', (backend) => {
   test('matches the reference in many slabs and arenas', () => {
-    expectTrialsMatch(slicedDense, { backend }, { grids, runs: 25, longestStep: 14 });
+    expectTrialsMatch(slicedDense(2), { backend }, { grids, runs: 25, longestStep: 14 });
   });
 
-  test.each(['T1100,5', 'P1024,4', 'R545,7', 'R512,3', 'T3,400'])('matches the reference on a full %s', (grid) => {
-    const job = jobFor(`B3/S23:${grid}`, { backend });
-    expectMatchesReference(denseEngine, job, soupOn(job), 0n, [1, 10]);
+  test('matches the reference across seams, in many slabs of one arena', () => {
+    const twisted = fc.oneof(gridKinds.shifted, gridKinds.klein, gridKinds.cross, gridKinds.sphere);
+    expectTrialsMatch(slicedDense(Infinity), { backend }, { grids: twisted, runs: 12, longestStep: 14 });
   });
+
+  test.each(['B2/S34H:K70*,30', 'B2/S345/4:K70*+1,30', 'B2/S345/4:T97+40,30'])('has the right halos in %s', (space) => {
+    const job = jobFor(space, { backend });
+    expectMatchesReference(slicedDense(Infinity), job, soupFor(job, 1), 0n, [1, 13]);
+  });
+
+  test.each(['T1100,5', 'P1024,4', 'R545,7', 'R512,3', 'T3,400', 'K1100*+1,3', 'T1024+517,3', 'C545,4', 'S96'])(
+    'matches the reference on a full %s',
+    (grid) => {
+      const job = jobFor(`B3/S23:${grid}`, { backend });
+      expectMatchesReference(denseEngine, job, soupOn(job), 0n, [1, 10]);
+    },
+  );
 
   test.each(['T1500,1300', 'R1301,1203'])('threads and deep passes give what single steps give on %s', (grid) => {
     const load = (threads) => {

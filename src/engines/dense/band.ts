@@ -15,7 +15,7 @@ export class Band {
   readonly slabs: readonly Slab[];
   readonly rows: number;
   /** Which buffer of each slab holds the cells. */
-  private buffer = 0;
+  buffer = 0;
   private kernel: Kernel | undefined;
   private crew: { shelf: Shelf; threads: number; members: Crew } | undefined;
 
@@ -88,7 +88,7 @@ export class Band {
   private fillHalo(slab: Slab, from: number, to: number): void {
     const { height } = this.job.grid;
     for (let row = from; row < to; ) {
-      const source = this.plan.edges === 'torus' ? wrap(row, height) : row;
+      const source = this.plan.edges === 'torus' && this.plan.seamWords === 0 ? wrap(row, height) : row;
       if (!this.holds(source)) {
         row++;
         continue;

@@ -17,7 +17,7 @@ export function sealRow(band: Band, slab: Slab, row: number): void {
     layout.seal(slab.memory, at, bitSeenAt(band, plane, -1, row), bitSeenAt(band, plane, layout.width, row));
 }
 
-/** For the edges that no kernel knows: shifted, twisted or joined at a corner. The band has to be the whole grid. */
+/** For a grid with seams that lies in several arenas, where no kernel can see both sides. */
 export function fillBorders(band: Band): void {
   const { layout, seenPlanes } = band.plan;
   for (const slab of band.slabs) {

@@ -1,23 +1,26 @@
 import { planesFor } from '../../base/planes.js';
 import { compileRule, seenPlanesOf } from '../../circuit/compile.js';
-import { type Grid, hasPlainEdges } from '../../topology/grid.js';
+import { type Grid, isTwisted } from '../../topology/grid.js';
 import type { CircuitJob } from '../engine.js';
 import { RowLayout } from './layout.js';
+import { seamWordsFor } from './seams.js';
 
-/** What a kernel does at the grid's edges. With `given`, it runs one generation, and its caller fills the ghosts. */
-export type Edges = 'zero' | 'reflect' | 'torus' | 'given';
+/** What a strip does at the ends of its rows, and what lies above and below the grid unless it has seams. */
+export type Edges = 'zero' | 'reflect' | 'torus';
 
 /** How a grid is laid out and walked. */
 export interface Plan {
   readonly layout: RowLayout;
   readonly edges: Edges;
+  /** The room for the tables of seams.ts: 0 unless the edges are shifted, twisted or joined at a corner. */
+  readonly seamWords: number;
   /** The planes that neighbours see, which alone have ghosts. */
   readonly seenPlanes: number;
   /** Rows in a strip, which is straight code: its row sums stay in registers. */
   readonly stripRows: number;
   /** Rows by which the wavefront moves at a time; whole strips. */
   readonly chunkRows: number;
-  /** The most generations in a pass, which is also the depth of the halos. */
+  /** The depth of the halos, and so the most generations in a wavefront. */
   readonly depth: number;
   /** How many slabs the threads should share. */
   readonly slabs: number;
@@ -38,13 +41,37 @@ const MIN_SLAB_CELLS = 2 ** 17;
 /** Where there is plenty of work, smaller shares even out threads of unequal speed. */
 const SLABS_PER_THREAD = 4;
 const TALL_SLAB_ROWS = 2048;
+/** Up to this size a grid with seams stays in cache, and does better whole than with halos or threads. */
+const WHOLE_GRID_CELLS = 2 ** 21;
 
 const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, Math.floor(value)));
 
-const edgesOf = (grid: Grid): Edges => (hasPlainEdges(grid) ? (grid.kind as Edges) : 'given');
+function edgesOf(grid: Grid): Edges {
+  if (!isTwisted(grid)) return grid.kind as Edges;
+  return grid.shiftX !== 0 || grid.twist === 'width' ? 'torus' : 'zero';
+}
+
+const mirroredNeighbourhood = (index: number): number =>
+  ((index & 0o111) << 2) | (index & 0o222) | ((index & 0o444) >> 2);
+
+/** Whether rows beyond the top and bottom can advance by themselves, as a torus's do. Mirrored rows need a rule that is too. */
+function allowsHalos({ rule, grid }: CircuitJob): boolean {
+  if (grid.kind === 'torus') return grid.shiftY === 0;
+  return (
+    grid.twist === 'width' &&
+    rule.family === 'circuit' &&
+    rule.phases.every((table) => table.every((next, index) => next === table[mirroredNeighbourhood(index)]))
+  );
+}
+
+export const hasWalls = ({ edges, seamWords }: Plan): boolean => edges !== 'torus' && seamWords === 0;
 
 /** Plans for `rows` rows of the job's grid. */
-export function planFor({ rule, grid, backend, threads }: CircuitJob, rows: number): Plan {
+export function planFor(job: CircuitJob, rows: number): Plan {
+  const { rule, grid, backend } = job;
+  const hasSeams = isTwisted(grid);
+  const staysWhole = hasSeams && rows * grid.width <= WHOLE_GRID_CELLS;
+  const threads = staysWhole ? 1 : job.threads;
   const layout = new RowLayout(grid.width, planesFor(rule.states), backend.vectorBytes / 4);
   const edges = edgesOf(grid);
   const rowBytes = 4 * layout.rowStride;
@@ -61,10 +88,11 @@ export function planFor({ rule, grid, backend, threads }: CircuitJob, rows: numb
   return {
     layout,
     edges,
+    seamWords: hasSeams ? seamWordsFor(grid, layout, edges === 'zero') : 0,
     seenPlanes: seenPlanesOf(rule, backend.basis),
     stripRows,
     chunkRows,
     slabs,
-    depth: edges === 'given' ? 1 : clamp(cheapDepth, 1, cacheDepth),
+    depth: staysWhole || (hasSeams && !allowsHalos(job)) ? 1 : clamp(cheapDepth, 1, cacheDepth),
   };
 }

@@ -5,7 +5,7 @@ import { Arena } from '../../kernels/runtime/arena.js';
 import { MAX_ARENA_BYTES } from '../../kernels/runtime/arena-size.js';
 import type { CircuitJob } from '../engine.js';
 import { Folder, foldingWords } from './folding.js';
-import type { Plan } from './plan.js';
+import { hasWalls, type Plan } from './plan.js';
 import { SURVEY, SURVEY_ROWS } from './survey.js';
 import { SLAB, SLAB_WORDS } from './wavefront.js';
 
@@ -25,6 +25,8 @@ export interface Shelf {
   readonly slabs: readonly Slab[];
   /** The word at which the survey's work space starts. */
   readonly surveySpace: number;
+  /** Likewise for the seams' tables, if the grid has seams and all fits on this shelf; else 0. */
+  readonly seamSpace: number;
 }
 
 /** Leaves room for the descriptions and the work spaces beside the slabs. */
@@ -55,7 +57,7 @@ export const bytesFor = (plan: Plan, heights: readonly number[]): number =>
   heights.reduce((sum, rows) => sum + 8 * bufferWords(plan, rows), 0);
 
 export function checkRoom({ grid, memory }: CircuitJob, plan: Plan, heights: readonly number[]): void {
-  const bytes = bytesFor(plan, heights);
+  const bytes = bytesFor(plan, heights) + 4 * plan.seamWords;
   if (bytes > memory) throw memoryShortage(`a ${grid.width}x${grid.height} grid needs`, bytes, memory);
 }
 
@@ -76,7 +78,8 @@ export function makeShelves(
     }
     if (count === 0)
       throw new LifeError('limit', `a grid ${job.grid.width} cells wide is too wide for the dense engine`);
-    const shelf = makeShelf(job, plan, row, heights.slice(next, next + count));
+    const hasSeams = count === heights.length && bytesFor(plan, heights) + 4 * plan.seamWords <= shelfBytes;
+    const shelf = makeShelf(job, plan, row, heights.slice(next, next + count), hasSeams ? plan.seamWords : 0);
     shelves.push(shelf);
     next += count;
     row += shelf.slabs.reduce((sum, slab) => sum + slab.rows, 0);
@@ -84,11 +87,18 @@ export function makeShelves(
   return shelves;
 }
 
-function makeShelf(job: CircuitJob, plan: Plan, firstRow: number, heights: readonly number[]): Shelf {
+function makeShelf(
+  job: CircuitJob,
+  plan: Plan,
+  firstRow: number,
+  heights: readonly number[],
+  seamWords: number,
+): Shelf {
   const { layout } = plan;
   const surveySpace = roundUp(heights.length * SLAB_WORDS, 16);
   const foldingSpace = roundUp(surveySpace + SURVEY_ROWS * layout.planeStride, 16);
-  let free = roundUp(foldingSpace + foldingWords(layout), 16);
+  const seamSpace = roundUp(foldingSpace + foldingWords(layout), 16);
+  let free = roundUp(seamSpace + seamWords, 16);
   const arena = new Arena(4 * free + bytesFor(plan, heights), {
     backend: job.backend,
     shared: job.threads > 1 && heights.length > 1,
@@ -98,9 +108,8 @@ function makeShelf(job: CircuitJob, plan: Plan, firstRow: number, heights: reado
   for (let word = 0; word < layout.words; word++)
     memory[surveySpace + SURVEY.mask * layout.planeStride + word] = layout.cellsIn(word);
 
-  const hasWalls = plan.edges === 'zero' || plan.edges === 'reflect';
   // The kernel fills the row beyond any wall that its wavefront passes, and a slab has no room for one past its halo.
-  const wallAt = (distance: number): number => (hasWalls && distance <= plan.depth ? distance : NO_WALL);
+  const wallAt = (distance: number): number => (hasWalls(plan) && distance <= plan.depth ? distance : NO_WALL);
   let top = firstRow;
   const slabs = heights.map((rows, index): Slab => {
     const start = free + marginRows(plan) * layout.rowStride;
@@ -117,5 +126,5 @@ function makeShelf(job: CircuitJob, plan: Plan, firstRow: number, heights: reado
     top += rows;
     return slab;
   });
-  return { arena, slabs, surveySpace };
+  return { arena, slabs, surveySpace, seamSpace: seamWords && seamSpace };
 }

@@ -11,7 +11,8 @@ import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.j
 import type { Int, Scalar } from '../../kernels/ir/program.js';
 import { cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import type { CircuitJob } from '../engine.js';
-import type { Plan } from './plan.js';
+import { hasWalls, type Plan } from './plan.js';
+import { fillSeams, seamTable } from './seams.js';
 import { advanceStrip, fillWallRow, sealStrip } from './strip.js';
 
 /** The words that describe a slab. Slab n's are at word `n * SLAB_WORDS` of its arena. Rows count from its first. */
@@ -27,10 +28,48 @@ export const SLAB_WORDS = 8;
 
 /** The kernel (slab, generations, buffer that holds the cells, the rule's phase). */
 export function wavefrontKernel(job: CircuitJob, plan: Plan): Kernel {
-  const key = ['dense', job.rule.digest, plan.edges, plan.layout.width, plan.stripRows, plan.chunkRows].join();
-  return cachedKernel(job.backend, key, () =>
-    defineKernel(job.backend, (k, parameters) => sweep(k, job, plan, parameters)),
+  return cachedKernel(
+    job.backend,
+    keyFor(plan.edges === 'zero' && !hasWalls(plan) ? 'seamed' : 'dense', job, plan),
+    () => defineKernel(job.backend, (k, parameters) => sweep(k, job, plan, parameters)),
   );
+}
+
+/** For a grid with seams that is one slab: the kernel (the seams' address, any number of generations, buffer, phase). */
+export function wholeGridKernel(job: CircuitJob, plan: Plan): Kernel {
+  const rowBytes = 4 * plan.layout.rowStride;
+  const write = (k: KernelBuilder, [seams, generations, buffer, phase]: readonly Scalar[]): void => {
+    const { int } = k;
+    k.range(0, generations, 1, (age) => {
+      const current = int.and(int.add(buffer, age), 1);
+      fillSeams(k, plan, seamTable(k, seams, current));
+      const [from, to] = [current, int.xor(current, 1)].map((index) => int.load(int.shl(index, 2), 4 * SLAB.buffers));
+      k.range(0, int.load(0, 4 * SLAB.rows), plan.stripRows, (row) => {
+        const offset = int.mul(row, rowBytes);
+        stepStrip(k, job, plan, int.add(from, offset), int.add(to, offset), phase, age);
+      });
+    });
+  };
+  return cachedKernel(job.backend, keyFor('whole', job, plan), () => defineKernel(job.backend, write));
+}
+
+const keyFor = (name: string, { rule }: CircuitJob, plan: Plan): string =>
+  [name, rule.digest, plan.edges, plan.layout.width, plan.stripRows, plan.chunkRows].join();
+
+function stepStrip(
+  k: KernelBuilder,
+  job: CircuitJob,
+  plan: Plan,
+  source: Scalar,
+  target: Scalar,
+  phase: Scalar,
+  age: Scalar,
+): void {
+  const circuits = compileRule(job.rule, job.backend.basis);
+  const advance = (index: number) => (): void => advanceStrip(k, plan, circuits[index], source, target);
+  if (circuits.length === 1) advance(0)();
+  else k.if(is(k.int.and(k.int.add(phase, age), 1), 'eq', 0), advance(0), advance(1));
+  sealStrip(k, plan, target);
 }
 
 function sweep(
@@ -42,7 +81,6 @@ function sweep(
   const { int } = k;
   const { stripRows, chunkRows } = plan;
   const rowBytes = 4 * plan.layout.rowStride;
-  const circuits = compileRule(job.rule, job.backend.basis);
   const min = (a: Int, b: Int): Scalar => int.select(is(a, 'lt', b), a, b);
   const max = (a: Int, b: Int): Scalar => int.select(is(a, 'gt', b), a, b);
 
@@ -63,7 +101,7 @@ function sweep(
       const top = int.sub(front, age);
       const bottom = min(int.add(top, chunkRows), min(int.add(rows, reach), bottomWall));
 
-      if (plan.edges === 'zero' || plan.edges === 'reflect') {
+      if (hasWalls(plan)) {
         const ifInChunk = (inside: Scalar, outward: number): void =>
           k.if(is(int.sub(inside, top), 'below', chunkRows), () => {
             fillWallRow(k, plan, rowAt(from, int.add(inside, outward)), rowAt(from, inside));
@@ -74,11 +112,7 @@ function sweep(
 
       k.range(top, bottom, stripRows, (row) => {
         k.if(is(int.add(row, stripRows), 'gt', firstNeeded), () => {
-          const [source, target] = [rowAt(from, row), rowAt(to, row)];
-          const advance = (index: number) => (): void => advanceStrip(k, plan, circuits[index], source, target);
-          if (circuits.length === 1) advance(0)();
-          else k.if(is(int.and(int.add(phase, age), 1), 'eq', 0), advance(0), advance(1));
-          if (plan.edges !== 'given') sealStrip(k, plan, target);
+          stepStrip(k, job, plan, rowAt(from, row), rowAt(to, row), phase, age);
         });
       });
     });
