@@ -7,7 +7,8 @@ import { Band } from './band.js';
 import { BandCells } from './band-cells.js';
 import { fillBorders } from './borders.js';
 import { planFor } from './plan.js';
-import { seamKernel, writeSeams } from './seams.js';
+import { writeSeams } from './seam-tables.js';
+import { seamKernel } from './seams.js';
 import { slabHeights } from './slabs.js';
 import { wholeGridKernel } from './wavefront.js';
 

@@ -9,14 +9,16 @@ import { LOWER_BLOCKS } from '../../base/bits.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Int, Scalar } from '../../kernels/ir/program.js';
 import { type Backend, cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
-import { cellSeenAt } from '../../topology/edges.js';
 import type { Grid } from '../../topology/grid.js';
-import type { Band } from './band.js';
 import type { RowLayout } from './layout.js';
-import type { Plan } from './plan.js';
 
-const MOVE = { source: 0, target: 1, mask: 2, turn: 3, words: 4 } as const;
-const TABLE_WORDS = 4;
+export const MOVE = { source: 0, target: 1, mask: 2, turn: 3, words: 4 } as const;
+export const TABLE_WORDS = 4;
+
+interface Rows {
+  readonly layout: RowLayout;
+  readonly seenPlanes: number;
+}
 
 /** The room for both buffers' tables. A shifted or mirrored word has at most two sources, besides the corners. */
 export function seamWordsFor({ kind, height }: Grid, { width, words }: RowLayout, hasSideSeams: boolean): number {
@@ -24,76 +26,12 @@ export function seamWordsFor({ kind, height }: Grid, { width, words }: RowLayout
   return 2 * (TABLE_WORDS + MOVE.words * (2 * rowMoves + (hasSideSeams ? 3 * height : 0)));
 }
 
-/** Writes the tables of a band that is the whole grid, on one shelf. */
-export function writeSeams(band: Band): void {
-  const { arena, seamSpace } = band.shelves[0];
-  const { grid } = band.job;
-  const { layout, edges, seamWords } = band.plan;
-  const { words, width, rowStride } = layout;
-  const memory = arena.words;
-  const addressOf = (buffer: number, row: number, word: number): number => {
-    const slab = band.slabOf(row);
-    return 4 * (slab.buffers[buffer] + (row - slab.top) * rowStride + word);
-  };
-  const tables = [seamSpace, seamSpace + TABLE_WORDS];
-  const room = seamWords / 2 - TABLE_WORDS;
-  // Plain moves grow down from the end of a table's room, and mirrored ones up from its start.
-  const start = seamSpace + 2 * TABLE_WORDS;
-  let [low, high] = [start, start + room];
-
-  /** Adds the moves for the bits of one word from `first` up to `end`. */
-  const addMoves = (row: number, word: number, first: number, end: number): void => {
-    const sourceOf = (bit: number): number[] => {
-      const [u, v] = cellSeenAt(grid, bit * words + word, row) as [number, number];
-      return [v, u % words, Math.floor(u / words)];
-    };
-    for (let bit = first; bit < end; ) {
-      const [fromRow, fromWord, fromBit] = sourceOf(bit);
-      let [count, direction, mask] = [1, 1, 1 << bit];
-      for (; bit + count < end; mask |= 1 << (bit + count++)) {
-        const next = sourceOf(bit + count);
-        if (next[0] !== fromRow || next[1] !== fromWord) break;
-        if (count === 1 && next[2] === fromBit - 1) direction = -1;
-        if (next[2] !== fromBit + direction * count) break;
-      }
-      if (low === high) throw new Error('the seams have to fit their table');
-      if (direction > 0) high -= MOVE.words;
-      else low += MOVE.words;
-      for (let buffer = 0; buffer < 2; buffer++) {
-        const move = (direction > 0 ? high : low - MOVE.words) + buffer * room;
-        memory[move + MOVE.source] = addressOf(buffer, fromRow, fromWord);
-        memory[move + MOVE.target] = addressOf(buffer, row, word);
-        memory[move + MOVE.mask] = mask;
-        memory[move + MOVE.turn] = (row < 0 ? -32 : 32) + ((bit - (direction > 0 ? fromBit : 31 - fromBit)) & 31);
-      }
-      bit += count;
-    }
-  };
-
-  for (const row of [-1, grid.height])
-    for (let word = -1; word <= words; word++)
-      addMoves(row, word, 0, Math.min(32, Math.floor((width - word) / words) + 1));
-  if (edges === 'zero') {
-    const { word, bit } = layout.placeOf(width);
-    for (let row = 0; row < grid.height; row++) {
-      addMoves(row, -1, 0, 1);
-      addMoves(row, word, bit, bit + 1);
-      if (word === 0) addMoves(row, words, bit - 1, bit);
-    }
-  }
-  for (const [buffer, table] of tables.entries())
-    memory.set(
-      [start, low, high, start + room].map((word) => 4 * (word + buffer * room)),
-      table,
-    );
-}
-
 /** The address of a buffer's table, given that of the first. */
 export const seamTable = ({ int }: KernelBuilder, tables: Int, buffer: Scalar): Scalar =>
   int.add(tables, int.mul(buffer, 4 * TABLE_WORDS));
 
 /** Makes a table's moves, for the ghosts or for the halo rows that lie `depth` further out. */
-export function fillSeams(k: KernelBuilder, plan: Plan, table: Scalar, depth?: Scalar): void {
+export function fillSeams(k: KernelBuilder, plan: Rows, table: Scalar, depth?: Scalar): void {
   const { int } = k;
   const mirrored = (word: Scalar): Scalar =>
     LOWER_BLOCKS.reduce(
@@ -122,7 +60,7 @@ export function fillSeams(k: KernelBuilder, plan: Plan, table: Scalar, depth?: S
 }
 
 /** The kernel (the tables' address, buffer, halo rows). */
-export const seamKernel = (backend: Backend, plan: Plan): Kernel =>
+export const seamKernel = (backend: Backend, plan: Rows): Kernel =>
   cachedKernel(backend, `seams,${plan.layout.planes},${plan.layout.planeStride}`, () =>
     defineKernel(backend, (k, [tables, buffer, rows]) =>
       k.range(0, rows, 1, (depth) => fillSeams(k, plan, seamTable(k, tables, buffer), depth)),
