@@ -21,7 +21,7 @@ import { FARTHEST_TILE, HASH_X, HASH_Y, STORE_HEADER } from './store-header.js';
 export class AllocatorWriter {
   constructor(
     private readonly k: KernelBuilder,
-    private readonly header: Scalar,
+    readonly header: Scalar,
   ) {}
 
   read(word: number): Scalar {
@@ -49,7 +49,7 @@ export class AllocatorWriter {
   }
 
   /** A variable, which is 0 when there is none. */
-  private find(x: Scalar, y: Scalar): Scalar {
+  find(x: Scalar, y: Scalar): Scalar {
     const { k } = this;
     const { int } = k;
     const tile = k.variable(int.load(this.bucketOf(x, y)));
@@ -103,21 +103,28 @@ export class AllocatorWriter {
       k.exitIf(is(entry, 'eq', end));
       const tile = int.and(int.load(entry), ~15);
       const corners = k.variable(int.and(int.load(entry), 15));
-      k.loop(() => {
-        const link = int.add(firstLink, int.trailingZeros(corners));
-        const reader = k.variable(int.load(this.slot(tile, link)));
-        k.if(is(reader, 'eq', 0), () => {
-          const [x, y] = this.placeBeside(tile, link);
-          k.assign(reader, this.create(x, y, int.sub(LINKS - 1, link), tile));
-        });
-        const at = int.load(listEnd);
-        int.store(at, 0, reader);
-        int.store(listEnd, 0, int.select(is(int.load(reader, 4 * STAMP), 'eq', stamp), at, int.add(at, 4)));
-        int.store(reader, 4 * STAMP, stamp);
-        k.assign(corners, int.and(corners, int.sub(corners, 1)));
-        k.exitIf(is(corners, 'eq', 0));
-      });
+      this.listReadersOf(tile, corners, firstLink, stamp, listEnd);
       k.assign(entry, int.add(entry, 4));
+    });
+  }
+
+  /** The same for one tile. `corners` is a variable, which is not 0 and is used up. */
+  listReadersOf(tile: Scalar, corners: Scalar, firstLink: Scalar, stamp: Scalar, listEnd: Scalar): void {
+    const { k } = this;
+    const { int } = k;
+    k.loop(() => {
+      const link = int.add(firstLink, int.trailingZeros(corners));
+      const reader = k.variable(int.load(this.slot(tile, link)));
+      k.if(is(reader, 'eq', 0), () => {
+        const [x, y] = this.placeBeside(tile, link);
+        k.assign(reader, this.create(x, y, int.sub(LINKS - 1, link), tile));
+      });
+      const at = int.load(listEnd);
+      int.store(at, 0, reader);
+      int.store(listEnd, 0, int.select(is(int.load(reader, 4 * STAMP), 'eq', stamp), at, int.add(at, 4)));
+      int.store(reader, 4 * STAMP, stamp);
+      k.assign(corners, int.and(corners, int.sub(corners, 1)));
+      k.exitIf(is(corners, 'eq', 0));
     });
   }
 

@@ -4,9 +4,9 @@ import { defineKernel } from '../../kernels/ir/builder.js';
 import { cachedKernel } from '../../kernels/runtime/backend.js';
 import { startCrew } from '../../kernels/runtime/crew.js';
 import type { CircuitJob } from '../engine.js';
-import { GridEdges, innerTiles } from './grid-edges.js';
+import { clearOutside, describeEdges } from './grid-edges.js';
 import { defineStep } from './kernel.js';
-import { AT_EDGE, FLAGS, PLANE_WORDS, rowsOf, SIDE, TILE_X, TILE_Y } from './layout.js';
+import { PLANE_WORDS, rowsOf, SIDE, TILE_X, TILE_Y } from './layout.js';
 import { PopulationCounter } from './population.js';
 import { TileStore } from './store.js';
 import { STEP_COST } from './task.js';
@@ -28,11 +28,8 @@ export class Field {
   stride = 1;
   /** The cost of its steps so far, in visits. */
   work = 0;
-  private readonly edges: GridEdges;
   private readonly counter: PopulationCounter;
   private readonly leeway: Leeway = { steps: 0, work: 0, tiles: 0 };
-  /** Those that the last step visited. */
-  private edgeTiles: number[] = [];
   private stepKernel: StepKernel | undefined;
   /** Whether the list and the older layers are of no use, as after any change that no step made. */
   private isStale = true;
@@ -56,10 +53,10 @@ export class Field {
       memory,
       shared: threads > 1,
       tailWords: tailWordsFor(threads),
-      inner: innerTiles(grid),
+      seenPlanes: seenPlanesOf(job.rule, job.backend.basis),
+      edges: describeEdges(grid),
     });
     this.workList = new WorkList(this.store);
-    this.edges = new GridEdges(grid, this.store, this.workList, seenPlanesOf(job.rule, job.backend.basis));
     this.counter = new PopulationCounter(job.backend, this.store);
   }
 
@@ -139,14 +136,9 @@ export class Field {
     this.work += workList.count + STEP_COST;
     if (hasEdges || workList.mayRepeat) counter.forget();
     counter.beforeStep(workList, next);
-    if (hasEdges) {
-      this.edgeTiles = workList.takeEdgeTiles();
-      this.edges.remember(this.edgeTiles, next);
-      workList.visitAside(this.edgeTiles, stepKernel, layer);
-    } else if (this.edgeTiles.length > 0) this.edgeTiles = [];
 
     const work = Math.max(0, Math.min(pause - this.work, MOST_LEEWAY)) | 0;
-    const isWatched = hasEdges || this.firstRingSteps > 0 || counter.isFollowing;
+    const isWatched = this.firstRingSteps > 0 || counter.isFollowing;
     leeway.steps = isWatched ? 0 : Math.min(mostSteps - 1, MOST_LEEWAY);
     leeway.work = work;
     leeway.tiles = this.nextSweep;
@@ -163,8 +155,8 @@ export class Field {
   finishStep(): void {
     const { isStale, layer } = this;
     this.isStale = true;
-    if (this.edgeTiles.length > 0) this.edges.mend(this.edgeTiles, layer);
-    this.workList.adoptOrphans(layer & 1);
+    if (this.stride === 1 && this.store.edgeCount > 0) this.workList.copyGhosts(layer, 'visited');
+    this.workList.adoptOrphans(layer);
     this.isStale = isStale;
   }
 
@@ -194,28 +186,24 @@ export class Field {
       store.run('clearOthers', 4 * rowsOf(layer, planes));
       this.sweepIfDue();
     } else this.planSweep();
-    if (store.edgeCount > 0) this.refreshEdges();
+    if (store.edgeCount > 0) {
+      clearOutside(this.job.grid, store, layer);
+      workList.copyGhosts(layer, 'all');
+    }
     workList.addAllReaders(layer);
     this.firstRingSteps = this.layers;
     this.isStale = false;
   }
 
-  private refreshEdges(): void {
-    const { store } = this;
-    const edgeTiles: number[] = [];
-    store.forEachTile((tile) => {
-      if (store.words[tile + FLAGS] & AT_EDGE) edgeTiles.push(tile);
-    });
-    this.edges.refresh(edgeTiles, this.layer);
-  }
-
   private bindKernel(): StepKernel {
-    const { rule, backend, threads } = this.job;
+    const { rule, grid, backend, threads } = this.job;
     const { stride, firstPhase } = this;
-    const kernel = cachedKernel(backend, `tiles ${rule.digest} ${firstPhase} ${stride}`, () => {
+    const ghostPlanes = stride === 1 && grid.kind !== 'infinite' ? this.store.shape.seenPlanes : undefined;
+    const key = `tiles ${rule.digest} ${firstPhase} ${stride}${ghostPlanes === undefined ? '' : ' edges'}`;
+    const kernel = cachedKernel(backend, key, () => {
       const circuits = compileRule(rule, backend.basis);
       const phases = firstPhase ? circuits.toReversed() : circuits;
-      return defineStep(backend, phases, stride);
+      return defineStep(backend, phases, stride, ghostPlanes);
     });
     const { arena } = this.store;
     this.stepKernel = {

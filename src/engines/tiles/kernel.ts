@@ -3,8 +3,9 @@
 // unless a change reaches a tile that does not exist yet. Further steps follow while they need nothing of the caller.
 import type { Circuit } from '../../circuit/circuit.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
-import type { Int, Program, Scalar, Target, Vector } from '../../kernels/ir/program.js';
+import type { Condition, Int, Program, Scalar, Target, Vector } from '../../kernels/ir/program.js';
 import { AllocatorWriter } from './allocator.js';
+import { GhostWriter, insideOf } from './ghosts.js';
 import { DEPTH, FLAGS, HEADER_WORDS, PARTS, PLANE_WORDS, SELF, SIDE, STAMP } from './layout.js';
 import { STORE_HEADER } from './store-header.js';
 import { LIST_PADDING, STEP_COST, TASK } from './task.js';
@@ -34,6 +35,8 @@ class StepWriter {
   constructor(
     private readonly k: KernelBuilder,
     private readonly task: Scalar,
+    /** The store's header, if tiles may be at an edge. */
+    private readonly header: Scalar | undefined,
   ) {
     const { int } = k;
     this.from = int.load(task, 4 * TASK.from);
@@ -84,7 +87,7 @@ class StepWriter {
 
     const tiles = this.tiles(0);
     const targets = tiles.map((tile) => int.add(tile, this.to));
-    const corners = scatter(k, planes, targets);
+    const corners = scatter(k, planes, targets, this.header && insideOf(k, this.header, this.task, tiles));
     k.assign(this.lastBatch, batch);
     k.assign(this.lastCorners, corners);
     for (const [block, tile] of tiles.entries())
@@ -159,11 +162,19 @@ class StepWriter {
 }
 
 /** Makes the tiles that a step has woken, and turns its task into that of the next. Or it returns, and the caller does. */
-function writeNextTask(k: KernelBuilder, task: Scalar, allocator: AllocatorWriter, planes: number): void {
+function writeNextTask(
+  k: KernelBuilder,
+  task: Scalar,
+  allocator: AllocatorWriter,
+  planes: number,
+  ghosts?: GhostWriter,
+): void {
   const { int } = k;
   const read = (word: number): Scalar => int.load(task, 4 * word);
   const write = (word: number, value: Int): void => int.store(task, 4 * word, value);
   k.exitIf(is(read(TASK.moreSteps), 'eq', 0));
+  const hasEdges = (): Condition => is(allocator.read(STORE_HEADER.edgeCount), 'ne', 0);
+  if (ghosts) k.if(hasEdges(), () => ghosts.copyAll(read(TASK.first), read(TASK.end)));
   const firstOrphan = read(TASK.firstOrphan);
   allocator.listReaders(
     firstOrphan,
@@ -180,7 +191,7 @@ function writeNextTask(k: KernelBuilder, task: Scalar, allocator: AllocatorWrite
   k.exitIf(is(listBytes, 'notBelow', read(TASK.listLimit)));
   k.exitIf(is(read(TASK.work), 'le', 0));
   k.exitIf(is(allocator.read(STORE_HEADER.count), 'ge', read(TASK.tileLimit)));
-  k.exitIf(is(allocator.read(STORE_HEADER.edgeCount), 'ne', 0));
+  if (!ghosts) k.exitIf(hasEdges());
 
   for (let word = 0; word < LIST_PADDING; word++) int.store(end, 4 * word, 0);
   const [spare, from, stamp] = [read(TASK.first), read(TASK.to), int.add(read(TASK.stamp), 1)];
@@ -202,12 +213,15 @@ function writeNextTask(k: KernelBuilder, task: Scalar, allocator: AllocatorWrite
 /**
  * The kernel for steps of `stride` generations, which is odd. The rule's first phase starts a step from an even layer.
  * The arguments are a task's number, and the addresses of task 0 and of the store's header.
+ * Only a kernel that is told how many planes have ghosts can visit tiles at an edge, and its stride has to be 1.
  */
-export const defineStep = (target: Target, phases: readonly Circuit[], stride: number): Program =>
+export const defineStep = (target: Target, phases: readonly Circuit[], stride: number, ghostPlanes?: number): Program =>
   defineKernel(target, (k, [number, tasks, header]) => {
     const task = k.int.add(tasks, k.int.mul(number, 4 * TASK.words));
     k.loop(() => {
-      new StepWriter(k, task).write(phases, stride);
-      writeNextTask(k, task, new AllocatorWriter(k, header), phases[0].planes);
+      const allocator = new AllocatorWriter(k, header);
+      const ghosts = ghostPlanes === undefined ? undefined : new GhostWriter(k, allocator, task, ghostPlanes);
+      new StepWriter(k, task, ghosts && header).write(phases, stride);
+      writeNextTask(k, task, allocator, phases[0].planes, ghosts);
     });
   });

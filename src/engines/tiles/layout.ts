@@ -53,19 +53,11 @@ export const LINK_Y = 0x2211100;
 /** NW, N, E, SE, S, W, and round again. */
 export const CLOCKWISE = 0x5263041;
 
-export const linkX = (link: number): number => ((LINK_X >> (4 * link)) & 3) - 1;
-export const linkY = (link: number): number => ((LINK_Y >> (4 * link)) & 3) - 1;
 export const opposite = (link: number): number => LINKS - 1 - link;
 
 export const ALL_COLUMNS = lowBits(SIDE);
 export const LEFT_COLUMNS = lowBits(CORNER);
 export const RIGHT_COLUMNS = LEFT_COLUMNS << FAR_CORNER;
-
-/** A bit for each corner that some cells of one row lie in. */
-export function cornersOf(row: number, bits: number): number {
-  const across = (bits & LEFT_COLUMNS ? 1 : 0) | (bits & RIGHT_COLUMNS ? 2 : 0);
-  return (row < CORNER ? across : 0) | (row >= FAR_CORNER ? across << 2 : 0);
-}
 
 /** The tile that holds a cell's column or row, and the first column or row of a tile. */
 export const tileAt = (cell: number, parity: number): number => Math.floor((cell - startOf(0, parity)) / SIDE);

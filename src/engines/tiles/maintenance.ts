@@ -5,6 +5,7 @@ import type { Int, Scalar } from '../../kernels/ir/program.js';
 import type { Arena } from '../../kernels/runtime/arena.js';
 import { type Backend, cachedKernel, type KernelFunction } from '../../kernels/runtime/backend.js';
 import { AllocatorWriter } from './allocator.js';
+import { GhostWriter } from './ghosts.js';
 import {
   CORNER,
   FAR_CORNER,
@@ -61,6 +62,12 @@ const WRITERS = {
     const { int } = k;
     const [firstLink, stamp] = [int.load(task, 4 * TASK.firstLink), int.load(task, 4 * TASK.stamp)];
     allocator.listReaders(first, end, firstLink, stamp, int.add(task, 4 * TASK.woken));
+    k.return(1);
+  },
+
+  /** `GhostWriter.copyAll`, for the planes that are seen. Returns 1 when all are done. */
+  ghosts(k, allocator, [task, first, end], planes): void {
+    new GhostWriter(k, allocator, task, planes).copyAll(first, end);
     k.return(1);
   },
 
@@ -160,7 +167,7 @@ const WRITERS = {
 
 export type Routine = keyof typeof WRITERS;
 
-const ROUTINES_BY_PLANES: readonly Routine[] = ['clearOthers', 'listLive'];
+const ROUTINES_BY_PLANES: readonly Routine[] = ['clearOthers', 'ghosts', 'listLive'];
 
 export function bindRoutine(routine: Routine, backend: Backend, planes: number, arena: Arena): KernelFunction {
   const write: RoutineWriter = WRITERS[routine];

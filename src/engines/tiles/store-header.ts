@@ -17,7 +17,23 @@ export const STORE_HEADER = {
   hashShift: 7,
   /** Four words: the first and last x, then y, of the tiles that are not at the edge. */
   inner: 8,
-  words: 16,
+  /** The grid's width and height. */
+  sides: 12,
+  seamCount: 14,
+  /** Room for twelve. */
+  seams: 16,
+  words: 112,
+} as const;
+
+/** A seam is a line of cells on the border, and the line of their ghosts. Each of its parts is a column and a row. */
+export const SEAM = {
+  /** The box of the cells. */
+  first: 0,
+  end: 2,
+  /** The first cell's ghost, and the way to the next one's. */
+  ghost: 4,
+  step: 6,
+  words: 8,
 } as const;
 
 /** Each 4×4 square of tiles has its buckets side by side, since neighbours are looked up together. These hash the square. */

@@ -5,7 +5,7 @@ import { megabytes } from '../../base/quantities.js';
 import { Arena } from '../../kernels/runtime/arena.js';
 import { MAX_ARENA_BYTES, PAGE_BYTES } from '../../kernels/runtime/arena-size.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
-import { CHAIN, FLAGS, IN_USE, linkX, linkY, recordWordsFor, TILE_X, TILE_Y } from './layout.js';
+import { CHAIN, FLAGS, IN_USE, recordWordsFor, TILE_X, TILE_Y } from './layout.js';
 import { bindRoutine, type Routine } from './maintenance.js';
 import { BLOCK, BLOCK_ROOM } from './paste.js';
 import { FARTHEST_TILE, HASH_X, HASH_Y, STORE_HEADER } from './store-header.js';
@@ -31,8 +31,10 @@ export interface StoreShape {
   readonly shared: boolean;
   /** The size of the tail is `tailWords * (capacity + TAIL_SLACK)`. */
   readonly tailWords: number;
-  /** As `STORE_HEADER.inner`. */
-  readonly inner: readonly number[];
+  /** The planes that have ghosts. */
+  readonly seenPlanes: number;
+  /** The header's words from `STORE_HEADER.inner` on. */
+  readonly edges: readonly number[];
 }
 
 /** The tiles that exist, found by position and linked to their neighbours. */
@@ -64,7 +66,7 @@ export class TileStore {
     this.words = this.arena.words;
     // The header starts at word 0, and `reserve` moves it.
     this.words[STORE_HEADER.end] = this.words[STORE_HEADER.recordBytes] = 4 * this.recordWords;
-    this.words.set(shape.inner, STORE_HEADER.inner);
+    this.words.set(shape.edges, STORE_HEADER.inner);
     this.reserve(Math.min(FIRST_CAPACITY, this.mostTiles));
   }
 
@@ -83,7 +85,12 @@ export class TileStore {
 
   /** Runs a kernel of maintenance.ts. */
   run(routine: Routine, a = 0, b = 0, c = 0): number {
-    this.routines[routine] ??= bindRoutine(routine, this.shape.backend, this.shape.planes, this.arena);
+    this.routines[routine] ??= bindRoutine(
+      routine,
+      this.shape.backend,
+      routine === 'ghosts' ? this.shape.seenPlanes : this.shape.planes,
+      this.arena,
+    );
     return this.routines[routine](this.header << 2, a, b, c, 0);
   }
 
@@ -130,14 +137,6 @@ export class TileStore {
 
   obtain(x: number, y: number): number {
     return this.find(x, y) || this.create(x, y);
-  }
-
-  /** The tile at the end of a link, which is made if it is absent. */
-  follow(tile: number, link: number): number {
-    const { words } = this;
-    return (
-      words[tile + link] >>> 2 || this.create(words[tile + TILE_X] + linkX(link), words[tile + TILE_Y] + linkY(link))
-    );
   }
 
   /** Visits the newest records first. Tiles that `visit` makes may or may not be visited. */

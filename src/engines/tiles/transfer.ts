@@ -1,6 +1,7 @@
 // Generated code that moves windows between the tiles' rows and vectors.
 import type { KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Scalar, Vector } from '../../kernels/ir/program.js';
+import type { Inside } from './ghosts.js';
 import { CORNER, DEPTH, FAR_CORNER, LEFT_COLUMNS, PARTS, PLANE_WORDS, RIGHT_COLUMNS, SIDE } from './layout.js';
 import { type Bands, bandsFromRows, rowsFromBands } from './window.js';
 
@@ -26,8 +27,14 @@ export function gather(k: KernelBuilder, links: readonly Scalar[], from: Scalar,
   return bandsFromRows(vec, [...half(0, FAR_CORNER), ...half(2, 0)]);
 }
 
-/** Stores the middle of each window, which has moved `DEPTH` bits up, and returns which corners have changed: four bits for each block. */
-export function scatter(k: KernelBuilder, planes: readonly Bands[], targets: readonly Scalar[]): Scalar {
+/** Stores the middle of each window, which has moved `DEPTH` bits up, and returns which corners have changed: four bits for each block.
+ * With `inside`, what lies outside the grid stays as it is. */
+export function scatter(
+  k: KernelBuilder,
+  planes: readonly Bands[],
+  targets: readonly Scalar[],
+  inside?: Inside,
+): Scalar {
   const { vec } = k;
   let upper: Vector | undefined;
   let lower: Vector | undefined;
@@ -39,8 +46,17 @@ export function scatter(k: KernelBuilder, planes: readonly Bands[], targets: rea
   for (const [plane, bands] of planes.entries()) {
     const results = GROUPS.map((first) => {
       const word = plane * PLANE_WORDS + first;
-      const rows = vec.shr(rowsFromBands(vec, bands, first + DEPTH), 2 * DEPTH);
-      const change = vec.xor(rows, loadRows(k, targets, word));
+      let rows = vec.shr(rowsFromBands(vec, bands, first + DEPTH), 2 * DEPTH);
+      const old = loadRows(k, targets, word);
+      let change = vec.xor(rows, old);
+      if (inside) {
+        const isIn = vec.min(
+          vec.and(inside.rows, vec.constant(LANES.map((lane) => 1 << (first + lane)))),
+          vec.constant(1),
+        );
+        change = vec.and(change, vec.and(inside.columns, vec.sub(vec.zero(), isIn)));
+        rows = vec.xor(old, change);
+      }
       const isUpper = LANES.map((lane) => first + lane < CORNER);
       const isLower = LANES.map((lane) => first + lane >= FAR_CORNER);
       [upper, lower] = [merged(upper, change, isUpper), merged(lower, change, isLower)];

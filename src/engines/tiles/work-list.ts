@@ -4,10 +4,10 @@
 //
 // Each step reads one list and writes the other. Threads do not lock stamps, so two of them may both list a tile. That
 // does no harm: both visits write the same rows, and the first to write a row has seen its change.
-import { lowestBit, roundUp } from '../../base/bits.js';
+import { roundUp } from '../../base/bits.js';
 import type { KernelFunction } from '../../kernels/runtime/backend.js';
 import type { Crew } from '../../kernels/runtime/crew.js';
-import { AT_EDGE, FLAGS, firstLink, PARTS, rowsOf, STAMP } from './layout.js';
+import { firstLink, PARTS, rowsOf, STAMP } from './layout.js';
 import { TAIL_SLACK, type TileStore } from './store.js';
 import { LIST_PADDING, TASK } from './task.js';
 
@@ -50,7 +50,9 @@ export class WorkList {
   /** How many tiles have changes that reach absent neighbours. Each is noted with those corners in its low bits. */
   private orphanCount = 0;
   private visitsSinceSort = 0;
+  /** After a step, it starts with the tiles that were visited. */
   private otherList = 0;
+  private visitedCount = 0;
   private tasks = 0;
   private orphanList = 0;
 
@@ -67,10 +69,6 @@ export class WorkList {
     };
   }
 
-  listed(index: number): number {
-    return this.store.words[this.list + index] >>> 2;
-  }
-
   /** Empties the list. */
   restart(): void {
     this.count = 0;
@@ -82,55 +80,16 @@ export class WorkList {
     this.stamp = 1;
   }
 
-  private add(tile: number): void {
-    const { words } = this.store;
-    if (words[tile + STAMP] === this.stamp) return;
-    words[tile + STAMP] = this.stamp;
-    words[this.list + this.count++] = tile << 2;
-  }
-
   addAll(): void {
     this.count = (this.store.run('listAll', this.stamp, this.list << 2) >>> 2) - this.list;
     this.mayRepeat = false;
-  }
-
-  /** Lists the tiles that read some corners of a layer of this parity, and makes those that are absent. */
-  addReaders(tile: number, parity: number, corners: number): void {
-    for (let rest = corners; rest !== 0; rest &= rest - 1)
-      this.add(this.store.follow(tile, firstLink(1 - parity) + lowestBit(rest)));
   }
 
   /** Lists the tiles that read any cells of a layer, and makes those that are absent. */
   addAllReaders(layer: number): void {
     const { store, orphanList } = this;
     this.orphanCount = (store.run('listLive', this.offsetOf(layer), orphanList << 2) >>> 2) - orphanList;
-    this.adoptOrphans(layer & 1);
-  }
-
-  /** Takes the tiles at the edge off the list. */
-  takeEdgeTiles(): number[] {
-    const { words } = this.store;
-    const edgeTiles: number[] = [];
-    let kept = 0;
-    for (let index = 0; index < this.count; index++) {
-      const tile = this.listed(index);
-      if (words[tile + FLAGS] & AT_EDGE) edgeTiles.push(tile);
-      else words[this.list + kept++] = tile << 2;
-    }
-    this.count = kept;
-    return edgeTiles;
-  }
-
-  /** Visits some tiles that are not on the list, and wakes none. */
-  visitAside(tiles: readonly number[], { call }: StepKernel, layer: number): void {
-    const { words } = this.store;
-    const first = this.list + this.count;
-    if (tiles.length === 0) return;
-    for (let index = 0; index < tiles.length; index++) words[first + index] = tiles[index] << 2;
-    this.pad(first + tiles.length);
-    this.stamp++;
-    this.writeTask(0, first, first + tiles.length, this.otherList, this.orphanList, layer);
-    call(0, this.tasks << 2, 0, 0, 0);
+    this.adoptOrphans(layer);
   }
 
   /**
@@ -142,6 +101,7 @@ export class WorkList {
     this.restart();
     this.list = otherList;
     this.otherList = list;
+    this.visitedCount = count;
     if (count === 0) return 1;
     this.pad(list + count);
     // Only repeats can make the list longer than the store's capacity. The tasks would not fit then.
@@ -163,24 +123,37 @@ export class WorkList {
     this.stamp += moreSteps;
     this.list = words[task + TASK.firstWoken] >>> 2;
     this.otherList = words[task + TASK.first] >>> 2;
+    this.visitedCount = (words[task + TASK.end] >>> 2) - this.otherList;
     this.collect();
     return 1 + moreSteps;
   }
 
-  /** Makes and lists the absent tiles that the last visit woke, by writing to a layer of this parity. */
-  adoptOrphans(parity: number): void {
-    const { store } = this;
+  /** Makes and lists the absent tiles that the last visit woke, by writing to this layer. */
+  adoptOrphans(layer: number): void {
     while (this.orphanCount > 0) {
-      const { words } = store;
-      const { tasks, list, orphanList } = this;
-      words[tasks + TASK.firstLink] = firstLink(1 - parity);
-      words[tasks + TASK.stamp] = this.stamp;
-      words[tasks + TASK.woken] = (list + this.count) << 2;
-      const isDone = store.run('adopt', tasks << 2, orphanList << 2, (orphanList + this.orphanCount) << 2);
-      this.count = (words[tasks + TASK.woken] >>> 2) - list;
-      if (isDone) this.orphanCount = 0;
-      else store.makeRoom();
+      if (this.wake('adopt', layer, this.orphanList, this.orphanList + this.orphanCount)) this.orphanCount = 0;
+      else this.store.makeRoom();
     }
+  }
+
+  /** Brings a layer's ghosts up to date, and lists their readers. It has to come before anything else that makes tiles. */
+  copyGhosts(layer: number, of: 'visited' | 'all'): void {
+    let first = of === 'all' ? 0 : this.otherList;
+    // When the store grows, the list of visited tiles is lost.
+    for (; !this.wake('ghosts', layer, first, first + this.visitedCount); first = 0) this.store.makeRoom();
+  }
+
+  /** Runs a routine that lists the readers of a layer, for some entries. Returns whether it had room to finish. */
+  private wake(routine: 'adopt' | 'ghosts', layer: number, first: number, end: number): boolean {
+    const { store, tasks, list } = this;
+    const { words } = store;
+    words[tasks + TASK.firstLink] = firstLink(1 - (layer & 1));
+    words[tasks + TASK.to] = this.offsetOf(layer);
+    words[tasks + TASK.stamp] = this.stamp;
+    words[tasks + TASK.woken] = (list + this.count) << 2;
+    const isDone = store.run(routine, tasks << 2, first << 2, end << 2);
+    this.count = (words[tasks + TASK.woken] >>> 2) - list;
+    return isDone !== 0;
   }
 
   private visitTogether(crew: Crew, threads: number, count: number, layer: number): void {
@@ -191,7 +164,7 @@ export class WorkList {
       const end = visited + Math.min(done + share, count);
       this.writeTask(number, visited + done, end, list + PARTS * done, orphanList + done, layer);
     }
-    crew.run(0, taskCount, this.tasks << 2, 0, 0, 0);
+    crew.run(0, taskCount, this.tasks << 2, store.header << 2, 0, 0);
     store.run('join', this.tasks << 2, (this.tasks + taskCount * TASK.words) << 2);
     this.collect();
 
