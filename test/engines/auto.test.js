@@ -13,24 +13,25 @@ import { advanceFully, jobFor, listCells, soupFor } from '../support/oracle.js';
 const kindNamed = (name) => ENGINE_KINDS.find((kind) => kind.name === name);
 const MEMORY = 2 ** 30;
 const LOAD_TIME = 20;
+const COPY_TIME = 1e-3;
 const TICK = 0.05;
 const soup = randomCells({ x: 0n, y: 0n, width: 64n, height: 64n }, 0.5, '1');
 const oneCell = Pattern.fromCells([[0, 0]]).data.cells;
 
-/** 2^40 leaves with one cell each, in 21 nodes. */
-function hugeTree() {
+/** 4^levels leaves with one cell each, in a node a level. */
+function fullTree(levels) {
   const store = new NodeStore(1);
   let node = store.leaf(new Int32Array(32).fill(1, 0, 1));
-  for (let level = 0; level < 20; level++) node = store.branch(node, node, node, node);
-  return new TreeCells(store.tree(0n, 0n, 25, node));
+  for (let level = 0; level < levels; level++) node = store.branch(node, node, node, node);
+  return new TreeCells(store.tree(0n, 0n, 5 + levels, node));
 }
 
 /**
  * `models` describe engines by name: `rate(generation, experience)` in generations a millisecond, where experience is
- * the time that this copy has run, and `needs(generation)` in bytes.
+ * the time that this copy has run, and `needs(generation)` in bytes. With `leaves(generation)`, the pattern grows.
  */
-function pretend(models, { space = 'B3/S23', cells = oneCell, ahead = 0n, slowness = 1 } = {}) {
-  const world = { time: 0, loads: [], live: new Set(), mostGranted: 0 };
+function pretend(models, { space = 'B3/S23', cells = oneCell, ahead = 0n, slowness = 1, leaves } = {}) {
+  const world = { time: 0, loads: [], spent: {}, live: new Set(), mostGranted: 0 };
   const kindOf = ([name, { rate, needs = () => 0 }]) => ({
     ...kindNamed(name),
     load(job, _cells, generation) {
@@ -39,6 +40,7 @@ function pretend(models, { space = 'B3/S23', cells = oneCell, ahead = 0n, slowne
       };
       requireRoom(generation);
       world.time += (LOAD_TIME / 2) * slowness;
+      world.time += (leaves?.(Number(generation)) ?? 0) * COPY_TIME;
       world.loads.push(name);
       let [experience, credit] = [0, 0];
       const engine = {
@@ -59,6 +61,7 @@ function pretend(models, { space = 'B3/S23', cells = oneCell, ahead = 0n, slowne
             credit -= Number(gain);
             engine.generation = engine.generation + gain < end ? engine.generation + gain : end;
             experience += time;
+            world.spent[name] = (world.spent[name] ?? 0) + time;
             world.time += time * slowness;
           } while (engine.generation < end && world.time < deadline);
         },
@@ -68,7 +71,8 @@ function pretend(models, { space = 'B3/S23', cells = oneCell, ahead = 0n, slowne
           return engine.generation + (cells instanceof TreeCells ? 2n : 2n ** 30n);
         },
         bounds: () => cells.bounds(),
-        tree: () => cells.tree(),
+        tree: () =>
+          (leaves ? fullTree(Math.round(Math.log2(1 + leaves(Number(engine.generation))) / 2)) : cells).tree(),
         setCell: () => true,
         dispose: () => world.live.delete(engine),
         ...(name === 'hashlife' && { reload: (_from, at) => Object.assign(engine, { generation: at }) }),
@@ -137,6 +141,26 @@ test('a soup starts on tiles and ends in HashLife, sooner than on either alone',
   expect(time).toBeLessThan(5000);
 });
 
+test.each([20_000n, 100_000n])(
+  'a pattern that grows as Maze does soon leaves HashLife, in %d generations',
+  (generations) => {
+    // The work is at the rim, while all of the inside has to be copied.
+    const models = { tiles: { rate: (at) => 1e5 / (at + 100) }, hashlife: { rate: (at) => 2.5e4 / (at + 100) } };
+    const leaves = (at) => at ** 2 / 4000;
+    const alone = finish({ tiles: models.tiles }, generations, { leaves }).time;
+    const { time, spent, name } = finish(models, generations, { leaves });
+    expect(name).toBe('tiles');
+    expect(time).toBeLessThan(1.15 * alone);
+    // Its memory grows with its time.
+    expect(spent.hashlife).toBeLessThan(0.1 * alone);
+  },
+);
+
+test('HashLife costs a busy torus little', () => {
+  const { time } = finish({ dense: steady(10), hashlife: steady(1) }, 200_000n, { space: 'B3/S23:T64,64' });
+  expect(time).toBeLessThan(1.06 * 20_000);
+});
+
 test('a short job loads one engine', () => {
   const models = { tiles: steady(100), hashlife: learning(100, 1) };
   expect([4n, 1103n].map((generations) => finish(models, generations).loads)).toEqual([['tiles'], ['hashlife']]);
@@ -183,7 +207,7 @@ test('a huge busy grid is never copied', () => {
 });
 
 test('a tree too large to expand stays in HashLife', () => {
-  expect(finish({ tiles: steady(100), hashlife: steady(0.001) }, 5n, { cells: hugeTree() }).loads).toEqual([
+  expect(finish({ tiles: steady(100), hashlife: steady(0.001) }, 5n, { cells: fullTree(20) }).loads).toEqual([
     'hashlife',
   ]);
 });

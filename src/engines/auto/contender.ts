@@ -1,6 +1,8 @@
 import type { Cells } from '../../pattern/cells.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
 
+const SLOWDOWN = 3;
+
 /** One engine in a race, with what has been measured of it. Times are in milliseconds. */
 export class Contender {
   engine: Engine | undefined;
@@ -19,8 +21,13 @@ export class Contender {
   trialTime = 0;
   /** When it last lost the lead or a trial, on the race's clock. */
   lostAt = 0;
+  /** When it may next be tried, after the cells were too near an edge for it. */
+  barredUntil = 0;
   /** How many trials it has lost in a row. */
   losses = 0;
+  /** Whether its rate has fallen far below its best, and not come back: the pattern grows faster than it learns. */
+  hasSlowed = false;
+  private bestRate = 0;
   private recentGain = 0;
   private recentTime = 0;
 
@@ -58,5 +65,9 @@ export class Contender {
     this.rate = this.recentGain / this.recentTime;
     if (!this.kind.learns && this.turnsSinceLoad > 2) this.rate = Math.max(this.rate, lastRate);
     this.runTime += time;
+    // HashLife's turns without a gain are part of a long step.
+    if (gain === 0) return;
+    this.bestRate = Math.max(this.bestRate, this.rate);
+    this.hasSlowed = this.kind.learns && this.rate * SLOWDOWN < this.bestRate;
   }
 }

@@ -10,6 +10,8 @@ import { LEAF_COPY_TIME, leafBytes, MOST_SPARE_LEAVES, runningLeaves } from './s
 const SHORTEST_STRIDE = 200n;
 /** Looking, and taking landmarks, each get at most about this share of the time. */
 const OVERHEAD = 1 / 16;
+/** HashLife cannot leap from look to look, so it stops for them only in this first share of a landmark's time. */
+const LEARNER_SHARE = 1 / 8;
 const LOOKS_PER_REVIEW = 4;
 const FIRST_LANDMARK_TIME = 4;
 const LARGEST_FACTOR = 4096n;
@@ -41,6 +43,7 @@ export class PeriodSkip {
   private stride = 0n;
   private elapsed = 0;
   private nextLandmarkAt = FIRST_LANDMARK_TIME;
+  private leapsAt = 0;
   private looks = 0;
   private lookTime = 0;
   private reviewedAt = 0;
@@ -60,7 +63,12 @@ export class PeriodSkip {
       const from = race.engine.generation;
       const toLook = this.landmark ? this.stride - ((from - this.landmark.generation) % this.stride) : undefined;
       const wanted = toLook !== undefined && toLook < target - from ? toLook : target - from;
-      race.advance(wanted, Math.min(deadline, now + this.nextLandmarkAt - this.elapsed), target - from - wanted);
+      race.advance(
+        wanted,
+        Math.min(deadline, now + this.nextLandmarkAt - this.elapsed),
+        target - from - wanted,
+        this.elapsed >= this.leapsAt,
+      );
       const start = now;
       now = this.course.now();
       this.elapsed += now - start;
@@ -77,6 +85,7 @@ export class PeriodSkip {
     if (isAffordable) this.landmark = new Landmark(engine);
     const end = this.course.now();
     this.nextLandmarkAt = Math.max(2 * this.elapsed, this.elapsed + (end - start) / OVERHEAD);
+    this.leapsAt = this.elapsed + (this.nextLandmarkAt - this.elapsed) * LEARNER_SHARE;
     this.restartReview(firstStride(this.course.job.grid));
     return end;
   }

@@ -21,6 +21,8 @@ export const WINNING_MARGIN = 1.15;
 /** HashLife's trials may take this share of the time that the leader still needs, and this share of the time gone. */
 const SHARE_OF_FORECAST = 1 / 4;
 const SHARE_OF_ELAPSED = 1 / 10;
+/** It gets this much of that once it has slowed, or while cells so fill a grid that stepping them all is fastest. */
+const SHARE_WHEN_UNLIKELY = 1 / 8;
 /** Within that allowance, it runs this many times as long as the leader; or less, while it is far slower. */
 const PACE = 4;
 const PACE_WHEN_OUTRUN = 1 / 2;
@@ -29,6 +31,9 @@ const OUTRUN = 16;
 /** A steady engine waits this many times the cost of its trial, and twice as long after each loss. */
 const PATIENCE = 6;
 const MOST_DOUBLINGS = 5;
+/** It hardly waits while HashLife is slowing, since a growing pattern makes the trial dearer as fast as time passes. */
+const PATIENCE_WHEN_SLOWED = 1 / 2;
+const SLOWED_TRIALS = 2;
 /** It waits half as long when the leader needs this many times the time gone. */
 const FAR_OFF = 4;
 /**
@@ -63,17 +68,20 @@ export function deservesTrial(challenger: Contender, standing: Standing): boolea
   const leaderRate = leader.rate ?? Number.POSITIVE_INFINITY;
   const forecast = remaining / leaderRate;
   const turn = turnLength(challenger, standing);
+  if (elapsed < challenger.barredUntil) return false;
   if (!challenger.kind.learns) {
     // Once the leader has slowed to below the challenger's last rate, the earlier losses say nothing.
     const doublings = overtakes(challenger, leader) ? 0 : Math.min(challenger.losses, MOST_DOUBLINGS);
     const isLeaping = leader.kind.learns && leaves * leaderRate > BRUTE_FORCE_LIMIT;
-    const patience = PATIENCE * (isLeaping ? 8 : forecast > FAR_OFF * elapsed ? 1 / 2 : 1);
+    const usual = PATIENCE * (isLeaping ? 8 : forecast > FAR_OFF * elapsed ? 1 / 2 : 1);
+    const patience = leader.hasSlowed && challenger.losses < SLOWED_TRIALS ? PATIENCE_WHEN_SLOWED : usual;
     const cost = challenger.loadTime + 2 * turn;
     // Near the end of a long call there is too little left to gain. Short calls are taken to go on and on.
     if (forecast > SHORTEST_TURN && forecast < 2 * cost) return false;
     return elapsed - challenger.lostAt >= cost * patience * 2 ** doublings;
   }
-  const allowance = forecast * SHARE_OF_FORECAST + elapsed * SHARE_OF_ELAPSED;
+  const share = challenger.hasSlowed || leader.kind.holds === 'grid' ? SHARE_WHEN_UNLIKELY : 1;
+  const allowance = share * (forecast * SHARE_OF_FORECAST + elapsed * SHARE_OF_ELAPSED);
   const cost = turn + (challenger.engine ? 0 : challenger.loadTime);
   const hasWarmedUp = challenger.trialTime > 4 * challenger.loadTime;
   const pace = hasWarmedUp && (challenger.rate ?? 0) * OUTRUN < leaderRate ? PACE_WHEN_OUTRUN : PACE;

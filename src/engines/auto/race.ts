@@ -10,6 +10,7 @@ import { memoryShortage } from '../../base/quantities.js';
 import type { Cells } from '../../pattern/cells.js';
 import { isSparse } from '../../pattern/states.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
+import { EdgeReached } from '../hand-over.js';
 import { Contender } from './contender.js';
 import { deservesTrial, isWarmingUp, overtakes, type Standing, shouldRejoin, turnLength } from './policy.js';
 import {
@@ -96,14 +97,15 @@ export class Race {
     return this.leader.memory > this.shareOf(this.leader);
   }
 
-  /** `beyond` is how many more generations the caller already knows that it wants. */
-  advance(generations: bigint, deadline: number, beyond = 0n): void {
+  /** `beyond` is how many more generations the caller already knows that it wants. With `mayLeap`, HashLife aims for those too. */
+  advance(generations: bigint, deadline: number, beyond = 0n, mayLeap = false): void {
     const target = this.engine.generation + generations;
     while (this.engine.generation < target) {
       if (this.leapLimit && this.leader.runTime > LAST_CHANCE && target - this.engine.generation > OUT_OF_REACH)
         throw this.leapLimit;
       this.turn ??= this.nextTurn(Number(target + beyond - this.engine.generation));
-      if (this.play(this.turn, target, deadline) >= deadline) return;
+      const aim = mayLeap && this.turn.contender.kind.learns ? target + beyond : target;
+      if (this.play(this.turn, aim, deadline) >= deadline) return;
     }
   }
 
@@ -200,17 +202,19 @@ export class Race {
       Math.min(this.leavesIn(contender, source) * LEAF_COPY_TIME, 4 * this.elapsed),
     );
     if (!deservesTrial(contender, { ...standing, leaves: source.leaves })) return false;
-    const isModest = contender.kind.learns || this.leavesIn(contender, source) <= MOST_SPARE_LEAVES;
+    const isNeeded = contender.kind.learns && this.course.job.grid.kind === 'infinite';
+    const isModest = isNeeded || this.leavesIn(contender, source) <= MOST_SPARE_LEAVES;
     if (isModest && this.couldFit(contender, source, memory) && this.tryLoad(contender, source, memory) === undefined)
       return true;
     this.recordLoss(contender);
     return false;
   }
 
-  /** Carries on without an engine that has run out of memory, or with more memory for it. */
+  /** Carries on without an engine that has met an edge or run out of memory, or with more memory for it. */
   private recover(failed: Contender, failure: LifeError): void {
-    failed.failedWith = failed.memory;
-    if (failed.kind.learns && failure.code === 'limit') this.leapLimit = failure;
+    this.recordFailure(failed, failed.memory, failure);
+    if (failed.kind.learns && failure.code === 'limit' && this.course.job.grid.kind === 'infinite')
+      this.leapLimit = failure;
     this.turn = this.unproven = undefined;
     if (failed !== this.leader && failed !== this.front) {
       failed.unload();
@@ -218,18 +222,26 @@ export class Race {
     }
     const byRate = this.contenders.toSorted((a, b) => (b.rate ?? Number.MAX_VALUE) - (a.rate ?? Number.MAX_VALUE));
     this.keepOnlyFront();
-    this.front = this.loadFirstThatFits(byRate, this.frontSource(), failure);
+    const able = byRate.filter((contender) => contender !== failed || !(failure instanceof EdgeReached));
+    this.front = this.loadFirstThatFits(able, this.frontSource(), failure);
     this.keepOnlyFront();
+  }
+
+  /** Cells may leave an edge again, so that bars an engine only for a while. */
+  private recordFailure(contender: Contender, memory: number, failure: LifeError): void {
+    if (failure instanceof EdgeReached) contender.barredUntil = 2 * this.elapsed;
+    else contender.failedWith = memory;
   }
 
   private loadFirstThatFits(contenders: readonly Contender[], source: Source, earlier?: LifeError): Contender {
     const { memory: all } = this.course.job;
-    let failure = earlier;
+    let failure = earlier instanceof EdgeReached ? undefined : earlier;
     for (const contender of contenders) {
       for (const memory of [this.shareOf(contender), all]) {
         if (contender.failedWith >= memory || !this.couldFit(contender, source, memory)) continue;
         const error = this.tryLoad(contender, source, memory);
         if (error === undefined) return contender;
+        if (error instanceof EdgeReached) break;
         if (memory === all && (failure === undefined || failure === earlier)) failure = error;
       }
     }
@@ -243,7 +255,7 @@ export class Race {
       return undefined;
     } catch (error) {
       if (!isTooLarge(error)) throw error;
-      contender.failedWith = memory;
+      this.recordFailure(contender, memory, error);
       if (contender !== this.front) contender.unload();
       return error;
     } finally {

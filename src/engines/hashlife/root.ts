@@ -13,7 +13,7 @@ const QUADRANTS = [0, 1, 2, 3];
  */
 export class Root {
   constructor(
-    private readonly heap: NodeHeap,
+    protected readonly heap: NodeHeap,
     public node: number,
     public level: number,
     readonly centreX: bigint,
@@ -34,7 +34,7 @@ export class Root {
 
   /** Becomes the smallest square whose result still holds every cell after `generations`. */
   fit(generations: bigint): void {
-    while (this.hasMargin) this.shrink();
+    while (this.canShrink) this.shrink();
     const level = this.level + 2;
     while (this.level < level || sideOf(this.level - 3) < generations) this.expand();
   }
@@ -42,6 +42,12 @@ export class Root {
   expand(): void {
     if (this.level >= HIGHEST_LEVEL)
       throw new LifeError('limit', `HashLife holds at most 2^${HIGHEST_LEVEL} cells a side, too few for this run`);
+    this.node = this.surrounded();
+    this.level++;
+  }
+
+  /** The node of twice the side, with this one in its middle. */
+  protected surrounded(): number {
     const { heap } = this;
     const { words } = heap;
     const { keys, column, found } = heap.layout;
@@ -50,12 +56,11 @@ export class Root {
         words[keys + inner * column + quadrant] = inner === 3 - quadrant ? words[this.node + quadrant] : 0;
     }
     heap.intern('branch', 4);
-    this.node = heap.branch(QUADRANTS.map((quadrant) => heap.at(found + quadrant)));
-    this.level++;
+    return heap.branch(QUADRANTS.map((quadrant) => heap.at(found + quadrant)));
   }
 
   /** Whether all cells lie in the middle square of half the side. */
-  private get hasMargin(): boolean {
+  protected get canShrink(): boolean {
     const { heap } = this;
     if (this.level === LEAF_LEVEL) return false;
     for (const quadrant of QUADRANTS) {
