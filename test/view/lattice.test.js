@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { advance, drawCells, Pattern, readPattern, readRule } from '../../src/index.js';
+import { advance, drawCells, drawOnCanvas, Pattern, readPattern, readRule } from '../../src/index.js';
 import { renderPicture } from '../../src/node/render/render.js';
 import { centreOf, outlineOf, sampleAt, samplesUnder, tilingOf } from '../../src/view/lattice.js';
 import { paintLattice } from '../../src/view/paint-lattice.js';
@@ -89,6 +89,33 @@ describe('pictures', () => {
     expect(Math.abs(png.frames[0].filter((colour) => colour === 0xffffff).length - area)).toBeLessThan(4);
     expect([...gif.frames[0]]).toEqual([...png.frames[0]]);
     expect(Buffer.from(await renderPicture(cell(rule), 'svg', options)).toString()).toContain(`d="${path}"`);
+  });
+
+  test.each([
+    ['B/S0H', (Math.sqrt(3) / 2) * 100 ** 2],
+    ['R1,C2,S0,B9,NL', (Math.sqrt(3) / 4) * 100 ** 2],
+  ])('a lone cell of %s is as wide as a tall canvas, and regular', (rule, area) => {
+    const data = new Uint8ClampedArray(4 * 100 * 140);
+    const canvas = {
+      width: 100,
+      height: 140,
+      getContext: () => ({ createImageData: () => ({ data }), putImageData() {} }),
+    };
+    drawOnCanvas(canvas, cell(rule), { grid: false, foreground: 'white' });
+    expect(new Int32Array(data.buffer).filter((pixel) => pixel === -1).length / area).toBeCloseTo(1, 1);
+    for (const pattern of [
+      Pattern.fromCells([], { rule }),
+      Pattern.fromCells(
+        [
+          [0, 0],
+          [10n ** 30n, 5n],
+        ],
+        { rule },
+      ),
+    ]) {
+      drawOnCanvas(canvas, pattern, { foreground: 'white' });
+      expect(new Int32Array(data.buffer).includes(-1)).toBe(pattern.population > 0n);
+    }
   });
 
   test('squareCells and drawCells lay cells out as in any other rule', async () => {
