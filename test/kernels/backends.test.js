@@ -36,6 +36,15 @@ describe.each(backends)('$label', (backend) => {
     expect(vectorResult((vec, a) => vec.splat(vec.nonZeroLanes(a)))[0]).toBe(2 ** lanes.length - 2);
   });
 
+  test('exchanges a word only if it holds what is expected', () => {
+    const arena = new Arena(1024);
+    const program = defineKernel(backend, (k, [at, expected, value]) => k.return(k.int.compareExchange(at, 4, expected, value)));
+    const exchange = backend.compile(program).bind(arena);
+    arena.words[3] = 7;
+    expect([exchange(8, 6, 1, 0, 0), arena.words[3]]).toEqual([7, 7]);
+    expect([exchange(8, 7, -1, 0, 0), arena.words[3]]).toEqual([7, -1]);
+  });
+
   test('loops and branches', () => {
     const countCollatzSteps = defineKernel(backend, (k, [start]) => {
       const [n, steps] = [k.variable(start), k.variable(0)];

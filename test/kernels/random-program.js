@@ -48,6 +48,12 @@ export function randomProgram(target, seed, length = 120) {
         () => scalars.push(vec.lane(v(), below(vec.lanes))),
         () => int.store(base(), offset(), any(), pick([8, 16, 32])),
         () => int.prefetch(base(), offset()),
+        () => {
+          const [word, at] = [int.and(any(), 60), 4 * below(8)];
+          const held = int.compareExchange(word, at, below(2) ? int.load(word, at) : any(), any());
+          if (below(2)) scalars.push(held);
+          else int.fence();
+        },
         () => k.assign(pick(scalarVariables), any()),
         () => k.assign(pick(vectorVariables), v()),
         () => {

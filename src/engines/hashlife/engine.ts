@@ -13,6 +13,7 @@ import { loadTree } from './load.js';
 import { Pace } from './pace.js';
 import { Root } from './root.js';
 import { type Step, Stepper } from './stepper.js';
+import { ThreadedStepper } from './threads/stepper.js';
 
 /** With less of the heap free than this after a collection, a run would do little else but collect. */
 const LEAST_FREE_SHARE = 1 / 24;
@@ -42,11 +43,12 @@ export class HashLife extends ForwardingCells implements Engine {
   constructor(
     protected readonly job: Job,
     base: BaseCase,
+    threads = 1,
   ) {
     super();
-    this.heap = new NodeHeap(job, base);
+    this.heap = new NodeHeap(job, base, threads);
     this.planes = base.format.planes;
-    this.stepper = new Stepper(this.heap, base);
+    this.stepper = new (this.heap.layout.threads > 1 ? ThreadedStepper : Stepper)(this.heap, base);
     this.root = new Root(this.heap, 0, LEAF_LEVEL, 0n, 0n);
   }
 
@@ -86,6 +88,7 @@ export class HashLife extends ForwardingCells implements Engine {
   }
 
   dispose(): void {
+    this.stepper.dispose();
     this.heap.arena.release();
   }
 
@@ -127,7 +130,7 @@ export class HashLife extends ForwardingCells implements Engine {
     const { stepper, root } = this;
     if (!stepper.isDone) {
       if (this.heap.prepareSome()) return;
-      if (fits(() => this.heap.prepare())) stepper.work(step);
+      if (fits(() => stepper.prepare())) stepper.work(step);
       else this.collection = this.collect(true);
     }
     if (!stepper.isDone) return;
@@ -143,7 +146,7 @@ export class HashLife extends ForwardingCells implements Engine {
     this.view = undefined;
     if (!collection.next().done) return;
     this.collection = undefined;
-    if (this.hasRoom && fits(() => this.heap.prepare())) return;
+    if (this.hasRoom && fits(() => this.stepper.prepare())) return;
     this.stepper.abandon();
     if (!this.pace.retreatFrom(step)) throw this.outOfMemory();
   }

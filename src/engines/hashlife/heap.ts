@@ -18,6 +18,8 @@ const FIRST_FRAMES = 32;
 /** Narrowing the tags visits every entry, so they start out narrow enough for 512 MB of records. */
 const LEAST_RECORD_BITS = 24;
 const LINE_WORDS = 16;
+/** How much of the heap may go to the threads' scratch, and as much again to the records that they have yet to fill. */
+export const THREADS_SHARE = 1 / 32;
 
 /** Under a cap of any size to speak of, the pattern that was loaded and the code take part of it. */
 const roomOutside = (memory: number): number => (memory >= 2 ** 27 ? 2 ** 25 : 0);
@@ -49,21 +51,23 @@ export class NodeHeap {
   readonly tables: Tables = new Tables(this);
   /** Set while a collection has moved some nodes, and not yet all. */
   moving: Moving | undefined;
-  private mostWords: number;
+  mostWords: number;
   private tail: Tail;
   /** False while the index does not fit. */
   private isIndexed = false;
   private readonly interners: Record<NodeKind, KernelFunction>;
 
-  constructor({ backend, memory }: Job, base: BaseCase) {
+  constructor({ backend, memory }: Job, base: BaseCase, threads = 1) {
     this.backend = backend;
     const pages = Math.floor(Math.min(memory - roomOutside(memory), backend.maxArenaBytes) / (4 * PAGE_WORDS));
     this.mostWords = Math.max(pages * PAGE_WORDS, LEAST_WORDS);
-    this.layout = layoutFor(base.format, base.words, memory < 2 ** 24);
-    this.tail = this.tailFor(FIRST_END + base.words, FIRST_FRAMES);
+    const alone = layoutFor(base.format, base.words, memory < 2 ** 24);
+    const fitting = Math.min(threads, Math.floor((THREADS_SHARE * this.mostWords) / (alone.threadWords + 4 * alone.stageWords)));
+    this.layout = fitting > 1 ? layoutFor(base.format, base.words, memory < 2 ** 24, fitting) : alone;
+    this.tail = this.tailFor(FIRST_END + base.words + this.layout.firstRecord - alone.firstRecord, FIRST_FRAMES);
     if (this.end < this.layout.firstRecord)
       throw new LifeError('memory', `the rule does not fit in ${megabytes(memory)}`);
-    this.arena = new Arena(4 * this.tail.end, { backend, maxBytes: 4 * this.mostWords, wide: true });
+    this.arena = new Arena(4 * this.tail.end, { backend, shared: fitting > 1, maxBytes: 4 * this.mostWords, wide: true });
     this.interners = {
       branch: internKernel(backend, this.layout, 'branch').bind(this.arena),
       leaf: internKernel(backend, this.layout, 'leaf').bind(this.arena),
@@ -157,10 +161,14 @@ export class NodeHeap {
 
   /** Makes sure of a frame for each level up to this one. */
   reachLevel(level: number): void {
-    const frames = level - this.layout.baseLevel + 1;
-    if (frames <= this.tail.frameCount) return;
+    if (!this.reachFrames(level - this.layout.baseLevel + 1)) throw new HeapFull();
+  }
+
+  /** Makes room for this many frames, if they fit. */
+  reachFrames(frames: number): boolean {
+    if (frames <= this.tail.frameCount) return true;
     const tail = this.tailFor(this.end, Math.ceil(1.5 * frames));
-    if (tail.leafBits < this.top || !this.moveTail(tail)) throw new HeapFull();
+    return tail.leafBits >= this.top && this.moveTail(tail);
   }
 
   /** Builds the index anew, for a heap that holds only nodes. `counts` tells how many go in each table. */

@@ -1,3 +1,4 @@
+import { platform } from '../../base/platform.js';
 import type { Cells } from '../../pattern/cells.js';
 import type { Rule } from '../../rule/rule.js';
 import type { CircuitJob, Engine, EngineKind, Job } from '../engine.js';
@@ -5,6 +6,13 @@ import { circuitBaseCase } from './code/base-case.js';
 import type { BaseCase } from './code/kernels.js';
 import { tableBaseCase } from './code/table-case.js';
 import { HashLife } from './engine.js';
+
+/** Each thread costs a copy of the kernel, to compile. */
+const MOST_THREADS = 32;
+
+/** Threads meet every millisecond, so one that waits for a core would hold up all the others. */
+const threadsFor = ({ threads }: Job): number =>
+  threads > 1 && platform.crew ? Math.min(threads, platform.defaultThreads(), MOST_THREADS) : 1;
 
 /** Remembers what each square of cells becomes, so that a regular pattern can leap far ahead. */
 function hashlifeFor<R extends Rule>(
@@ -24,7 +32,7 @@ function hashlifeFor<R extends Rule>(
     },
 
     load(job: Job<R>, cells: Cells, generation: bigint): Engine {
-      const engine = new HashLife(job, baseCaseOf(job));
+      const engine = new HashLife(job, baseCaseOf(job), threadsFor(job));
       try {
         engine.reload(cells, generation);
       } catch (error) {

@@ -1,9 +1,9 @@
 // All of HashLife's state is in one arena, which generated code and TypeScript both address in 32-bit words:
 //
-//   | node 0 | control | scratch | records and tables ->      | leaf bits | directory | frames | marks |
+//   | node 0 | control | scratch | threads | records and tables -> | leaf bits | directory | frames | marks |
 //
 // A node's number is the address of its first record of 8 words. Node 0 is all zeros, so it is the empty node of
-// every level, and its own result. Equal nodes have equal numbers, and children come before their parents.
+// every level, and its own result. Equal nodes have equal numbers. Each thread has its own control words and scratch.
 //
 //   branch   nw  ne  sw  se  full  partial  stamp  weight
 //   leaf     its cells, as the `LeafFormat` has them, in one record or more
@@ -62,6 +62,11 @@ export const Control = {
   endFrame: 88,
   /** How many partial results the last call made. */
   partials: 89,
+  /** A thread's own: how many results its last call made, and a word that its next is to touch, or 0. */
+  results: 90,
+  touch: 91,
+  /** Changes when a thread stops, so that the others do. */
+  round: 92,
 } as const;
 
 /** Each level has a frame, in which it works through a queue of branches whose results are wanted. */
@@ -112,8 +117,15 @@ export interface HeapLayout {
   readonly entering: number;
   /** Scratch: the nodes found for TypeScript. */
   readonly found: number;
+  /** Scratch, of threads alone: where parts were queued, by their hash. */
+  readonly places: number;
   /** Scratch: the base case's own. */
   readonly baseCase: number;
+  /** How many threads have scratch of their own, and how many words each has. */
+  readonly threads: number;
+  readonly threadWords: number;
+  /** What the control words of whoever has this scratch lie past those of `Control`. Not 0 for one of several threads. */
+  readonly own: number;
   readonly firstRecord: number;
   /** Where in a frame the parts of its batch are listed, up to nine for each branch. */
   readonly parts: number;
@@ -128,11 +140,13 @@ export interface HeapLayout {
 
 export const leavesInSquare = ({ level }: LeafFormat): number => 4 ** (LEAF_LEVEL - level);
 
+export const placeSlots = ({ batch }: Pick<HeapLayout, 'batch'>): number => 16 * batch;
+
 /** Vector loops may run this far past the end of a list. */
 export const WIDEST_VECTOR = 16;
 
 /** Where memory is `tight`, batches and tables are small. */
-export function layoutFor(format: LeafFormat, baseCaseWords: number, tight: boolean): HeapLayout {
+export function layoutFor(format: LeafFormat, baseCaseWords: number, tight: boolean, threads = 0): HeapLayout {
   const [batch, segmentShift, leastSlots] = tight ? [4, 11, 256] : [128, 15, 4096];
   const leafWords = roundUp(format.words, RECORD);
   const mostKeys = Math.max(roundUp(5 * batch, WIDEST_VECTOR), leavesInSquare(format));
@@ -161,9 +175,21 @@ export function layoutFor(format: LeafFormat, baseCaseWords: number, tight: bool
     entering: take(2 * column),
     found: take(column),
     baseCase: take(roundUp(baseCaseWords, WIDEST_VECTOR)),
-    firstRecord: end,
+    places: end,
+    threads,
+    threadWords: end + placeSlots({ batch }),
+    own: 0,
+    firstRecord: threads === 0 ? end : (1 + threads) * (end + placeSlots({ batch })),
     parts: Frame.queue + 9 * batch,
     frameWords: Frame.queue + 18 * batch + WIDEST_VECTOR,
     stageWords: leafWords * mostKeys,
   };
+}
+
+const SCRATCH = ['keys', 'leaves', 'tables', 'buckets', 'tags', 'doubts', 'entering', 'found', 'places', 'baseCase'] as const;
+
+/** The layout as one of several threads sees it. */
+export function threadLayout(layout: HeapLayout, thread: number): HeapLayout {
+  const own = (1 + thread) * layout.threadWords;
+  return { ...layout, own, ...Object.fromEntries(SCRATCH.map((list) => [list, layout[list] + own])) };
 }

@@ -5,7 +5,7 @@ import type { NodeHeap } from './heap.js';
 import { Branch, Control, Frame, PENDING, Stage, StagePlan, UNKNOWN } from './layout.js';
 
 /** How many results to make between looks at the clock. */
-const RESULTS_A_CALL = 8192;
+export const RESULTS_A_CALL = 8192;
 const SMALL_COUNT = 2n ** 30n;
 const MOST_LARGE_STAMPS = 2 ** 14;
 
@@ -27,8 +27,8 @@ export class Stepper {
   private lastLargeStamp = 0;
 
   constructor(
-    private readonly heap: NodeHeap,
-    private readonly base: BaseCase,
+    protected readonly heap: NodeHeap,
+    protected readonly base: BaseCase,
   ) {}
 
   /** `generations` is less than 2^(level-2). A `phase` other than 0 is for one generation only. */
@@ -70,6 +70,11 @@ export class Stepper {
 
   get isDone(): boolean {
     return this.heap.words[Control.frame] === this.heap.words[Control.endFrame];
+  }
+
+  /** Makes sure of room for `work`, or throws `HeapFull`. */
+  prepare(): void {
+    this.heap.prepare();
   }
 
   /** Works for a millisecond or so, or until the heap is full. */
@@ -119,7 +124,9 @@ export class Stepper {
     }
   }
 
-  private *busyFrames(): Iterable<number> {
+  dispose(): void {}
+
+  protected *busyFrames(): Iterable<number> {
     if (!this.step) return;
     const { heap } = this;
     for (let frame = heap.at(Control.frame); frame < heap.at(Control.endFrame); frame += heap.layout.frameWords)

@@ -48,6 +48,16 @@ export class IntegerOps {
     this.recorder.append({ op: 'prefetch', at: { base, offset } });
   }
 
+  /** Stores `a` in an aligned word if that holds `expected`, in one step for all threads. Returns what it held. */
+  compareExchange(base: Int, offset: number, expected: Int, a: Int): Scalar {
+    return this.recorder.fresh('scalar', (out) => ({ op: 'compareExchange', out, at: { base, offset }, expected, a }));
+  }
+
+  /** Other threads see the stores before it ahead of those after it, and the loads before it come first too. */
+  fence(): void {
+    this.recorder.append({ op: 'fence' });
+  }
+
   private binary(name: ScalarBinary, first: Int, b: Int): Scalar {
     if (typeof first === 'number' && typeof b !== 'number' && COMMUTATIVE.has(name)) return this.binary(name, b, first);
     const a = typeof first === 'number' ? this.constant(first) : first;

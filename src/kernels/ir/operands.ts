@@ -5,6 +5,7 @@ export function inputsOf(statement: Statement): (Value | number)[] {
   switch (statement.op) {
     case 'constant':
     case 'loop':
+    case 'fence':
       return [];
     case 'copy':
       return [statement.from];
@@ -35,6 +36,8 @@ export function inputsOf(statement: Statement): (Value | number)[] {
     case 'load':
     case 'prefetch':
       return [statement.at.base];
+    case 'compareExchange':
+      return [statement.at.base, statement.expected, statement.a];
     case 'loadBlocks':
       return statement.blocks.map((block) => block.base);
     case 'storeScalar':

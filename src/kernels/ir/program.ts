@@ -57,6 +57,8 @@ export type Instruction =
   | { op: 'loadScalar'; out: Scalar; bits: 8 | 16 | 32; at: Address }
   | { op: 'storeScalar'; bits: 8 | 16 | 32; at: Address; a: Int }
   | { op: 'prefetch'; at: Address }
+  | { op: 'compareExchange'; out: Scalar; at: Address; expected: Int; a: Int }
+  | { op: 'fence' }
   | { op: 'constant'; out: Vector; bytes: Uint8Array }
   | { op: 'splat'; out: Vector; a: Scalar }
   | { op: 'load'; out: Vector; at: Address }

@@ -78,7 +78,8 @@ export class Recorder {
     const kept: Statement[] = [];
     for (let i = block.length - 1; i >= 0; i--) {
       const statement = block[i];
-      if ('out' in statement && !used[statement.out.id] && !this.versions.has(statement.out.id)) continue;
+      const isPure = 'out' in statement && statement.op !== 'compareExchange';
+      if (isPure && !used[statement.out.id] && !this.versions.has(statement.out.id)) continue;
       if (statement.op === 'loop') statement.body = this.withoutUnused(statement.body, used);
       if (statement.op === 'if') {
         statement.whenTrue = this.withoutUnused(statement.whenTrue, used);

@@ -1,6 +1,6 @@
 import type { Address, Instruction, Program, Statement, Target, Vector } from '../ir/program.js';
 import type { WasmFunction } from './module.js';
-import { LOAD, OP, SCALAR, SHIFT, STORE, VECTOR } from './opcodes.js';
+import { ATOMIC, LOAD, OP, SCALAR, SHIFT, STORE, VECTOR } from './opcodes.js';
 import { WasmWriter } from './writer.js';
 
 /** A target wider than 128 bits is run block by block, so that kernels can be checked at any width on any machine. */
@@ -40,6 +40,9 @@ function emitBlock(w: WasmWriter, block: readonly Statement[], exitDepth: number
 function emitInstruction(w: WasmWriter, s: Instruction): void {
   switch (s.op) {
     case 'prefetch':
+      return;
+    case 'fence':
+      w.op(OP.atomicPrefix, ATOMIC.fence, 0);
       return;
     case 'storeScalar':
       w.access(s.at, () => {
@@ -86,6 +89,15 @@ function pushScalar(w: WasmWriter, s: Instruction): void {
     case 'loadScalar':
       w.access(s.at, () => w.op(LOAD[s.bits]));
       break;
+    case 'compareExchange': {
+      const exchange = (): void => {
+        w.get(s.expected);
+        w.get(s.a);
+        w.op(OP.atomicPrefix, ATOMIC.compareExchange);
+      };
+      w.access(s.at, exchange, 2);
+      break;
+    }
     case 'lane':
       w.get(s.a, s.lane >> 2);
       w.vectorOp(VECTOR.extractLane, [s.lane & 3]);

@@ -16,7 +16,11 @@ export const OP = {
   isZero: 0x45,
   noResult: 0x40,
   vectorPrefix: 0xfd,
+  atomicPrefix: 0xfe,
 } as const;
+
+/** These follow `atomicPrefix`: https://webassembly.github.io/threads/core/binary/instructions.html */
+export const ATOMIC = { fence: 0x03, compareExchange: 0x48 } as const;
 
 export const COMPARE = {
   eq: 0x46,

@@ -76,10 +76,10 @@ export class WasmWriter implements WasmFunction {
   }
 
   /** Pushes the address, lets `instruction` write the stored value and the opcode, and adds the immediates. */
-  access({ base, offset }: Address, instruction: () => void): void {
+  access({ base, offset }: Address, instruction: () => void, alignmentShift = 0): void {
     this.pushBase(base, Math.min(offset, 0));
     instruction();
-    this.code.push(0);
+    this.code.push(alignmentShift);
     pushUnsigned(this.code, Math.max(offset, 0));
   }
 

@@ -1,6 +1,6 @@
 import type { Condition, Instruction, Int } from '../ir/program.js';
 import type { Operand } from '../regalloc/lifetimes.js';
-import { fitsByte } from './assembler.js';
+import { fitsByte, RAX } from './assembler.js';
 import type { Machine } from './machine.js';
 import { ARITHMETIC, CONDITION, COUNT, GENERAL, LOAD, SHIFT_BY_CONSTANT, SHIFT_BY_REGISTER } from './opcodes.js';
 
@@ -89,9 +89,32 @@ export function lowerScalar(m: Machine, s: Instruction): boolean {
     case 'prefetch':
       asm.general(GENERAL.prefetch, 1, m.address(s.at));
       return true;
+    case 'compareExchange':
+      compareExchange(m, s);
+      return true;
+    case 'fence':
+      // x86 keeps stores in order, and loads too.
+      return true;
     default:
       return false;
   }
+}
+
+/** The instruction works on EAX, which trades places with a temporary meanwhile. */
+function compareExchange(m: Machine, s: Extract<Instruction, { op: 'compareExchange' }>): void {
+  const { asm, scalars } = m;
+  const [at, a, held] = [m.address(s.at), m.inRegister(s.a), scalars.temporary()];
+  if (typeof s.expected === 'number') m.moveConstant(held, s.expected);
+  else m.move(held, scalars.readAnywhere(s.expected));
+  const trade = (): void => {
+    if (held !== RAX) asm.general(GENERAL.exchange, held, RAX);
+  };
+  trade();
+  asm.bytes.push(GENERAL.lock);
+  asm.general(GENERAL.compareExchange, a === RAX ? held : a, 'base' in at && at.index === RAX ? { ...at, index: held } : at);
+  trade();
+  scalars.releaseInputs();
+  m.move(scalars.write(s.out), held);
 }
 
 function withConstant(m: Machine, { name, ...s }: Binary, b: number): void {

@@ -27,6 +27,9 @@ export const COUNT = { bitCount: 0x1b8, trailingZeros: 0x1bc, leadingZeros: 0x1b
 export const LOAD = { 8: 0x1b6, 16: 0x1b7, 32: 0x8b } as const;
 
 export const GENERAL = {
+  lock: 0xf0,
+  exchange: 0x87,
+  compareExchange: 0x1b1,
   push: 0x50,
   pop: 0x58,
   multiplyByConstant: 0x69,

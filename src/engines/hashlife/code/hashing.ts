@@ -53,11 +53,14 @@ export function probe(w: Writer, key: Scalar, skip: (entries: Vector) => Vector,
   });
 }
 
+export const entryFor = (w: Writer, key: Scalar, node: Scalar): Scalar =>
+  w.k.int.or(w.k.int.shr(node, RECORD_SHIFT), w.load(key, w.layout.tags));
+
 /** Puts a key's node in a free slot. A table that runs out of room stops the next stage, and still has slots for this one. */
 export function enterNode(w: Writer, key: Scalar, node: Scalar, slot: Scalar): void {
   const { k } = w;
   const { int } = k;
-  w.store(slot, 0, int.or(int.shr(node, RECORD_SHIFT), w.load(key, w.layout.tags)));
+  w.store(slot, 0, entryFor(w, key, node));
   const table = w.load(key, w.layout.tables);
   const room = int.sub(w.load(table, Table.room), 1);
   w.store(table, Table.room, room);
@@ -66,5 +69,18 @@ export function enterNode(w: Writer, key: Scalar, node: Scalar, slot: Scalar): v
     w.store(crowded, w.layout.crowded, int.sub(table, w.load(Control.directory)));
     w.store(Control.crowded, 0, int.add(crowded, 1));
     w.store(Control.limit, 0, 0);
+  });
+}
+
+/** Counts a thread's new entry. Threads would fight over a table's `room`, so one bucket in several counts for them all. */
+export function countEntry(w: Writer, key: Scalar, slot: Scalar): void {
+  const { k } = w;
+  const { int } = k;
+  const buckets = w.layout.leastSlots / 256;
+  k.if(is(slot, 'noneOf', (buckets - 1) * BUCKET), () => {
+    const table = w.load(key, w.layout.tables);
+    k.if(is(int.sub(w.addShared(table, Table.room, -buckets), 1), 'below', buckets), () =>
+      w.store(w.addShared(Control.crowded, 0, 1), w.layout.crowded, int.sub(table, w.load(Control.directory))),
+    );
   });
 }

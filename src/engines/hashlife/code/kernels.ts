@@ -6,6 +6,7 @@ import type { LeafFormat } from '../leaf-format.js';
 import type { NodeKind } from './hashing.js';
 import { internKeys } from './lookup.js';
 import { enterNodes } from './reindex.js';
+import { runRound } from './rounds.js';
 import { runFrames } from './step.js';
 import { Writer } from './writer.js';
 
@@ -50,3 +51,7 @@ export const enterKernel = (backend: Backend, layout: HeapLayout): Kernel =>
 /** See `runFrames`. */
 export const stepKernel = (backend: Backend, layout: HeapLayout, base: BaseCase): Kernel =>
   kernelOf(backend, layout, `step ${base.name}`, (w, [budget]) => runFrames(w, base.advance, budget));
+
+/** See `runRound`. */
+export const roundKernel = (backend: Backend, layout: HeapLayout, base: BaseCase): Kernel =>
+  kernelOf(backend, layout, `round ${layout.threads} ${base.name}`, (w, parameters) => runRound(w, base.advance, parameters));

@@ -2,8 +2,8 @@
 // Each pass asks for the cache lines that the next one reads, so that the misses of a whole list overlap.
 import { is } from '../../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../../kernels/ir/program.js';
-import { Branch, BUCKET, Control, RECORD, RECORD_SHIFT, UNKNOWN } from '../layout.js';
-import { enterNode, hashKeys, keyWords, type NodeKind, probe } from './hashing.js';
+import { Branch, BUCKET, Control, RECORD, RECORD_SHIFT, Table, UNKNOWN } from '../layout.js';
+import { countEntry, enterNode, entryFor, hashKeys, keyWords, type NodeKind, probe } from './hashing.js';
 import { sequence, type Writer } from './writer.js';
 
 /** Picks out, of the nodes that a lookup finds or makes, those whose `full` has a bit of `mask`. */
@@ -35,19 +35,22 @@ function guessNodes(w: Writer, count: Int, out: Scalar): void {
   });
 }
 
-function makeNode(w: Writer, kind: NodeKind, key: Scalar): Scalar {
-  const { int, vec } = w.k;
-  const node = w.load(Control.top);
+/** Writes a key's node at the top of the heap, where it counts for nothing until `keepNode`. */
+function draftNode(w: Writer, kind: NodeKind, key: Scalar): Scalar {
+  const node = w.loadOwn(Control.top);
   for (const [at, column] of columnsOf(w, kind).entries()) w.store(node, at, w.load(key, column));
+  if (kind === 'branch') w.storeBlock(node, Branch.full, w.k.vec.constant([UNKNOWN, 0, 0, 0]));
+  return node;
+}
+
+function keepNode(w: Writer, kind: NodeKind, node: Scalar): void {
+  const { int } = w.k;
   if (kind === 'leaf') {
     const record = int.shr(node, RECORD_SHIFT);
     const word = int.add(w.load(Control.leafBits), int.shr(record, 5));
     w.store(word, 0, int.or(w.load(word), int.shl(1, record)));
-  } else {
-    w.storeBlock(node, Branch.full, vec.constant([UNKNOWN, 0, 0, 0]));
   }
-  w.store(Control.top, 0, int.add(node, kind === 'leaf' ? w.layout.leafWords : RECORD));
-  return node;
+  w.storeOwn(Control.top, int.add(node, kind === 'leaf' ? w.layout.leafWords : RECORD));
 }
 
 /** Searches in full for one key, and returns the node found or made. */
@@ -57,11 +60,22 @@ function findOrMake(w: Writer, kind: NodeKind, key: Scalar, tagMask: Vector): Sc
   const tag = w.load(key, w.layout.tags);
   const node = k.variable(0);
   const otherTags = (entries: Vector): Vector => vec.min(entries, vec.and(vec.xor(entries, vec.splat(tag)), tagMask));
+  const probes = w.isShared ? k.variable(0) : undefined;
   probe(w, key, otherTags, (slot) => {
-    const entry = w.load(slot);
+    const entry = w.isShared ? k.variable(w.load(slot)) : w.load(slot);
     k.if(is(entry, 'eq', 0), () => {
-      k.assign(node, makeNode(w, kind, key));
-      enterNode(w, key, node, slot);
+      k.assign(node, draftNode(w, kind, key));
+      if (w.isShared) {
+        // Another thread may take the slot first, even for this very key.
+        k.assign(entry, int.compareExchange(slot, 0, 0, entryFor(w, key, node)));
+        k.if(is(entry, 'eq', 0), () => {
+          keepNode(w, kind, node);
+          countEntry(w, key, slot);
+        });
+      } else {
+        keepNode(w, kind, node);
+        enterNode(w, key, node, slot);
+      }
       k.exitIf(is(entry, 'eq', 0));
     });
     const record = int.xor(entry, tag);
@@ -69,6 +83,15 @@ function findOrMake(w: Writer, kind: NodeKind, key: Scalar, tagMask: Vector): Sc
       k.assign(node, int.shl(record, RECORD_SHIFT));
       const differences = columnsOf(w, kind).map((column, at) => int.xor(w.load(node, at), w.load(key, column)));
       k.exitIf(is(differences.reduce(int.or), 'eq', 0));
+    });
+    if (!probes) return;
+    // Many threads could fill a table within one stage. The node then stays out of the index, which costs only sharing.
+    w.increase(probes, 1);
+    const isFull = is(probes, 'gt', int.add(w.load(w.load(key, w.layout.tables), Table.slotMask), BUCKET));
+    k.if(isFull, () => {
+      k.assign(node, draftNode(w, kind, key));
+      keepNode(w, kind, node);
+      k.exitIf(isFull);
     });
   });
   return node;

@@ -8,7 +8,7 @@
 // Between stages all state is in the frames, so the loop can return there, and go on later.
 import { is } from '../../../kernels/ir/builder.js';
 import type { Condition, Scalar } from '../../../kernels/ir/program.js';
-import { Branch, Control, Frame, PENDING, Stage, StagePlan, UNKNOWN } from '../layout.js';
+import { Branch, Control, Frame, PENDING, placeSlots, Stage, StagePlan, UNKNOWN } from '../layout.js';
 import {
   BETWEEN,
   type BranchBatch,
@@ -24,7 +24,7 @@ import { internKeys } from './lookup.js';
 import type { Writer } from './writer.js';
 
 /** See `BaseCase.advance`. */
-type AdvanceSquares = (w: Writer, count: Scalar, stamp: Scalar) => void;
+export type AdvanceSquares = (w: Writer, count: Scalar, stamp: Scalar) => void;
 
 /** In place of a stamp: the keys are looked up as they are. */
 const NO_BASE_CASE = -1;
@@ -39,7 +39,7 @@ class StageCode {
   /** `UNKNOWN` if the stage needs the full results of its parts, and else 0. */
   private readonly wanted: Scalar;
   /** How many parts it has queued in the frame below. */
-  private readonly queued: Scalar;
+  readonly queued: Scalar;
 
   constructor(
     private readonly w: Writer,
@@ -68,7 +68,7 @@ class StageCode {
     const stage = w.load(frame, Frame.stage);
     k.if(
       is(stage, 'eq', Stage.split),
-      () => k.if(is(frame, 'eq', w.load(Control.baseFrame)), this.baseCase, this.split),
+      () => k.if(is(frame, 'eq', w.loadOwn(Control.baseFrame)), this.baseCase, this.split),
       () => k.if(is(stage, 'eq', Stage.regroup), this.regroup, () => this.join(stage)),
     );
   }
@@ -94,10 +94,10 @@ class StageCode {
     w.each(batch.size, (index) =>
       w.store(int.add(branchAt(w, batch, index), field), 0, w.load(int.add(batch.parts, index))),
     );
-    w.store(
+    if (w.isShared) k.if(is(field, 'eq', Branch.partial), this.stampPartials);
+    w.storeOwn(
       Control.partials,
-      0,
-      int.add(w.load(Control.partials), int.select(is(field, 'eq', Branch.full), 0, batch.size)),
+      int.add(w.loadOwn(Control.partials), int.select(is(field, 'eq', Branch.full), 0, batch.size)),
     );
     const cursor = int.add(w.load(frame, Frame.cursor), batch.size);
     w.store(frame, Frame.cursor, cursor);
@@ -161,7 +161,7 @@ class StageCode {
     k.if(is(this.plan, 'ne', StagePlan.fullThenPartial), () => {
       w.store(frame, Frame.stage, Stage.joinMiddles);
       k.if(
-        is(this.below, 'eq', w.load(Control.baseFrame)),
+        is(this.below, 'eq', w.loadOwn(Control.baseFrame)),
         () => k.assign(this.stamp, 0),
         () => narrowKeys(w, this.count),
       );
@@ -178,13 +178,35 @@ class StageCode {
     );
   }
 
-  /** A pending result keeps its branch from being queued twice. */
+  /**
+   * A pending result keeps its branch from being queued twice. Among threads it could overwrite another's result, so
+   * each notes in a small hash table where it has queued a part. Two that need one result at once both work it out.
+   */
   private queue(part: Scalar, field: number): void {
-    const { w } = this;
-    w.store(part, field, PENDING);
-    w.store(w.k.int.add(this.below, this.queued), Frame.queue, part);
-    w.increase(this.queued, 1);
+    const { w, below, queued } = this;
+    const { k } = w;
+    const { int } = k;
+    w.store(int.add(below, queued), Frame.queue, part);
+    if (!w.isShared) {
+      if (field === Branch.partial) w.store(part, Branch.stamp, w.load(below, Frame.stamp));
+      w.store(part, field, PENDING);
+      w.increase(queued, 1);
+      return;
+    }
+    const slot = int.shr(int.mul(part, 0x9e3779b1), 32 - Math.log2(placeSlots(w.layout)));
+    const noted = w.load(slot, w.layout.places);
+    const isQueued = is(w.load(int.add(below, noted), Frame.queue), 'eq', part);
+    const place = int.select(is(noted, 'lt', queued), int.select(isQueued, noted, queued), queued);
+    w.store(slot, w.layout.places, place);
+    k.assign(queued, int.select(is(place, 'eq', queued), int.add(queued, 1), queued));
   }
+
+  /** Among threads, a stamp says that its result is there. */
+  private stampPartials = (): void => {
+    const { w, batch } = this;
+    w.k.int.fence();
+    w.each(batch.size, (index) => w.store(branchAt(w, batch, index), Branch.stamp, w.load(this.frame, Frame.stamp)));
+  };
 
   private queuePartials = (): void => {
     const { w } = this;
@@ -194,22 +216,26 @@ class StageCode {
     w.store(this.below, Frame.field, Branch.partial);
     w.each(int.add(int.sub(this.out, this.batch.parts), this.count), (index) => {
       const part = w.load(int.add(this.batch.parts, index));
-      k.if(is(int.select(is(part, 'eq', 0), stamp, w.load(part, Branch.stamp)), 'ne', stamp), () => {
-        w.store(part, Branch.stamp, stamp);
-        this.queue(part, Branch.partial);
-      });
+      k.if(is(int.select(is(part, 'eq', 0), stamp, w.load(part, Branch.stamp)), 'ne', stamp), () => this.queue(part, Branch.partial));
     });
   };
 }
 
+/** What a thread adds to `runFrames`: it may leave the loop before each stage, and after one that has queued parts. */
+export interface Exits {
+  beforeStage(): void;
+  afterQueuing(frame: Scalar, queued: Scalar): void;
+}
+
 /** Works until the root's frame is done, or records run short, or `budget` results are made. Returns how many were. */
-export function runFrames(w: Writer, advanceSquares: AdvanceSquares, budget: Scalar): Scalar {
+export function runFrames(w: Writer, advanceSquares: AdvanceSquares, budget: Scalar, exits?: Exits): Scalar {
   const { k } = w;
-  const frame = k.variable(w.load(Control.frame));
+  const frame = k.variable(w.loadOwn(Control.frame));
   const made = k.variable(0);
-  w.store(Control.partials, 0, 0);
+  w.storeOwn(Control.partials, 0);
   k.loop(() => {
-    k.exitIf(is(w.load(Control.top), 'notBelow', w.load(Control.limit)));
+    k.exitIf(is(w.loadOwn(Control.top), 'notBelow', w.loadOwn(Control.limit)));
+    exits?.beforeStage();
     const stage = new StageCode(w, frame);
     stage.makeKeys();
     stage.lookUp(advanceSquares);
@@ -218,12 +244,16 @@ export function runFrames(w: Writer, advanceSquares: AdvanceSquares, budget: Sca
       is(next, 'eq', Stage.split),
       () => {
         w.increase(made, stage.finish());
-        k.exitIf(is(frame, 'eq', w.load(Control.endFrame)));
+        k.exitIf(is(frame, 'eq', w.loadOwn(Control.endFrame)));
         k.exitIf(is(made, 'ge', budget));
       },
-      () => k.if(is(next, 'ne', Stage.joinMiddles), () => stage.descend()),
+      () =>
+        k.if(is(next, 'ne', Stage.joinMiddles), () => {
+          stage.descend();
+          exits?.afterQueuing(frame, stage.queued);
+        }),
     );
   });
-  w.store(Control.frame, 0, frame);
+  w.storeOwn(Control.frame, frame);
   return made;
 }

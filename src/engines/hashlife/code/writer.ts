@@ -26,6 +26,26 @@ export class Writer {
     this.k.int.prefetch(base);
   }
 
+  /** Whether other threads work on the heap meanwhile. */
+  get isShared(): boolean {
+    return this.layout.own !== 0;
+  }
+
+  /** For the control words that each thread has for itself. */
+  loadOwn = (control: number): Scalar => this.load(this.layout.own + control);
+  storeOwn = (control: number, value: Int): void => this.store(this.layout.own + control, 0, value);
+
+  /** Adds to a word that other threads add to, and returns what it held. */
+  addShared(base: Int, offset: number, amount: number): Scalar {
+    const { k } = this;
+    const held = k.variable(0);
+    k.loop(() => {
+      k.assign(held, this.load(base, offset));
+      k.exitIf(is(k.int.compareExchange(base, 4 * offset, held, k.int.add(held, amount)), 'eq', held));
+    });
+    return held;
+  }
+
   increase(variable: Scalar, by: Int): void {
     this.k.assign(variable, this.k.int.add(variable, by));
   }

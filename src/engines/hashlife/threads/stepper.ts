@@ -1,0 +1,135 @@
+import { type Crew, startCrew } from '../../../kernels/runtime/crew.js';
+import { roundKernel } from '../code/kernels.js';
+import type { RootVisitor } from '../collector.js';
+import { THREADS_SHARE } from '../heap.js';
+import { Control, threadLayout } from '../layout.js';
+import { RESULTS_A_CALL, type Step, Stepper } from '../stepper.js';
+import { Chunks } from './chunks.js';
+import { endOf, type Task, Tasks } from './tasks.js';
+
+/** A run stays on one thread until it has made this many results for each, which outweigh compiling and starting it. */
+const RESULTS_A_THREAD = 2 ** 19;
+/** A task that waits for its thieves keeps its stack. */
+const STACKS_A_THREAD = 8;
+
+interface Team {
+  readonly crew: Crew;
+  readonly chunks: Chunks;
+  /** The `own` of each thread. */
+  readonly controls: readonly number[];
+}
+
+/** Takes steps on several threads once a run has proved long. Between rounds, only the caller touches the heap. */
+export class ThreadedStepper extends Stepper {
+  /** How many more results to make alone. */
+  resultsAlone: number = RESULTS_A_THREAD * this.heap.layout.threads;
+  private team: Team | undefined;
+  /** Those of the step, if threads work on it. */
+  private tasks: Tasks | undefined;
+  private running: Task[] = [];
+
+  override get isDone(): boolean {
+    return this.tasks ? this.tasks.all.size === 0 : super.isDone;
+  }
+
+  override prepare(): void {
+    if (this.step && !this.tasks && this.resultsAlone <= 0) this.share(this.step);
+    if (this.tasks) this.team?.chunks.refill();
+    else super.prepare();
+  }
+
+  override work(step: Step): void {
+    if (this.team && this.tasks) {
+      this.runRound(this.team, this.tasks, step);
+      return;
+    }
+    this.resultsAlone += step.results;
+    super.work(step);
+    this.resultsAlone -= step.results;
+  }
+
+  override finish(step: Step): number {
+    this.tasks = undefined;
+    return super.finish(step);
+  }
+
+  override abandon(): void {
+    super.abandon();
+    this.tasks = undefined;
+  }
+
+  /** A collection is under way, which ends the chunks. */
+  override visitRoots(visit: RootVisitor): void {
+    this.team?.chunks.retireAll();
+    super.visitRoots(visit);
+  }
+
+  override dispose(): void {
+    this.team?.crew.dispose();
+  }
+
+  protected override *busyFrames(): Iterable<number> {
+    const { tasks } = this;
+    if (!tasks) return yield* super.busyFrames();
+    for (const { stack, level, top } of tasks.all)
+      for (let each = level; each <= top; each++) yield tasks.frameAt(stack, each);
+  }
+
+  /** Starts the step again, since threads know no pending results. Those that it has made are in the memo. */
+  private share(step: Step): void {
+    const { heap } = this;
+    const { layout } = heap;
+    super.abandon();
+    this.step = step;
+    this.team ??= this.hire();
+    const height = step.level + 1 - layout.baseLevel;
+    const fitting = Math.floor((2 * THREADS_SHARE * heap.mostWords) / (height * layout.frameWords));
+    const stacks = Math.min(STACKS_A_THREAD * layout.threads, Math.max(fitting, 1));
+    const haveFrames = heap.reachFrames(stacks * height);
+    this.tasks = new Tasks(heap, step.level, haveFrames ? stacks : 1);
+  }
+
+  private hire(): Team {
+    const { backend, layout, arena } = this.heap;
+    const layouts = Array.from({ length: layout.threads }, (_, thread) => threadLayout(layout, thread));
+    for (const { baseCase } of layouts) this.base.prepare?.(arena.words, baseCase);
+    const controls = layouts.map(({ own }) => own);
+    const crew = startCrew(roundKernel(backend, layout, this.base), arena, layout.threads);
+    return { crew, chunks: new Chunks(this.heap, controls), controls };
+  }
+
+  private runRound({ crew, chunks, controls }: Team, tasks: Tasks, step: Step): void {
+    const { words, layout } = this.heap;
+    const running = this.assign(tasks);
+    for (const [thread, task] of running.entries()) {
+      const own = controls[thread];
+      words[own + Control.baseFrame] = tasks.frameAt(task.stack, layout.baseLevel);
+      words[own + Control.frame] = tasks.frameAt(task.stack, task.level);
+      words[own + Control.endFrame] = tasks.frameAt(task.stack, endOf(task));
+      words[own + Control.touch] = chunks.nextToTouch();
+    }
+    crew.run(0, running.length, RESULTS_A_CALL, Number(running.length < layout.threads && tasks.canDivide), 0, 0);
+    for (const [thread, task] of running.entries()) {
+      const own = controls[thread];
+      step.results += words[own + Control.results];
+      step.partials += words[own + Control.partials];
+      const height = ((words[own + Control.frame] - words[own + Control.baseFrame]) | 0) / layout.frameWords;
+      tasks.reach(task, layout.baseLevel + height);
+    }
+  }
+
+  /** Picks a task for as many threads as can have one. A task keeps its thread if it can, whose cache has its nodes. */
+  private assign(tasks: Tasks): Task[] {
+    const ready = new Set<Task>();
+    for (const task of tasks.all) if (task.level < endOf(task)) ready.add(task);
+    const kept = this.running.map((task) => ready.delete(task) && task);
+    const others = [...ready];
+    const running: Task[] = [];
+    for (let thread = 0; thread < this.heap.layout.threads; thread++) {
+      const task = kept[thread] || others.pop() || tasks.steal();
+      if (task) running.push(task);
+    }
+    this.running = running;
+    return running;
+  }
+}
