@@ -8,6 +8,7 @@ import { sameCells } from '../../src/pattern/transform.js';
 import { backends } from '../support/backends.js';
 import {
   advanceFully,
+  expectMatchesReference,
   expectTrialsMatch,
   gridKinds,
   jobFor,
@@ -122,4 +123,11 @@ it('takes another pattern in place of its own', () => {
 
 it('refuses a bounded grid', () => {
   expect(hashlifeEngine.refusal(jobFor('B3/S23:T64,0'))).toMatch(/infinite plane/);
+});
+
+it('keeps apart the results of a square that is the root of one step, and a part in another', () => {
+  const job = jobFor('B3/S23', { backend: backendNamed('auto') });
+  const { cells } = readPattern('2bo4bo2b$2ob4ob2o$2bo4bo!').data;
+  for (const long of [30, 60, 90, 150])
+    expectMatchesReference(hashlifeEngine, job, cells, 0, [long, 1, 29, long, 1, 29, long]);
 });

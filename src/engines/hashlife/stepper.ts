@@ -44,6 +44,10 @@ export class Stepper {
     words[Control.endFrame] = heap.frameAt(level + 1);
     const known = words[branch + Branch.stamp] === words[frame + Frame.stamp];
     words[Control.frame] = known ? words[Control.endFrame] : frame;
+    if (!known) {
+      words[branch + Branch.stamp] = words[frame + Frame.stamp];
+      words[branch + Branch.partial] = PENDING;
+    }
     this.step = { generations, level, results: 0, partials: 0 };
     return this.step;
   }
