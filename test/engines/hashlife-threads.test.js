@@ -53,7 +53,11 @@ function aloneAfter(job, cells, generations) {
 
 function expectWorkersToAgree(job, side, steps, check = () => {}) {
   const cells = soup(job, side, side);
-  const alone = aloneAfter(job, cells, steps.reduce((a, b) => a + b));
+  const alone = aloneAfter(
+    job,
+    cells,
+    steps.reduce((a, b) => a + b),
+  );
   expectWorkersToHelp((counted) => {
     const engine = eager(1000).load(job, cells, 0n);
     for (const step of steps) counted(() => advanceFully(engine, step));

@@ -38,7 +38,9 @@ describe.each(backends)('$label', (backend) => {
 
   test('exchanges a word only if it holds what is expected', () => {
     const arena = new Arena(1024);
-    const program = defineKernel(backend, (k, [at, expected, value]) => k.return(k.int.compareExchange(at, 4, expected, value)));
+    const program = defineKernel(backend, (k, [at, expected, value]) =>
+      k.return(k.int.compareExchange(at, 4, expected, value)),
+    );
     const exchange = backend.compile(program).bind(arena);
     arena.words[3] = 7;
     expect([exchange(8, 6, 1, 0, 0), arena.words[3]]).toEqual([7, 7]);

@@ -62,12 +62,20 @@ export class NodeHeap {
     const pages = Math.floor(Math.min(memory - roomOutside(memory), backend.maxArenaBytes) / (4 * PAGE_WORDS));
     this.mostWords = Math.max(pages * PAGE_WORDS, LEAST_WORDS);
     const alone = layoutFor(base.format, base.words, memory < 2 ** 24);
-    const fitting = Math.min(threads, Math.floor((THREADS_SHARE * this.mostWords) / (alone.threadWords + 4 * alone.stageWords)));
+    const fitting = Math.min(
+      threads,
+      Math.floor((THREADS_SHARE * this.mostWords) / (alone.threadWords + 4 * alone.stageWords)),
+    );
     this.layout = fitting > 1 ? layoutFor(base.format, base.words, memory < 2 ** 24, fitting) : alone;
     this.tail = this.tailFor(FIRST_END + base.words + this.layout.firstRecord - alone.firstRecord, FIRST_FRAMES);
     if (this.end < this.layout.firstRecord)
       throw new LifeError('memory', `the rule does not fit in ${megabytes(memory)}`);
-    this.arena = new Arena(4 * this.tail.end, { backend, shared: fitting > 1, maxBytes: 4 * this.mostWords, wide: true });
+    this.arena = new Arena(4 * this.tail.end, {
+      backend,
+      shared: fitting > 1,
+      maxBytes: 4 * this.mostWords,
+      wide: true,
+    });
     this.interners = {
       branch: internKernel(backend, this.layout, 'branch').bind(this.arena),
       leaf: internKernel(backend, this.layout, 'leaf').bind(this.arena),

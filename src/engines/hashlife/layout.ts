@@ -186,7 +186,18 @@ export function layoutFor(format: LeafFormat, baseCaseWords: number, tight: bool
   };
 }
 
-const SCRATCH = ['keys', 'leaves', 'tables', 'buckets', 'tags', 'doubts', 'entering', 'found', 'places', 'baseCase'] as const;
+const SCRATCH = [
+  'keys',
+  'leaves',
+  'tables',
+  'buckets',
+  'tags',
+  'doubts',
+  'entering',
+  'found',
+  'places',
+  'baseCase',
+] as const;
 
 /** The layout as one of several threads sees it. */
 export function threadLayout(layout: HeapLayout, thread: number): HeapLayout {

@@ -111,7 +111,11 @@ function compareExchange(m: Machine, s: Extract<Instruction, { op: 'compareExcha
   };
   trade();
   asm.bytes.push(GENERAL.lock);
-  asm.general(GENERAL.compareExchange, a === RAX ? held : a, 'base' in at && at.index === RAX ? { ...at, index: held } : at);
+  asm.general(
+    GENERAL.compareExchange,
+    a === RAX ? held : a,
+    'base' in at && at.index === RAX ? { ...at, index: held } : at,
+  );
   trade();
   scalars.releaseInputs();
   m.move(scalars.write(s.out), held);

@@ -32,8 +32,14 @@ function runThread(w: Writer, advanceSquares: AdvanceSquares, budget: Scalar, so
 }
 
 /** Scratch lies at constant addresses, so each thread has its own copy of the code. */
-export function runRound({ k, layout }: Writer, advanceSquares: AdvanceSquares, [task, budget, someIdle]: readonly Scalar[]): number {
+export function runRound(
+  { k, layout }: Writer,
+  advanceSquares: AdvanceSquares,
+  [task, budget, someIdle]: readonly Scalar[],
+): number {
   for (let thread = 0; thread < layout.threads; thread++)
-    k.if(is(task, 'eq', thread), () => runThread(new Writer(k, threadLayout(layout, thread)), advanceSquares, budget, someIdle));
+    k.if(is(task, 'eq', thread), () =>
+      runThread(new Writer(k, threadLayout(layout, thread)), advanceSquares, budget, someIdle),
+    );
   return 0;
 }

@@ -216,7 +216,9 @@ class StageCode {
     w.store(this.below, Frame.field, Branch.partial);
     w.each(int.add(int.sub(this.out, this.batch.parts), this.count), (index) => {
       const part = w.load(int.add(this.batch.parts, index));
-      k.if(is(int.select(is(part, 'eq', 0), stamp, w.load(part, Branch.stamp)), 'ne', stamp), () => this.queue(part, Branch.partial));
+      k.if(is(int.select(is(part, 'eq', 0), stamp, w.load(part, Branch.stamp)), 'ne', stamp), () =>
+        this.queue(part, Branch.partial),
+      );
     });
   };
 }
