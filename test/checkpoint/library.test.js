@@ -121,8 +121,15 @@ describe('checkpoints of format 1 still resume', () => {
     const plain = Universe.from('acorn');
     plain.step(100);
     expect([universe.rule, universe.snapshot().equals(plain.snapshot())]).toEqual(['B3/S23', true]);
-    const another = runWithCheckpoint(marked, 101, { checkpoint: sampleCopy('tree-1') });
+    const another = runWithCheckpoint(marked, 99, { checkpoint: sampleCopy('tree-1') });
     await expect(another).rejects.toThrow(/another job/);
+  });
+
+  test('that of a hexagonal MAP with History, in the order of bits that it had then', async () => {
+    const [rule, checkpoint] = ['MAPFgFoF2gXgH5oA4B+gH4A6A', `${sampleCopy('tree-1')}-hexagonal`];
+    const plain = await runWithCheckpoint(readPattern('acorn', { rule }), 9, { checkpoint });
+    const { universe } = await runWithCheckpoint(readPattern('acorn', { rule: `${rule}History` }), 9, { checkpoint });
+    expect([universe.rule, universe.population]).toEqual([rule, plain.universe.population]);
   });
 
   test('search-1', async () => {

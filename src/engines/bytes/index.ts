@@ -1,7 +1,7 @@
 // Engines that keep a byte a cell, for any family that has a `Stepper`.
 import { MAX_ARENA_BYTES } from '../../kernels/runtime/arena-size.js';
 import { type Cells, LEAF_SIDE, type Window } from '../../pattern/cells.js';
-import { TreeCells } from '../../pattern/tree-cells.js';
+import { isSparse } from '../../pattern/states.js';
 import { countLeaves, forEachLeaf } from '../../pattern/walk.js';
 import type { Rule } from '../../rule/rule.js';
 import { gridBox, isFiniteGrid } from '../../topology/grid.js';
@@ -31,7 +31,7 @@ class ByteEngine extends ByteGrid implements Engine {
     tracks: boolean,
   ) {
     // Other cells would have to be read twice to tell their bounds.
-    const live = isFiniteGrid(job.grid) && !(cells instanceof TreeCells) ? gridBox(job.grid) : cells.bounds();
+    const live = isFiniteGrid(job.grid) && !isSparse(cells) ? gridBox(job.grid) : cells.bounds();
     super(
       job,
       stepper,
