@@ -323,10 +323,12 @@ describe.skipIf(!chromiumPath)('the viewer', () => {
     expect(Math.max(...rightEdges)).toBeLessThanOrEqual(320);
   });
 
-  test('works from a folder of any web host, takes its updates, and then works offline', async () => {
+  test('works from a folder of any web host, takes its updates, and outlasts its failures', async () => {
     let heading = 'lifekit';
+    let failure;
     const types = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
     const host = createServer(({ url }, response) => {
+      if (failure) return failure(response);
       const file = join(projectRoot, 'dist/viewer', url.replace('/games/life/', '') || 'index.html');
       if (!url.startsWith('/games/life/') || !existsSync(file)) return response.writeHead(404).end();
       response.writeHead(200, { 'content-type': types[extname(file)] ?? 'text/plain', 'cache-control': 'max-age=600' });
@@ -345,6 +347,11 @@ describe.skipIf(!chromiumPath)('the viewer', () => {
     heading = 'updated';
     await page.goto(url);
     expect(await page.innerText('h1')).toBe('updated');
+
+    for (failure of [(response) => response.writeHead(502).end(), () => {}]) {
+      await page.reload();
+      await firstFrame(page);
+    }
 
     stop();
     await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');

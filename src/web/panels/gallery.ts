@@ -24,7 +24,7 @@ function thumbnailOf(image: ImageBitmap): HTMLCanvasElement {
   return canvas;
 }
 
-const TIME_STYLE: Intl.DateTimeFormatOptions = { dateStyle: 'medium', timeStyle: 'short' };
+const TIME_STYLE: Intl.DateTimeFormatOptions = { dateStyle: 'short', timeStyle: 'short' };
 
 /** The user's patterns and the built-in ones, with pictures in the present colours. */
 export class Gallery {

@@ -101,6 +101,8 @@ export class Plot {
     const { ctx } = chart;
     const x = (generation: number): number => chart.valToPos(this.axes[0].toPlot(generation), 'x', true);
     const y = (population: number): number => chart.valToPos(this.axes[1].toPlot(population), 'y', true);
+    // uPlot remembers the styles that it last set.
+    ctx.save();
     ctx.fillStyle = ctx.strokeStyle = themeColour('accent');
     ctx.lineWidth = 1.5 * devicePixelRatio;
     ctx.beginPath();
@@ -115,6 +117,7 @@ export class Plot {
       ctx.lineTo(x(span.from), y(span.first));
     }
     ctx.stroke();
+    ctx.restore();
   }
 
   private showReading(index: number): void {

@@ -1,0 +1,68 @@
+// Playwright drives only its own build of Firefox, so this goes through WebDriver BiDi.
+import { launch } from 'puppeteer-core';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { serveViewer } from '../../src/node/serve/server.js';
+import { eventually } from '../support/browser.js';
+import { optionalProgram } from '../support/programs.js';
+import { expectCanvas, expectFigures, expectStored, sample } from './page.js';
+
+const firefoxPath = optionalProgram('firefox-esr', 'firefox');
+
+/** These keep Firefox from calling home. Without DNS, it can reach only the address that the test gives it. */
+const PREFERENCES = {
+  'network.dns.disabled': true,
+  'network.proxy.type': 0,
+  'network.trr.mode': 5,
+  'network.captive-portal-service.enabled': false,
+  'network.connectivity-service.enabled': false,
+  'app.normandy.enabled': false,
+  'browser.region.update.enabled': false,
+  'datareporting.policy.dataSubmissionEnabled': false,
+  'dom.push.connection.enabled': false,
+  'extensions.systemAddon.update.enabled': false,
+  'media.gmp-manager.updateEnabled': false,
+};
+
+describe.skipIf(!firefoxPath)('the viewer in Firefox', () => {
+  test('runs to 1e30, draws, moves, undoes, identifies, opens a link, and keeps it all', async () => {
+    const server = await serveViewer({ port: 0 });
+    onTestFinished(() => server.close());
+    const browser = await launch({ browser: 'firefox', executablePath: firefoxPath, extraPrefsFirefox: PREFERENCES });
+    onTestFinished(() => browser.close());
+    const [page] = await browser.pages();
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    const text = (id) => page.evaluate((name) => document.getElementById(name).textContent, id);
+    const type = async (keys) => {
+      for (const key of keys.split(' ')) await page.keyboard.press(key);
+    };
+    const click = (selector) => page.locator(selector).click();
+
+    await page.goto(server.url);
+    await eventually(() => text('population')).not.toBe('');
+    await type('g 1 e 3 0 Enter');
+    await expectFigures(page, '1e30', '1.6666e29');
+
+    await type('l');
+    await click('[data-action="empty"]');
+    await expectFigures(page, '0', '0');
+    await type('ArrowUp Enter ArrowDown ArrowRight Enter ArrowDown Enter ArrowLeft Enter ArrowLeft Enter');
+    await expectCanvas(page, 'glider');
+    await click('[data-action="select"]');
+    await click('[data-action="selectAll"]');
+    await type('x');
+    await expectCanvas(page, 'bo$o$3o!');
+    await click('[data-action="undo"]');
+    await type('i');
+    await eventually(() => text('identity')).toMatch(/c\/4 diagonal/);
+
+    await page.evaluate((link) => location.assign(link), sample('link-1.txt').trim());
+    await expectStored(page, /Sample/);
+    await page.reload();
+    await eventually(() => text('name')).toBe('Sample');
+    await type('l');
+    await click('[aria-label="Open Untitled"]');
+    await expectCanvas(page, 'glider');
+    expect(faults).toEqual([]);
+  });
+});
