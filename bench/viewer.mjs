@@ -1,5 +1,6 @@
 // How smooth and how small the viewer is: node bench/viewer.mjs [PATTERN_FILE…], after a build.
-// A 2048² soup and each file run in Chromium while the view is panned and zoomed. Exits 1 when a target is missed.
+// A 2048² soup and each file run in Chromium while the view is panned and zoomed, and so does a page of 30 elements while
+// it loads and scrolls. Exits 1 when a target is missed.
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -7,10 +8,12 @@ import { randomPattern, readPattern } from 'lifekit';
 import { serveViewer } from 'lifekit/node';
 import { chromium } from 'playwright-core';
 import { CHROMIUM_FLAGS, CHROMIUM_NAMES } from './chromium.mjs';
+import { serveEmbedding } from './embedding.mjs';
 
 const LONGEST_TASK_MS = 50;
 const LARGEST_LOAD_KB = 200;
 const SECONDS = 5;
+const TRACED = { categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] };
 
 async function firstLoadKilobytes(browser) {
   const server = await serveViewer({ port: 0 });
@@ -55,7 +58,7 @@ async function smoothness(browser, pattern) {
   await page.goto(server.url);
   await page.getByRole('button', { name: 'Pause' }).waitFor();
   await page.locator('#speed').press('End');
-  await browser.startTracing(page, { categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] });
+  await browser.startTracing(page, TRACED);
   await panAndZoom(page);
   const { frames, longest, longestOnCpu } = mainThreadTasks(await browser.stopTracing());
   const generation = await page.inputValue('#generation');
@@ -70,6 +73,28 @@ async function smoothness(browser, pattern) {
   };
 }
 
+/** The generation is the least that any element reached. */
+async function elementSmoothness(browser) {
+  const names = ['gosper-glider-gun', 'acorn', 'r-pentomino'];
+  const element = (_, at) => `<life-viewer autoplay pattern="${names[at % names.length]}"></life-viewer>`;
+  const site = await serveEmbedding(
+    `<body style="display: flex; flex-wrap: wrap">${Array.from({ length: 30 }, element).join('')}`,
+  );
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  await browser.startTracing(page, TRACED);
+  await page.goto(site.url);
+  for (const one of await page.locator('life-viewer').elementHandles()) {
+    await one.evaluate((viewer) => viewer.scrollIntoView({ block: 'end' }));
+    await page.waitForFunction((viewer) => viewer.generation > 0n, one);
+    await page.waitForTimeout((SECONDS * 1000) / 30);
+  }
+  const { longest, longestOnCpu } = mainThreadTasks(await browser.stopTracing());
+  const generation = await page.$$eval('life-viewer', (all) => Math.min(...all.map((one) => Number(one.generation))));
+  await page.close();
+  site.close();
+  return { 'longest task, ms': longest, 'in CPU time, ms': longestOnCpu, generation: String(generation) };
+}
+
 const executablePath = CHROMIUM_NAMES.flatMap((name) =>
   process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
 ).find(existsSync);
@@ -80,6 +105,7 @@ try {
   const rows = { '2048² soup': await smoothness(browser, randomPattern({ width: 2048, height: 2048 })) };
   for (const path of process.argv.slice(2))
     rows[basename(path)] = await smoothness(browser, readPattern(readFileSync(path)));
+  rows['30 elements'] = await elementSmoothness(browser);
   const kilobytes = await firstLoadKilobytes(browser);
   console.table(rows);
   console.log(`first load: ${kilobytes.toFixed(1)} KB gzipped (target: under ${LARGEST_LOAD_KB})`);

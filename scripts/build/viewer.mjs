@@ -3,13 +3,14 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildElement } from './element.mjs';
 
 const folder = 'dist/viewer';
 const read = (path) => readFileSync(path, 'utf8');
 const hashOf = (text) => createHash('sha256').update(text).digest('hex').slice(0, 10);
 const bundledPackages = new Set();
 
-async function bundle(entry, constants = {}) {
+async function bundle(entry, constants = {}, plugins = []) {
   const { outputFiles, metafile } = await build({
     entryPoints: [`src/web/${entry}`],
     bundle: true,
@@ -17,6 +18,7 @@ async function bundle(entry, constants = {}) {
     format: 'esm',
     target: ['chrome114', 'firefox125', 'safari17'],
     define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
+    plugins,
     metafile: true,
     write: false,
   });
@@ -27,16 +29,21 @@ async function bundle(entry, constants = {}) {
   return outputFiles[0].text;
 }
 
+const write = (name, text) => writeFileSync(`${folder}/${name}`, text);
+
 function writeHashed(name, text) {
   const hashed = name.replace('.', `-${hashOf(text)}.`);
-  writeFileSync(`${folder}/${hashed}`, text);
+  write(hashed, text);
   return hashed;
 }
 
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });
 
-const worker = writeHashed('worker.js', await bundle('worker/main.ts'));
+await buildElement({ bundle, write, writeHashed });
+
+const crew = writeHashed('crew.js', await bundle('worker/crew-worker.ts'));
+const worker = writeHashed('worker.js', await bundle('worker/main.ts', { CREW_FILE: crew }));
 const linked = {
   'main.js': writeHashed('main.js', await bundle('main.ts', { WORKER_FILE: worker })),
   'style.css': writeHashed('style.css', await bundle('page/style.css')),
@@ -45,10 +52,10 @@ const linked = {
 
 let page = read('src/web/page/index.html').replace('<!-- icons -->', read('src/web/page/icons.svg'));
 for (const [name, hashed] of Object.entries(linked)) page = page.replaceAll(`"${name}"`, `"${hashed}"`);
-writeFileSync(`${folder}/index.html`, page);
+write('index.html', page);
 
 const licences = [...bundledPackages].sort().map((name) => `${name}\n\n${read(`node_modules/${name}/LICENSE`)}`);
-writeFileSync(`${folder}/licences.txt`, [`lifekit\n\n${read('LICENSE')}`, ...licences].join('\n\n'));
+write('licences.txt', [`lifekit\n\n${read('LICENSE')}`, ...licences].join('\n\n'));
 
-const FILES = ['index.html', 'licences.txt', worker, ...Object.values(linked)];
-writeFileSync(`${folder}/service-worker.js`, await bundle('service-worker.ts', { FILES, RELEASE: hashOf(page) }));
+const FILES = ['index.html', 'licences.txt', worker, crew, ...Object.values(linked)];
+write('service-worker.js', await bundle('service-worker.ts', { FILES, RELEASE: hashOf(page) }));

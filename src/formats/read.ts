@@ -31,9 +31,10 @@ export const PATTERN_EXTENSION = /\.(?:rle|mcl?|life?|cells|txt|csv|npy|pbm)(?:\
 const FILE_NAME = new RegExp(`\\w(?:\\.gz$|${PATTERN_EXTENSION.source})`, 'i');
 
 function readName(text: string, reading: Reading): Body | undefined {
-  const rle = builtInRle(text);
-  if (rle) return readRle(new Input([encodeText(rle)]), reading);
-  if (!isApgcode(text)) return undefined;
+  if (!isApgcode(text)) {
+    const rle = builtInRle(text);
+    return rle ? readRle(new Input([encodeText(rle)]), reading) : undefined;
+  }
   const tree = decodeApgcode(text, reading.space.rule.states);
   const box = treeBounds(tree);
   const size = box ? { width: Number(box.x + box.width), height: Number(box.y + box.height) } : undefined;

@@ -24,8 +24,8 @@ export function dressButton(button: HTMLElement, icon: string, label: string): v
 }
 
 /** A colour of the present theme, by its name in theme.css. */
-export function themeColour(name: string): string {
-  const colour = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+export function themeColour(name: string, at: Element = document.documentElement): string {
+  const colour = getComputedStyle(at).getPropertyValue(`--${name}`).trim();
   // The bundler shortens #ffffff to #fff.
   return colour.length === 4 ? colour.replace(/\w/g, '$&$&') : colour;
 }

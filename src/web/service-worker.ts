@@ -47,8 +47,14 @@ async function page(request: Request): Promise<Response> {
   return kept ? new Response(kept.body, kept) : fresh;
 }
 
-const asset = async (request: Request): Promise<Response> =>
-  (await caches.match(request, { cacheName, ignoreVary: true })) ?? fetch(request);
+async function asset(request: Request): Promise<Response> {
+  const kept = await caches.match(request, { cacheName, ignoreVary: true });
+  if (!kept) return fetch(request);
+  // The host may have begun to isolate the page since this was kept, and such a page refuses a worker without the header.
+  const response = new Response(kept.body, kept);
+  response.headers.set('cross-origin-embedder-policy', 'require-corp');
+  return response;
+}
 
 scope.addEventListener('install', (event) => event.waitUntil(install()));
 scope.addEventListener('activate', (event) => event.waitUntil(activate()));

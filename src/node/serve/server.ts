@@ -63,6 +63,9 @@ function answer(request: IncomingMessage, response: ServerResponse, site: Map<st
       'cache-control': 'no-cache',
       'content-length': Buffer.byteLength(body),
       'content-type': type,
+      // These two isolate the page, which lets it use threads.
+      'cross-origin-embedder-policy': 'require-corp',
+      'cross-origin-opener-policy': 'same-origin',
       'cross-origin-resource-policy': 'same-origin',
       'x-content-type-options': 'nosniff',
     });

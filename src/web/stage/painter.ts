@@ -8,12 +8,12 @@ type Rectangle = [x: number, y: number, width: number, height: number];
 
 export type Inks = Record<'ground' | 'cell' | 'gridLine' | 'outside' | 'accent', string>;
 
-export const themeInks = (): Inks => ({
-  ground: themeColour('ground'),
-  cell: themeColour('cell'),
-  gridLine: themeColour('grid-line'),
-  outside: themeColour('outside'),
-  accent: themeColour('accent'),
+export const themeInks = (canvas: Element): Inks => ({
+  ground: themeColour('ground', canvas),
+  cell: themeColour('cell', canvas),
+  gridLine: themeColour('grid-line', canvas),
+  outside: themeColour('outside', canvas),
+  accent: themeColour('accent', canvas),
 });
 
 const SMALLEST_RULED_CELL = 6;

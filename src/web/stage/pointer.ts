@@ -15,7 +15,7 @@ function gripOf([a, b = a]: Point[]): Point & { spread: number } {
 }
 
 /** One finger or the main button uses the tool. Two fingers, or another button, move the camera. */
-export function listenToPointer(stage: Stage, tools: Tools): void {
+export function listenToPointer(stage: Stage, tools: Pick<Tools, 'begin' | 'hover'>): void {
   const { canvas } = stage;
   const pressed = new Map<number, Point>();
   let drag: Drag | undefined;

@@ -21,7 +21,7 @@ export class Stage {
   marquee: Box | undefined;
 
   private readonly context: CanvasRenderingContext2D;
-  private inks: Inks = themeInks();
+  private inks: Inks;
   private frame: Frame | undefined;
   private ready = true;
   private repaintDue = false;
@@ -33,6 +33,7 @@ export class Stage {
     private readonly options: StageOptions,
   ) {
     this.context = canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
+    this.inks = themeInks(canvas);
     this.view = { ...(options.camera ?? HOME), width: 1, height: 1 };
     this.measure();
     const observer = new ResizeObserver(() => {
@@ -81,7 +82,7 @@ export class Stage {
   }
 
   changeTheme(): void {
-    this.inks = themeInks();
+    this.inks = themeInks(this.canvas);
     this.repaint();
   }
 

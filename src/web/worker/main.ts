@@ -3,5 +3,7 @@ import { storageKey } from '../protocol.js';
 import { createEditor } from './editor.js';
 import { listen } from './runner.js';
 import { Store } from './storage/store.js';
+import { useThreadsIfAllowed } from './threads.js';
 
+useThreadsIfAllowed();
 listen((post) => createEditor(post, new Store(storageKey())));

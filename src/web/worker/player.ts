@@ -38,6 +38,9 @@ export class Player {
   speed: Speed = SPEEDS[0];
   /** Time stands still under the pen. */
   held = false;
+  /** Playing pauses on reaching `stop`, and goes back to the start instead of reaching `loop`. */
+  stop: bigint | undefined;
+  loop: bigint | undefined;
   private trip = { from: 0n, to: 0n, backwards: false };
   /** Going back replays the past under the rules that it had. Then the rule and grid of this pattern hold again. */
   private departure: Pattern | undefined;
@@ -118,7 +121,7 @@ export class Player {
   }
 
   private async keepPlaying(signal: AbortSignal): Promise<void> {
-    for (let stepTime = 0; ; ) {
+    for (let stepTime = 0; this.activity === 'playing'; ) {
       const due = this.lastStep + this.speed.interval;
       if (due > performance.now()) await until(signal, (done) => setTimeout(done, due - performance.now()));
       // A hidden page draws nothing, so this also rests the processor.
@@ -130,9 +133,23 @@ export class Player {
       const missed = Math.max(0, Math.floor((started - due) / interval));
       const madeUp = stride && stride > 1n && missed <= MOST_MADE_UP ? missed : 0;
       this.lastStep = madeUp === missed ? due + missed * interval : started;
-      await this.advance(stride ? stride * BigInt(1 + madeUp) : this.exponentialStride(stepTime), signal);
+      await this.playStep(stride ? stride * BigInt(1 + madeUp) : this.exponentialStride(stepTime), signal);
       stepTime = performance.now() - started;
     }
+  }
+
+  private async playStep(stride: bigint, signal: AbortSignal): Promise<void> {
+    const { board, stop, loop } = this;
+    const from = board.universe.generation;
+    const to = stop !== undefined && from < stop && stop < from + stride ? stop : from + stride;
+    if (loop !== undefined && to >= loop && loop > board.timeline.start.generation) {
+      board.rewind(board.timeline.start.generation);
+    } else {
+      await this.advance(to - from, signal);
+      if (to !== stop) return;
+      this.pause();
+    }
+    this.audience.changed();
   }
 
   private exponentialStride(stepTime: number): bigint {

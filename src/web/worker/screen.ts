@@ -70,7 +70,7 @@ export class Screen {
   }
 
   /** A finite grid is shown whole unless the pattern would be lost in it. */
-  private subject(): Box | null {
+  subject(): Box | null {
     const { known } = this.board;
     const { bounds } = this.board.universe;
     if (known.grid.width === 0 || known.grid.height === 0) return bounds;

@@ -1,0 +1,15 @@
+// Each element has a port of its own to a worker that all share. On it they speak the viewer's protocol, and also:
+//
+//   element ◀── {figures} ── worker    whenever the pattern starts or comes to rest, with or without a frame
+import type { FromWorker, Status } from '../protocol.js';
+import type { Script } from './script.js';
+
+export type Figures = Pick<Status, 'generation' | 'population' | 'activity'>;
+
+export type ToElement = FromWorker | { figures: Figures };
+
+export interface Opened {
+  readonly script: Script;
+  /** What opens the pattern in the editor, unless it is too large for a link. */
+  readonly fragment: string | undefined;
+}
