@@ -1,7 +1,7 @@
 import type { Cells } from '../../pattern/cells.js';
 import type { Engine, EngineKind, Job } from '../engine.js';
 
-const SLOWDOWN = 3;
+const SLOWDOWN = 2;
 
 /** One engine in a race, with what has been measured of it. Times are in milliseconds. */
 export class Contender {
@@ -17,6 +17,8 @@ export class Contender {
   /** Time spent advancing since the last load. */
   runTime = 0;
   turnsSinceLoad = 0;
+  /** The generations of those turns, but for the first. */
+  gainSinceLoad = 0;
   /** All the time that it has been given while another engine led. */
   trialTime = 0;
   /** When it last lost the lead or a trial, on the race's clock. */
@@ -28,6 +30,7 @@ export class Contender {
   /** Whether its rate has fallen far below its best, and not come back: the pattern grows faster than it learns. */
   hasSlowed = false;
   private bestRate = 0;
+  private stepTime = 0;
   private recentGain = 0;
   private recentTime = 0;
 
@@ -44,6 +47,7 @@ export class Contender {
     }
     this.runTime = 0;
     this.turnsSinceLoad = 0;
+    this.gainSinceLoad = 0;
   }
 
   unload(): void {
@@ -65,9 +69,13 @@ export class Contender {
     this.rate = this.recentGain / this.recentTime;
     if (!this.kind.learns && this.turnsSinceLoad > 2) this.rate = Math.max(this.rate, lastRate);
     this.runTime += time;
-    // HashLife's turns without a gain are part of a long step.
+    this.gainSinceLoad += gain;
+    // HashLife's turns without a gain are part of a long step, which is judged as a whole.
+    this.stepTime += time;
     if (gain === 0) return;
-    this.bestRate = Math.max(this.bestRate, this.rate);
-    this.hasSlowed = this.kind.learns && this.rate * SLOWDOWN < this.bestRate;
+    const stepRate = gain / this.stepTime;
+    this.bestRate = Math.max(this.bestRate, stepRate);
+    this.hasSlowed = this.kind.learns && stepRate * SLOWDOWN < this.bestRate;
+    this.stepTime = 0;
   }
 }

@@ -15,6 +15,9 @@ export interface Standing {
 
 const SHORTEST_TURN = 2;
 const LONGEST_STEADY_TURN = 500;
+/** In its first generations `tiles` visits every tile, and only then skips those that are still. */
+const FIRST_GENERATIONS = 64;
+const MOST_WARMING_TURNS = 10;
 /** A challenger has to be this much faster to lead, so that noise does not move the pattern to and fro. */
 export const WINNING_MARGIN = 1.15;
 
@@ -53,8 +56,10 @@ export const overtakes = (challenger: Contender, leader: Contender): boolean =>
   (challenger.rate ?? 0) > (leader.rate ?? 0) * WINNING_MARGIN;
 
 /** Whether it has had too few turns since it was loaded for its rate to be trusted. */
-export const isWarmingUp = (contender: Contender): boolean =>
-  contender.turnsSinceLoad < (contender.kind.learns ? 2 : 3);
+export function isWarmingUp({ kind, turnsSinceLoad, gainSinceLoad }: Contender): boolean {
+  if (kind.learns) return turnsSinceLoad < 2;
+  return turnsSinceLoad < (kind.holds === 'leaves' && gainSinceLoad < FIRST_GENERATIONS ? MOST_WARMING_TURNS : 3);
+}
 
 /** Whether HashLife has fallen so far behind that starting again from the front is worth what its memo loses by it. */
 export function shouldRejoin(learner: Contender, gap: number, { leader, remaining }: Standing): boolean {
