@@ -21,3 +21,10 @@ export const roundUp = (value: number, multiple: number): number => Math.ceil(va
 
 /** For blocks of 16, 8, 4, 2 and 1 bits: the lower block of each pair. */
 export const LOWER_BLOCKS: readonly number[] = [0x0000ffff, 0x00ff00ff, 0x0f0f0f0f, 0x33333333, 0x55555555];
+
+/** The lowest bit of each byte of a word. */
+export const BYTE_ONES = 0x01010101;
+
+/** From the low four bits to the lowest bit of each byte, and back, by one multiplication. */
+export const spreadToBytes = (bits: number): number => Math.imul(bits & 15, 0x204081) & BYTE_ONES;
+export const gatherFromBytes = (bytes: number): number => Math.imul(bytes & BYTE_ONES, 0x10204080) >>> 28;

@@ -1,11 +1,6 @@
 // A row of cells as bytes, and as the bit planes of `Cells.readRows`.
-import { lowestBit } from '../../base/bits.js';
+import { BYTE_ONES, gatherFromBytes, lowestBit, spreadToBytes } from '../../base/bits.js';
 import { codeOfState, stateOfCode } from '../../base/planes.js';
-
-/** Four cells that are each 0 or 1 move between four bits and four bytes by one multiplication. */
-const SPREAD = 0x00204081;
-const GATHER = 0x10204080;
-const LOW_BITS = 0x01010101;
 
 /** Writes the live cells of the packed row at `start` into empty bytes from `to` on. It may write 3 zeros past them. */
 export function unpackRow(
@@ -18,7 +13,7 @@ export function unpackRow(
 ): void {
   for (let word = 0, at = to; word < span; word++, at += 32) {
     for (let alive = rows[start + word], four = at; alive !== 0; alive >>>= 4, four += 4)
-      view.setInt32(four, Math.imul(alive & 15, SPREAD) & LOW_BITS, true);
+      view.setInt32(four, spreadToBytes(alive), true);
     let others = 0;
     for (let plane = 1; plane < planes; plane++) others |= rows[start + plane * span + word];
     for (; others !== 0; others &= others - 1) {
@@ -43,8 +38,8 @@ export function packRow(
   for (let column = first; column < end; ) {
     const four = view.getInt32(from + column, true);
     const word = start + (column >>> 5);
-    if ((four & ~LOW_BITS) === 0 && (column & 3) === 0 && column + 4 <= end) {
-      rows[word] |= (Math.imul(four, GATHER) >>> 28) << (column & 31);
+    if ((four & ~BYTE_ONES) === 0 && (column & 3) === 0 && column + 4 <= end) {
+      rows[word] |= gatherFromBytes(four) << (column & 31);
       column += 4;
       continue;
     }

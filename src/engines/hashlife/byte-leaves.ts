@@ -1,16 +1,12 @@
 // Leaves of 4×4 cells, with a word for each row and a byte for each cell's state, the leftmost lowest.
-import { bitCount } from '../../base/bits.js';
+import { BYTE_ONES, bitCount, gatherFromBytes, spreadToBytes } from '../../base/bits.js';
 import { LEAF_LEVEL, LEAF_SIDE } from '../../pattern/cells.js';
 import type { LeafFormat, Nodes } from './leaf-format.js';
 
 const SIDE = 4;
-const ONES = 0x01010101;
 
-/** From the low four bits to the lowest bit of each byte, and back. */
-const spread = (bits: number): number => Math.imul(bits & 15, 0x204081) & ONES;
-const gather = (bytes: number): number => Math.imul(bytes & ONES, 0x10204080) >>> 28;
 /** 1 in each byte that is not 0. */
-const nonZero = (bytes: number): number => ((((bytes & 0x7f7f7f7f) + 0x7f7f7f7f) | bytes) >>> 7) & ONES;
+const nonZero = (bytes: number): number => ((((bytes & 0x7f7f7f7f) + 0x7f7f7f7f) | bytes) >>> 7) & BYTE_ONES;
 /** What a leaf's column adds to its number in a square. Its row adds twice that. */
 const PLACES = [0, 16, 4, 20, 1, 17, 5, 21];
 
@@ -26,9 +22,9 @@ export class ByteLeaves implements LeafFormat {
       let live = 0;
       for (let at = y; at < square.length; at += LEAF_SIDE) live |= square[at];
       for (let x = 0; x < LEAF_SIDE; x += SIDE) {
-        let row = spread(live >> x);
+        let row = spreadToBytes(live >> x);
         for (let plane = 1; plane < this.planes; plane++)
-          row += spread(square[plane * LEAF_SIDE + y] >> x) << (plane - 1);
+          row += spreadToBytes(square[plane * LEAF_SIDE + y] >> x) << (plane - 1);
         words[first + (PLACES[x >> 2] + 2 * PLACES[y >> 2]) * apart + (y & 3) * column] = row;
       }
     }
@@ -70,7 +66,8 @@ export class ByteLeaves implements LeafFormat {
   private drawRow(states: number, square: Int32Array, x: number, y: number): void {
     const live = nonZero(states);
     const ages = (states - live) | 0;
-    square[y] |= gather(live ^ nonZero(ages)) << x;
-    for (let plane = 1; plane < this.planes; plane++) square[plane * LEAF_SIDE + y] |= gather(ages >> (plane - 1)) << x;
+    square[y] |= gatherFromBytes(live ^ nonZero(ages)) << x;
+    for (let plane = 1; plane < this.planes; plane++)
+      square[plane * LEAF_SIDE + y] |= gatherFromBytes(ages >> (plane - 1)) << x;
   }
 }
