@@ -43,3 +43,9 @@ test.each(['rle', 'macrocell'])('a long rule survives a save as %s', (format) =>
   const rule = `R20,C3,S1,B2,NW${'1'.repeat(41 * 41)},012`;
   expect(readPattern(writePattern(readPattern('AB!', { rule }), format)).rule).toBe(rule);
 });
+
+test('identify gives up early on what spreads in a wide rule', async () => {
+  const found = await identify(readPattern('2o$2o!', { rule: 'R2,C0,S1-24,B1-24' }));
+  expect(found.kind).toBe('unknown');
+  expect(found.generation).toBeLessThan(200n);
+});

@@ -1,4 +1,5 @@
 import { Landmark } from '../../engines/landmark.js';
+import type { Rule } from '../../rule/rule.js';
 import type { GrowthCensus } from '../identify/identification.js';
 import { withNames } from '../identify/results.js';
 import type { Snapshot, Subject } from '../identify/subject.js';
@@ -14,6 +15,9 @@ const MOST_CELLS = 1_000_000;
 const TRIES = 3;
 /** By this age most chaos has burnt out, so irregular growth is worth a first look. */
 export const FIRST_LOOK = 8192;
+
+/** Whether only the range engine runs a rule. It cannot jump, and its grid spans the whole pattern. */
+export const isWide = (rule: Rule): boolean => rule.family === 'range' && rule.reach > 1;
 
 export const isGrowthCode = (apgcode: string): boolean => /^(yl|zz)/.test(apgcode);
 
@@ -44,7 +48,7 @@ const spanFor = (age: number): number => 4 * Math.ceil((3 * age) / 4);
 
 /** For a pattern whose population rises steadily from the age `since` on. */
 export async function classifyLinearGrowth(subject: Subject, since: number): Promise<GrowthCensus> {
-  if (subject.start.cells.population() > MOST_CELLS) return {};
+  if (subject.start.cells.population() > MOST_CELLS || isWide(subject.job.rule)) return {};
   const first = Math.max(EARLIEST, since);
   let separation: Separation | undefined;
   for (let age = first; age < first * 2 ** TRIES; age *= 2) {

@@ -1,5 +1,6 @@
 import { type Box, maxBig } from '../../base/box.js';
 import { countOf } from '../../base/counts.js';
+import { isWide } from '../growth/classify.js';
 import type { GrowthIdentification } from './identification.js';
 import type { Snapshot, Subject } from './subject.js';
 import type { Trend } from './trend.js';
@@ -7,6 +8,8 @@ import type { Trend } from './trend.js';
 /** The trend has to hold for this many times the pattern's age, and for long enough to cross it this many times. */
 const AGES = 1024n;
 const CROSSINGS = 64n;
+/** A range rule has no engine that jumps, so there every generation is run. */
+const AGES_WITHOUT_JUMPS = 2n;
 
 /** Checks a rising population in ever longer jumps, far beyond the generations that suggested it. */
 export function confirmGrowth(
@@ -15,7 +18,10 @@ export function confirmGrowth(
   { period, gain }: Trend,
 ): Promise<GrowthIdentification | undefined> {
   const { width, height } = from.cells.bounds() as Box;
-  const horizon = maxBig(AGES * (from.generation - subject.start.generation), CROSSINGS * (width + height));
+  const age = from.generation - subject.start.generation;
+  const horizon = isWide(subject.job.rule)
+    ? AGES_WITHOUT_JUMPS * age
+    : maxBig(AGES * age, CROSSINGS * (width + height));
   const cellsPerPeriod = BigInt(gain);
   return subject.withEngine(from, horizon, async (engine) => {
     // Tripling keeps a longer cycle of 2^n periods from hiding between the checks.

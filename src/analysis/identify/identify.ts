@@ -5,7 +5,7 @@ import { type Cells, LEAF_SIDE } from '../../pattern/cells.js';
 import { withoutIdleMarks } from '../../pattern/marks.js';
 import { Pattern } from '../../pattern/pattern.js';
 import { copyTree } from '../../pattern/tree-cells.js';
-import { classifyIrregularGrowth, FIRST_LOOK, withCodes } from '../growth/classify.js';
+import { classifyIrregularGrowth, FIRST_LOOK, isWide, withCodes } from '../growth/classify.js';
 import type { Identification } from './identification.js';
 import { checkPeriod, identifyPeriodic } from './periodic.js';
 import { identifyQuickly } from './quick.js';
@@ -24,6 +24,8 @@ export interface IdentifyOptions extends EngineOptions {
 }
 
 const USUAL_PATIENCE: Patience = { generations: 100_000, cells: 1e9 };
+/** The grid of a range rule spans the whole pattern, so ships that part make a generation cost the square of its age. */
+const RANGE_PATIENCE: Patience = { generations: 2048, cells: 1e7, isBrief: true };
 /** Every generation's population is kept. */
 const MOST_GENERATIONS = 50_000_000;
 
@@ -61,9 +63,10 @@ export async function identify(pattern: Pattern, options: IdentifyOptions = {}):
   const subject = new Subject({ cells, generation }, { ...space, ...resources }, engineName, options);
   if (options.period !== undefined && cells.population() > 0n)
     return identifyByPeriod(subject, toCount(options.period, 'the period'));
+  const usual = isWide(space.rule) && space.grid.kind === 'infinite' ? RANGE_PATIENCE : USUAL_PATIENCE;
   const patience =
     options.generations === undefined
-      ? { ...USUAL_PATIENCE, cells: USUAL_PATIENCE.cells * repetition }
+      ? { ...usual, cells: usual.cells * repetition }
       : {
           generations: Math.min(Number(toCount(options.generations, 'the number of generations')), MOST_GENERATIONS),
           cells: Infinity,
@@ -71,7 +74,13 @@ export async function identify(pattern: Pattern, options: IdentifyOptions = {}):
   options.signal?.throwIfAborted();
   const quick = engine === 'auto' ? identifyQuickly(space, cells, generation, patience.generations) : undefined;
   const found = quick ?? (await subject.withEngine(subject.start, 1n, (running) => watch(subject, running, patience)));
-  if (found.kind !== 'unknown' || patience !== USUAL_PATIENCE || space.grid.kind !== 'infinite') return found;
+  if (
+    found.kind !== 'unknown' ||
+    options.generations !== undefined ||
+    usual !== USUAL_PATIENCE ||
+    space.grid.kind !== 'infinite'
+  )
+    return found;
   const age = Number(found.generation - generation);
   const early = age > FIRST_LOOK ? await classifyIrregularGrowth(subject, FIRST_LOOK, false) : {};
   return withCodes(found, early.census ? early : await classifyIrregularGrowth(subject, age, true));
