@@ -54,7 +54,7 @@ export interface Cells {
   readonly isSparse?: boolean;
   /** Of cells that are made on demand: about how many there are, without counting them. */
   readonly expectedPopulation?: number;
-  /** Of the same: these cells, but they refuse to make a tree of more than this many bytes. */
+  /** Of cells that are made or fetched on demand: these cells, but they refuse to make a tree of more than this many bytes. */
   limitedTo?(bytes: number): Cells;
 }
 

@@ -5,7 +5,7 @@ import { platform } from '../base/platform.js';
 import { memoryShortage } from '../base/quantities.js';
 import { type Cells, LEAF_SIDE, type Quadtree, type Window } from './cells.js';
 import { absorb, mix } from './mixing.js';
-import { treeFromRows } from './tree-cells.js';
+import { LEAF_BYTES, treeFromRows } from './tree-cells.js';
 
 const hashText = (text: string, salt: number): number =>
   mix(new TextEncoder().encode(text).reduce((hash, byte) => mix(absorb(hash, byte)) + salt, salt));
@@ -25,9 +25,6 @@ function randomWord(counter: number, key: number, threshold: number): number {
   }
   return alive;
 }
-
-/** A leaf's words, and its share of the branches and the hash tables. */
-const LEAF_BYTES = 160;
 
 class RandomCells implements Cells {
   readonly planes = 1;

@@ -64,11 +64,12 @@ export class TreeBuilder {
     }
   }
 
-  /** Replaces the leaf whose top-left cell is 32 * leafX, 32 * leafY. */
-  putLeaf(leafX: number, leafY: number, words: Int32Array, at = 0): void {
+  /** Replaces the leaf whose top-left cell is 32 * leafX, 32 * leafY, and gives its node. */
+  putLeaf(leafX: number, leafY: number, words: Int32Array, at = 0): number {
     const leaf = this.store.leaf(words, at);
     const entry = this.entry(leafX, leafY);
     this.table.set(entry, leaf);
+    return leaf;
   }
 
   /** What has been written so far. Its leaves are aligned with the origin. */

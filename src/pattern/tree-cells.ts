@@ -1,5 +1,7 @@
 import { lowBits, wordsFor } from '../base/bits.js';
 import type { Box } from '../base/box.js';
+import { LifeError } from '../base/errors.js';
+import { megabytes } from '../base/quantities.js';
 import { type Cells, LEAF_LEVEL, LEAF_SIDE, type Quadtree, type Window } from './cells.js';
 import { newLeaf } from './leaves.js';
 import { treeBounds, treePopulation } from './measure.js';
@@ -72,13 +74,19 @@ function readTreeRows(tree: Quadtree, { x, y, width, height }: Window, into: Int
 }
 
 const WIDEST_READ = 2 ** 20;
+/** A leaf's words in one plane, and its share of the branches and the hash tables. */
+export const LEAF_BYTES = 160;
 
-/** The cells in a box, fetched through `readRows`. It costs the box's area. */
-export function treeFromRows(cells: Pick<Cells, 'planes' | 'readRows'>, box: Box | null): Quadtree {
+/** The cells in a box, fetched through `readRows`. It costs the box's area, and stops at a tree of `mostBytes`. */
+export function treeFromRows(
+  cells: Pick<Cells, 'planes' | 'readRows'>,
+  box: Box | null,
+  mostBytes = Infinity,
+): Quadtree {
   const { planes } = cells;
   if (!box) return emptyCells(planes).tree();
   const builder = new TreeBuilder(planes, box.x, box.y);
-  putRows(builder, cells, box, 0, 0);
+  putRows(builder, cells, box, 0, 0, mostBytes);
   return builder.finish();
 }
 
@@ -89,6 +97,7 @@ export function putRows(
   box: Box,
   leafX: number,
   leafY: number,
+  mostBytes = Infinity,
 ): void {
   const { planes } = cells;
   const rows = new Int32Array(LEAF_SIDE * planes * wordsFor(Math.min(Number(box.width), WIDEST_READ)));
@@ -102,7 +111,10 @@ export function putRows(
       cells.readRows({ x: box.x + BigInt(left), y: box.y + BigInt(top), width, height }, rows);
       for (let column = 0; column < span; column++) {
         if (!gatherLeaf(rows, span, column, height, words)) continue;
-        builder.putLeaf(leafX + left / LEAF_SIDE + column, leafY + top / LEAF_SIDE, words);
+        const leaf = builder.putLeaf(leafX + left / LEAF_SIDE + column, leafY + top / LEAF_SIDE, words);
+        // Nodes are numbered as they are made, so a new leaf's number is their count.
+        if (leaf * LEAF_BYTES > mostBytes)
+          throw new LifeError('memory', `a tree of these cells needs more than the limit of ${megabytes(mostBytes)}`);
       }
     }
   }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { installPlatform } from '../../src/base/platform.js';
 import { megabytes, memoryShortage } from '../../src/base/quantities.js';
-import { Pattern, Universe } from '../../src/index.js';
+import { Pattern, randomPattern, readPattern, Universe, writePattern } from '../../src/index.js';
 import { Arena } from '../../src/kernels/runtime/arena.js';
 import { cgroupLimits } from '../../src/node/machine-limits.js';
 import { backends } from '../support/backends.js';
@@ -109,4 +109,13 @@ test.each([
 ])('%s of a huge soup to .%s is refused without making it', (command, extension, reason) => {
   const output = join(tmpdir(), `lifekit-${process.pid}.${extension}`);
   expect(life(`${command} --random 200000x200000 -o ${output} --memory 64M`).stderr).toMatch(reason);
+});
+
+test("the tree of a PBM's cells keeps to the limit, and counts equal leaves once", () => {
+  const treeAt = (density) => {
+    const picture = readPattern(writePattern(randomPattern({ width: 1024, height: 1024, density, seed: 'a' }), 'pbm'));
+    return () => picture.data.cells.limitedTo(2 ** 16).tree();
+  };
+  expect(treeAt(0.5)).toThrow('needs more than the limit of 64 KB');
+  expect(treeAt(1)).not.toThrow();
 });

@@ -35,10 +35,21 @@ export class PbmCells implements Cells {
     return this.surveyed().bounds;
   }
 
-  tree(region?: Box): Quadtree {
+  limitedTo(bytes: number): Cells {
+    return {
+      planes: this.planes,
+      limitedTo: (other: number): Cells => this.limitedTo(other),
+      population: (): bigint => this.population(),
+      bounds: (): Box | null => this.bounds(),
+      readRows: (window: Window, into: Int32Array): void => this.readRows(window, into),
+      tree: (region?: Box): Quadtree => this.tree(region, bytes),
+    };
+  }
+
+  tree(region?: Box, mostBytes = Infinity): Quadtree {
     if (this.whole) return this.whole;
     const part = intersectBoxes(this.box, region ?? this.box);
-    const tree = part ? treeFromRows(this, part) : emptyCells(this.planes).tree();
+    const tree = part ? treeFromRows(this, part, mostBytes) : emptyCells(this.planes).tree();
     if (!region) this.whole = tree;
     return tree;
   }
