@@ -49,7 +49,9 @@ export function inputsOf(named: string | readonly string[] | undefined, flags: P
     throw new UsageError('name a pattern (a file, or a name such as glider), or give --random WxH');
   if (density !== undefined || seed !== undefined) throw new UsageError('--density and --seed go with --random');
   return files.flatMap((argument) => {
-    const inside = Array.isArray(named) ? filesIn(argument) : undefined;
+    const inside = filesIn(argument);
+    if (inside && !Array.isArray(named))
+      throw new UsageError(`${printable(argument)} is a folder, where only one pattern can go; name a file in it`);
     if (inside?.length === 0) throw new LifeError('file', `${printable(argument)}: the folder has no pattern files`);
     return (inside ?? matchesOf(argument, Array.isArray(named))).map((file) => ({
       file,

@@ -78,6 +78,27 @@ test('SIGTERM during a save removes the draft', async () => {
   expect([signal, fs.readdirSync(cwd)]).toEqual(['SIGTERM', []]);
 });
 
+test.runIf(process.platform === 'linux')('SIGTERM removes the draft of a program that listens for Ctrl-C', () => {
+  const folder = scratch();
+  const script = `import { savePattern } from 'lifekit/node';
+    import { readPattern } from 'lifekit';
+    process.on('SIGINT', () => {});
+    const pattern = readPattern('glider');
+    const { cells } = pattern.data;
+    const tree = cells.tree.bind(cells);
+    const { readdirSync } = await import('node:fs');
+    cells.tree = () => (readdirSync(process.argv[1]).length > 0 && process.kill(process.pid, 'SIGTERM'), tree());
+    savePattern(process.argv[1] + '/a.mc', pattern);`;
+  const { signal } = spawnSync(process.execPath, ['--input-type=module', '-e', script, folder], { cwd: projectRoot });
+  expect([signal, fs.readdirSync(folder)]).toEqual(['SIGTERM', []]);
+});
+
+test.each(['watch', 'serve'])('%s says that it takes no folder', (command) => {
+  const { status, stderr } = spawnSync(process.execPath, [lifeScript, command, scratch()], { encoding: 'utf8' });
+  expect(status).toBe(2);
+  expect(stderr).toContain('is a folder, where only one pattern can go');
+});
+
 test('ranks write a shared file synchronously', () => {
   const folder = fs.realpathSync(scratch());
   const isDraft = (file) =>

@@ -14,7 +14,7 @@ export function endBySignal(signal: NodeJS.Signals): void {
  * have to wait for `work`, whereas `vm` can break it off. A program that handles a signal itself is left to do so.
  */
 export function cleaningUpOnInterrupt(work: () => void, cleanUp: () => void): void {
-  if (!workerThreads().isMainThread || process.listenerCount('SIGINT') > 0) {
+  if (!workerThreads().isMainThread) {
     work();
     return;
   }
@@ -26,7 +26,9 @@ export function cleaningUpOnInterrupt(work: () => void, cleanUp: () => void): vo
     work();
   };
   try {
-    vm.runInNewContext('watched()', { watched }, { breakOnSigint: true, displayErrors: false });
+    // The handler behind a SIGINT listener passes over other signals, so there SIGTERM has to wait for `work`.
+    if (process.listenerCount('SIGINT') > 0) watched();
+    else vm.runInNewContext('watched()', { watched }, { breakOnSigint: true, displayErrors: false });
   } catch (error) {
     if ((error as NodeJS.ErrnoException | undefined)?.code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED') signal = 'SIGINT';
     throw error;
