@@ -1,33 +1,14 @@
-// Playwright drives only its own build of Firefox, so this goes through WebDriver BiDi.
-import { launch } from 'puppeteer-core';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { serveViewer } from '../../src/node/serve/server.js';
 import { eventually } from '../support/browser.js';
-import { optionalProgram } from '../support/programs.js';
+import { firefoxPath, launchFirefox } from '../support/firefox.js';
 import { expectCanvas, expectFigures, expectStored, sample } from './page.js';
-
-const firefoxPath = optionalProgram('firefox-esr', 'firefox');
-
-/** These keep Firefox from calling home. Without DNS, it can reach only the address that the test gives it. */
-const PREFERENCES = {
-  'network.dns.disabled': true,
-  'network.proxy.type': 0,
-  'network.trr.mode': 5,
-  'network.captive-portal-service.enabled': false,
-  'network.connectivity-service.enabled': false,
-  'app.normandy.enabled': false,
-  'browser.region.update.enabled': false,
-  'datareporting.policy.dataSubmissionEnabled': false,
-  'dom.push.connection.enabled': false,
-  'extensions.systemAddon.update.enabled': false,
-  'media.gmp-manager.updateEnabled': false,
-};
 
 describe.skipIf(!firefoxPath)('the viewer in Firefox', () => {
   test('runs to 1e30, draws, moves, undoes, identifies, opens a link, and keeps it all', async () => {
     const server = await serveViewer({ port: 0 });
     onTestFinished(() => server.close());
-    const browser = await launch({ browser: 'firefox', executablePath: firefoxPath, extraPrefsFirefox: PREFERENCES });
+    const browser = await launchFirefox();
     onTestFinished(() => browser.close());
     const [page] = await browser.pages();
     const faults = [];

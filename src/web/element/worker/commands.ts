@@ -97,7 +97,9 @@ class ElementCommands {
 
   private lookAtStart(): void {
     const { screen } = this.runner;
-    screen.steerNext((view) => scripted(fitted(view, screen.subject()), this.script));
+    // Now, since time may pass before the first frame.
+    const box = screen.subject();
+    screen.steerNext((view) => scripted(fitted(view, box), this.script));
   }
 }
 
