@@ -34,7 +34,7 @@ export const ROW_HEIGHTS: Readonly<Record<Lattice, number>> = {
 };
 
 /** With fewer pixels a column, a shape cannot be told from a rectangle. */
-const SMALLEST_SHAPE = 3;
+export const SMALLEST_SHAPE = 3;
 
 /** Corners around the centre, clockwise, in columns and rows. */
 // biome-ignore format: a shape a line
@@ -63,7 +63,7 @@ function shapeOf({ lattice, plain, parity }: Tiling, column: number, row: number
 }
 
 /** How many columns further left each row lies than the one above. */
-const shearOf = (lattice: Lattice): number => (lattice === 'hexagonal' ? 1 / 2 : 0);
+export const shearOf = (lattice: Lattice): number => (lattice === 'hexagonal' ? 1 / 2 : 0);
 
 export function centreOf({ lattice, across, down, origin }: Tiling, column: number, row: number): Point {
   return [origin[0] + (column - row * shearOf(lattice)) * across, origin[1] + row * down];

@@ -1,4 +1,6 @@
 import type { Box, Viewport } from '../index.js';
+import { sampleAt, type Tiling } from '../view/lattice.js';
+import { isSquare, rowsOf, type Shape, tilingFrom } from './lattice-view.js';
 
 /** Where the middle of the view is, in 256ths of a cell, and log2 of the pixels that a cell should take. */
 export interface Camera {
@@ -8,12 +10,14 @@ export interface Camera {
 }
 
 /** A camera, and the size in pixels of what it shows. */
-export interface View extends Camera {
+export interface View extends Camera, Shape {
   readonly width: number;
   readonly height: number;
   /** How many pixels toolbars cover at the left and right, and at the top and bottom. */
   readonly coveredX?: number;
   readonly coveredY?: number;
+  /** Screen pixels to each of the view's. */
+  readonly density?: number;
 }
 
 export interface Point {
@@ -43,6 +47,9 @@ const FIT_SHARE = 0.9;
 /** How far from the middle a followed pattern may drift, as a share of the view. This keeps an oscillator still. */
 const FOLLOW_SLACK = 0.045;
 
+/** Lines are drawn between cells of this many pixels. */
+export const SMALLEST_RULED_CELL = 6;
+
 export const HOME: Camera = { x: 0n, y: 0n, zoom: CLOSEST_FIT };
 
 export const cameraOf = ({ x, y, zoom }: Camera): Camera => ({ x, y, zoom });
@@ -60,16 +67,37 @@ function toDistance(pixels: number, { level, size }: Scale): bigint {
   return BigInt(Math.round((pixels * 2 ** Number(FRACTION_BITS)) / size)) << BigInt(level);
 }
 
-/** The pixel at a cell's top-left corner. */
+/** The pixel at a cell's top-left corner, or at that of the rectangle or rhombus that stands for a triangle or hexagon. */
 export function pointOf(view: View, cell: Cell): Point {
   const scale = scaleOf(view);
+  const { shear, height } = rowsOf(view);
+  const [dx, dy] = [(cell.x << FRACTION_BITS) - view.x, (cell.y << FRACTION_BITS) - view.y];
   return {
-    x: (view.width >> 1) + toPixels((cell.x << FRACTION_BITS) - view.x, scale),
-    y: (view.height >> 1) + toPixels((cell.y << FRACTION_BITS) - view.y, scale),
+    x: (view.width >> 1) + toPixels(shear ? dx - (dy >> 1n) : dx, scale),
+    y: (view.height >> 1) + toPixels(dy, scale) * height,
   };
 }
 
+/** The shapes of the samples from `first` on. Rounding is done at the middle of the view, so that all tilings agree. */
+export function tilingAt(view: View, first: Cell): Tiling {
+  const scale = scaleOf(view);
+  const middle = middleCell(view);
+  const { x, y } = pointOf(view, middle);
+  const { shear, height } = rowsOf(view);
+  const pixels = (cells: bigint): number => toPixels(cells << FRACTION_BITS, scale);
+  const [across, down] = [pixels(first.x - middle.x), pixels(first.y - middle.y)];
+  return tilingFrom(view, scale, first, { x: x + across - shear * down, y: y + down * height });
+}
+
+function latticeCellAt(view: View, { x, y }: Point): Cell {
+  const middle = middleCell(view);
+  const [column, row] = sampleAt(tilingAt(view, middle), x, y);
+  const level = BigInt(scaleOf(view).level);
+  return { x: middle.x + (BigInt(column) << level), y: middle.y + (BigInt(row) << level) };
+}
+
 export function cellAt(view: View, point: Point): Cell {
+  if (!isSquare(view)) return latticeCellAt(view, point);
   // A pixel belongs to the cell that its far edge lies in, since `pointOf` rounds down.
   const edge = (pixel: number, side: number): number => Math.floor(pixel) + 1 - (side >> 1);
   const { level, size } = scaleOf(view);
@@ -87,7 +115,9 @@ export const middleCell = ({ x, y }: Camera): Cell => ({ x: x >> FRACTION_BITS, 
 /** Moves the camera; the picture moves the other way. */
 export function panned(view: View, dx: number, dy: number): View {
   const scale = scaleOf(view);
-  return { ...view, x: view.x + toDistance(dx, scale), y: view.y + toDistance(dy, scale) };
+  const { shear, height } = rowsOf(view);
+  const down = dy / height;
+  return { ...view, x: view.x + toDistance(dx + shear * down, scale), y: view.y + toDistance(down, scale) };
 }
 
 /** Zooms in by `steps` doublings, keeping still what lies under `anchor`. */
@@ -114,7 +144,9 @@ function roomIn({ width, height, coveredX = 0, coveredY = 0 }: View): Point {
 export function fitted(view: View, box: Box | null, closest: number = CLOSEST_FIT): View {
   if (!box) return { ...view, ...HOME };
   const room = roomIn(view);
-  const exact = Math.min(closest, Math.log2(room.x) - log2(box.width), Math.log2(room.y) - log2(box.height));
+  const { shear, height } = rowsOf(view);
+  const across = Math.log2(room.x) - log2(box.width + (shear ? box.height / 2n : 0n));
+  const exact = Math.min(closest, across, Math.log2(room.y / height) - log2(box.height));
   const zoom = exact > 0 ? Math.log2(Math.floor(2 ** exact)) : Math.floor(exact);
   return { ...view, x: middleOf(box.x, box.width), y: middleOf(box.y, box.height), zoom };
 }
@@ -131,7 +163,11 @@ export function revealing(view: View, box: Box): View {
     const spare = toDistance(pixels / 2, scaleOf(view)) - (length << (FRACTION_BITS - 1n));
     return clamped(middle, middleOf(start, length), spare < 0n ? -spare : spare);
   };
-  return { ...view, x: along(view.x, box.x, box.width, room.x), y: along(view.y, box.y, box.height, room.y) };
+  return {
+    ...view,
+    x: along(view.x, box.x, box.width, room.x),
+    y: along(view.y, box.y, box.height, room.y / rowsOf(view).height),
+  };
 }
 
 const clamped = (value: bigint, target: bigint, slack: bigint): bigint =>
@@ -144,8 +180,10 @@ const isSpeck = (view: View, box: Box): boolean =>
 /** Whether the box is out of view, or too small to see. */
 export function isLost(view: View, box: Box | null): boolean {
   if (!box) return false;
-  const [from, to] = [pointOf(view, box), pointOf(view, { x: box.x + box.width, y: box.y + box.height })];
-  return to.x <= 0 || to.y <= 0 || from.x >= view.width || from.y >= view.height || isSpeck(view, box);
+  // These two corners are the outermost of a leaning box too.
+  const lower = pointOf(view, { x: box.x, y: box.y + box.height });
+  const upper = pointOf(view, { x: box.x + box.width, y: box.y });
+  return upper.x <= 0 || lower.y <= 0 || lower.x >= view.width || upper.y >= view.height || isSpeck(view, box);
 }
 
 /** Moves and zooms out no more than it takes to keep the box in view. */
@@ -162,14 +200,18 @@ export function following(view: View, box: Box | null, keepZoom: boolean = false
 /** The samples that cover the view and `margin` pixels around it. They keep their places when the camera moves. */
 export function viewportOf(view: View, margin: number): Viewport {
   const { level, size } = scaleOf(view);
-  const corner = cellAt(view, { x: -margin, y: -margin });
+  const { shear, height } = rowsOf(view);
+  // Hexagons and triangles reach into the places of their neighbours.
+  const reach = isSquare(view) ? margin : margin + 2 * size;
+  const corner = cellAt(view, { x: -reach, y: -reach });
   const aligned = (position: bigint): bigint => (position >> BigInt(level)) << BigInt(level);
-  const samples = (pixels: number): number => Math.ceil((pixels + 2 * margin) / size) + 2;
+  const samples = (pixels: number): number => Math.ceil(pixels / size) + 2;
+  const down = (view.height + 2 * reach) / height;
   return {
     x: aligned(corner.x),
     y: aligned(corner.y),
-    width: samples(view.width),
-    height: samples(view.height),
+    width: samples(view.width + 2 * reach + shear * down),
+    height: samples(down),
     zoom: level,
   };
 }

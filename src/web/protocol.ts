@@ -4,6 +4,7 @@
 //   page ── {sight, ready} ───────▶ worker ── {frame} ───────────────▶ page    one frame for each `ready`
 import type { Box, Colours, Viewport } from '../index.js';
 import type { Camera, View } from './camera.js';
+import type { Shape } from './lattice-view.js';
 
 /** What the page wants to see. */
 export interface Sight {
@@ -24,6 +25,9 @@ export interface Status {
   /** With its grid suffix. */
   readonly rule: string;
   readonly states: number;
+  readonly shape: Shape;
+  /** The colour of empty cells, in a rule with colours of its own. */
+  readonly ground: string | undefined;
   /** 0 is unbounded. */
   readonly grid: { readonly width: number; readonly height: number };
   readonly generation: bigint;
@@ -47,8 +51,10 @@ export interface Status {
 
 export interface Frame {
   readonly status: Status;
-  /** One pixel for each sample of `viewport`. */
+  /** One pixel for each sample of `viewport`, unless it is a picture of `shaped`. */
   readonly image: ImageBitmap;
+  /** The view that the image shows, where hexagons or triangles are large enough to have their shapes. */
+  readonly shaped?: View;
   readonly viewport: Viewport;
   readonly camera: Camera;
   /** Why the worker chose the camera, if it did. */

@@ -1,10 +1,13 @@
 import type { Box } from '../../index.js';
-import { type Cell, cellAt, pointOf, scaleOf, type View } from '../camera.js';
+import { isDark, parseColour } from '../../view/colour.js';
+import { type Cell, cellAt, middleCell, pointOf, SMALLEST_RULED_CELL, scaleOf, type View } from '../camera.js';
 import { themeColour } from '../dom.js';
+import { gridBoxOf } from '../grid-box.js';
+import { isSquare, rowsOf } from '../lattice-view.js';
 import type { Frame, Status } from '../protocol.js';
+import { cellsInView, traceBox, traceCell } from './outlines.js';
 
 type Canvas = CanvasRenderingContext2D;
-type Rectangle = [x: number, y: number, width: number, height: number];
 
 export type Inks = Record<'ground' | 'cell' | 'gridLine' | 'outside' | 'accent', string>;
 
@@ -16,46 +19,50 @@ export const themeInks = (canvas: Element): Inks => ({
   accent: themeColour('accent', canvas),
 });
 
-const SMALLEST_RULED_CELL = 6;
-
-/** Cut off just outside the view. */
-function rectangleOf(view: View, box: Box): Rectangle {
-  const from = pointOf(view, box);
-  const to = pointOf(view, { x: box.x + box.width, y: box.y + box.height });
-  const clamp = (value: number, side: number): number => Math.max(-8, Math.min(side + 8, value));
-  const [x, y] = [clamp(from.x, view.width), clamp(from.y, view.height)];
-  return [x, y, Math.max(1, clamp(to.x, view.width) - x), Math.max(1, clamp(to.y, view.height) - y)];
+/** A rule with a ground of its own gets lines and marks that show on it. */
+export function inksOn(ground: string | undefined, inks: Inks): Inks {
+  if (!ground) return inks;
+  const [contrast, accent] = isDark(parseColour(ground)) ? ['#ffffff', '#4fd8c2'] : ['#000000', '#0d7d72'];
+  return { ...inks, ground, accent, gridLine: `${contrast}10`, outside: `${contrast}1c` };
 }
 
 /** The frame may be for an earlier camera: it is put where it belongs now, so that moving never waits for the worker. */
-function paintImage(canvas: Canvas, view: View, { image, viewport }: Frame): void {
+function paintImage(canvas: Canvas, view: View, { image, viewport, shaped }: Frame): void {
   const { level, size } = scaleOf(view);
   if (Math.abs(viewport.zoom - level) > 8) return;
   const sample = size * 2 ** (viewport.zoom - level);
-  const { x, y } = pointOf(view, viewport);
-  canvas.imageSmoothingEnabled = sample < 1;
-  canvas.drawImage(image, x, y, image.width * sample, image.height * sample);
+  canvas.save();
+  if (shaped) {
+    const anchor = middleCell(shaped);
+    const [then, now, ratio] = [pointOf(shaped, anchor), pointOf(view, anchor), sample / scaleOf(shaped).size];
+    canvas.transform(ratio, 0, 0, ratio, now.x - then.x * ratio, now.y - then.y * ratio);
+    canvas.imageSmoothingEnabled = true;
+    canvas.drawImage(image, 0, 0, shaped.width, shaped.height);
+  } else {
+    const [{ x, y }, { shear, height }] = [pointOf(view, viewport), rowsOf(view)];
+    canvas.transform(sample, 0, -shear * sample, height * sample, x, y);
+    // Rows that are thinner than a pixel would otherwise be skipped.
+    canvas.imageSmoothingEnabled = Math.min(1, height) * sample < 1;
+    canvas.drawImage(image, 0, 0);
+  }
+  canvas.restore();
 }
 
 function paintGridLines(canvas: Canvas, view: View): void {
   const { size } = scaleOf(view);
-  if (size < SMALLEST_RULED_CELL) return;
+  if (size < SMALLEST_RULED_CELL || !isSquare(view)) return;
   const corner = pointOf(view, cellAt(view, { x: 0, y: 0 }));
   for (let x = corner.x; x < view.width; x += size) canvas.fillRect(x, 0, 1, view.height);
   for (let y = corner.y; y < view.height; y += size) canvas.fillRect(0, y, view.width, 1);
 }
 
 function paintOutside(canvas: Canvas, view: View, grid: Status['grid']): void {
-  const [width, height] = [BigInt(grid.width), BigInt(grid.height)];
-  const [x, y, across, down] = rectangleOf(view, { x: -(width / 2n), y: -(height / 2n), width, height });
-  if (width > 0n) {
-    canvas.fillRect(0, 0, x, view.height);
-    canvas.fillRect(x + across, 0, view.width + 8, view.height);
-  }
-  if (height > 0n) {
-    canvas.fillRect(0, 0, view.width, y);
-    canvas.fillRect(0, y + down, view.width, view.height + 8);
-  }
+  if (grid.width === 0 && grid.height === 0) return;
+  const seen = cellsInView(view);
+  const path = new Path2D();
+  traceBox(path, view, seen, seen);
+  traceBox(path, view, gridBoxOf({ grid }, seen), seen);
+  canvas.fill(path, 'evenodd');
 }
 
 export function paintPattern(canvas: Canvas, view: View, frame: Frame | undefined, inks: Inks): void {
@@ -70,21 +77,22 @@ export function paintPattern(canvas: Canvas, view: View, frame: Frame | undefine
 }
 
 export function paintSelection(canvas: Canvas, view: View, selection: Box, inks: Inks): void {
-  const [x, y, width, height] = rectangleOf(view, selection);
+  const path = new Path2D();
+  traceBox(path, view, selection, cellsInView(view), 0.5);
   canvas.fillStyle = `${inks.accent}22`;
-  canvas.fillRect(x, y, width, height);
+  canvas.fill(path);
   canvas.strokeStyle = inks.accent;
   canvas.lineWidth = 1;
   canvas.setLineDash([5, 3]);
-  canvas.strokeRect(x + 0.5, y + 0.5, width, height);
+  canvas.stroke(path);
   canvas.setLineDash([]);
 }
 
 export function paintCursor(canvas: Canvas, view: View, cell: Cell, inks: Inks): void {
-  const { x, y } = pointOf(view, cell);
-  const { size } = scaleOf(view);
-  const gap = size < SMALLEST_RULED_CELL ? 3 : 0;
+  const path = new Path2D();
+  if (scaleOf(view).size >= SMALLEST_RULED_CELL) traceCell(path, view, cell);
+  else traceBox(path, view, { ...cell, width: 1n, height: 1n }, cellsInView(view), 3);
   canvas.strokeStyle = inks.accent;
   canvas.lineWidth = 2;
-  canvas.strokeRect(x - gap, y - gap, size + 1 + 2 * gap, size + 1 + 2 * gap);
+  canvas.stroke(path);
 }

@@ -1,13 +1,15 @@
 import type { Box, Colours } from '../../index.js';
 import { type Camera, type Cell, cellAt, HOME, type Point, type View, zoomed } from '../camera.js';
 import type { Follow, Frame, Sight } from '../protocol.js';
-import { type Inks, paintCursor, paintPattern, paintSelection, themeInks } from './painter.js';
+import { type Inks, inksOn, paintCursor, paintPattern, paintSelection, themeInks } from './painter.js';
 
 export interface StageOptions {
   readonly camera?: Camera;
   /** What lies over the canvas, and should not cover a fitted pattern. */
   readonly toolbars?: readonly HTMLElement[];
   look(sight: Sight, ready: boolean): void;
+  /** Paints over the cells, and under the selection. */
+  overlay?(canvas: CanvasRenderingContext2D, view: View, inks: Inks): void;
   afterPaint(): void;
 }
 
@@ -73,6 +75,7 @@ export class Stage {
   show(frame: Frame): void {
     this.frame?.image.close();
     this.frame = frame;
+    this.view = { ...this.view, ...frame.status.shape };
     const { steering, camera } = frame;
     if (steering === 'command' || (steering && this.follow === 'place and zoom'))
       this.view = { ...this.view, ...camera };
@@ -107,7 +110,7 @@ export class Stage {
 
   /** The view as a PNG file, without selection or cursor. */
   picture(): Promise<Blob | null> {
-    paintPattern(this.context, this.view, this.frame, this.inks);
+    paintPattern(this.context, this.view, this.frame, inksOn(this.frame?.status.ground, this.inks));
     this.repaint();
     return new Promise((resolve) => this.canvas.toBlob(resolve));
   }
@@ -118,7 +121,8 @@ export class Stage {
     this.density = Math.max(1, Math.round(devicePixelRatio));
     Object.assign(this.canvas, { width, height });
     this.context.scale(this.density, this.density);
-    this.view = { ...this.view, width: Math.ceil(width / this.density), height: Math.ceil(height / this.density) };
+    const { density } = this;
+    this.view = { ...this.view, width: Math.ceil(width / density), height: Math.ceil(height / density), density };
     this.measureToolbars(bounds);
   }
 
@@ -135,11 +139,13 @@ export class Stage {
   }
 
   private paint(): void {
-    const { context, view, inks, cursor, selection } = this;
+    const { context, view, cursor, selection } = this;
+    const inks = inksOn(this.frame?.status.ground, this.inks);
     this.options.look({ view, colours: this.colours, follow: this.follow }, this.ready);
     this.ready = false;
 
     paintPattern(context, view, this.frame, inks);
+    this.options.overlay?.(context, view, inks);
     if (selection) paintSelection(context, view, selection, inks);
     if (cursor?.marked) paintCursor(context, view, cursor.cell, inks);
     this.options.afterPaint();

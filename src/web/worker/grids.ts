@@ -1,6 +1,7 @@
-import { type Box, Pattern, type RuleInfo } from '../../index.js';
+import { Pattern, type RuleInfo } from '../../index.js';
 import { ruleInfoOf } from '../../pattern/space.js';
 import { INFINITE_GRID } from '../../topology/grid.js';
+import { gridBoxOf } from '../grid-box.js';
 import { formatCount } from '../numbers.js';
 
 /** The rule without its grid. */
@@ -17,13 +18,6 @@ export const gridSuffix = (pattern: Pattern): string => pattern.rule.slice(bareR
 export function croppedToGrid(pattern: Pattern, host: Pattern): Pattern {
   const { bounds } = pattern;
   return bounds && gridSuffix(host) ? pattern.crop(gridBoxOf(host, bounds)) : pattern;
-}
-
-/** Along an unbounded side it is as long as `otherwise`. */
-export function gridBoxOf({ grid }: Pattern, otherwise: Box): Box {
-  const [width, height] = [BigInt(grid.width), BigInt(grid.height)];
-  const [across, down] = [width > 0n && { x: -(width / 2n), width }, height > 0n && { y: -(height / 2n), height }];
-  return { ...otherwise, ...across, ...down };
 }
 
 export function centredOn(pattern: Pattern, x: bigint, y: bigint): Pattern {

@@ -1,9 +1,9 @@
 import type { Box } from '../../index.js';
-import { cameraOf, fitted, following, isLost, type View, viewportOf } from '../camera.js';
+import { cameraOf, fitted, following, isLost, type View } from '../camera.js';
+import { gridBoxOf } from '../grid-box.js';
 import type { Frame, Sight, Status } from '../protocol.js';
 import type { Board } from './board.js';
-import { gridBoxOf } from './grids.js';
-import { pictureOf } from './pictures.js';
+import { picturedView } from './pictures.js';
 import type { Player } from './player.js';
 
 /** Drawn beyond each side of the view, so that a pan has something to show before its frame comes. */
@@ -87,13 +87,17 @@ export class Screen {
   private draw(): void {
     if (!this.sight || !this.ready || !this.stale || this.resting) return;
     const started = performance.now();
-    const { colours, follow, view: asked } = this.sight;
+    const { colours, follow } = this.sight;
     const status = this.status();
+    const asked = { ...this.sight.view, ...status.shape };
     const steering = this.steer ? 'command' : follow ? 'follow' : undefined;
     const view = this.steer?.(asked) ?? (follow ? following(asked, this.subject(), follow === 'place') : asked);
-    const viewport = viewportOf(view, MARGIN);
-    const image = pictureOf(this.board.universe, status.states, viewport, colours);
-    this.send({ status, image, viewport, camera: cameraOf(view), steering });
+    this.send({
+      status,
+      ...picturedView(this.board.universe, view, MARGIN, colours),
+      camera: cameraOf(view),
+      steering,
+    });
     this.sight = { ...this.sight, view };
     const cost = performance.now() - started;
     if (cost > SLOW_FRAME) this.rest(cost);

@@ -1,5 +1,6 @@
 import type { Status } from '../protocol.js';
 import type { Board } from './board.js';
+import { ownGroundOf, shapeOfCells } from './looks.js';
 import type { Player } from './player.js';
 
 // A file may hold any amount of text, and laying it out would stall the page.
@@ -14,6 +15,8 @@ export function statusOf(board: Board, player: Player): Status {
     comments: known.comments.join('\n').slice(0, LONGEST_TEXT),
     rule: known.rule,
     states: known.states,
+    shape: shapeOfCells(known),
+    ground: ownGroundOf(known),
     grid: known.grid,
     generation: universe.generation,
     population: universe.population,

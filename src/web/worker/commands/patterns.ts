@@ -1,6 +1,7 @@
 import { type Box, type Colours, namedRules, readPattern, writePattern } from '../../../index.js';
+import { gridBoxOf } from '../../grid-box.js';
 import { about } from '../../protocol.js';
-import { gridBoxOf, ruleOf } from '../grids.js';
+import { ruleOf } from '../grids.js';
 import { type GalleryEntry, gallery } from '../pictures.js';
 import { randomCellsIn } from '../selection.js';
 import { compactText } from '../texts.js';
