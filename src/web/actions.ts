@@ -1,3 +1,4 @@
+import { middleCell } from './camera.js';
 import type { Client } from './client.js';
 import type { Action } from './controls.js';
 import { element } from './dom.js';
@@ -81,9 +82,9 @@ export function actionsOf(parts: Parts): Record<string, Action> {
     deselect: {
       keys: ['Escape'],
       label: 'Select nothing',
-      run(): Promise<void> {
+      run(): Promise<unknown> {
         dismissToasts();
-        return client.call('select', null);
+        return Promise.all([client.call('select', null), client.call('forgetCopies')]);
       },
     },
     rotate: onSelection(['R'], () => client.call('turnSelection', 'rotate')),
@@ -91,6 +92,17 @@ export function actionsOf(parts: Parts): Record<string, Action> {
     flipY: onSelection(['Y'], () => client.call('turnSelection', 'y')),
     fill: onSelection(['5'], () => client.call('fillSelection')),
     delete: onSelection(['Delete', 'Backspace'], () => client.call('deleteSelection')),
+    selectObject: {
+      keys: ['O'],
+      label: 'Select the object at the cursor',
+      run(): Promise<void> {
+        tools.choose('select');
+        return client.call('selectObject', stage.cursor?.cell ?? middleCell(stage.view));
+      },
+    },
+    earlier: onSelection(['<'], () => client.call('shiftSelection', -1)),
+    later: onSelection(['>'], () => client.call('shiftSelection', 1)),
+    findCopies: onSelection(['M'], () => client.call('findCopies')),
     cut: { keys: ['Ctrl+X'], label: 'Cut', run: () => exchange.copy(true) },
     copy: { keys: ['Ctrl+C'], run: () => exchange.copy(false) },
     paste: { keys: ['Ctrl+V'], keysAreNative: true, run: () => exchange.pasteFromClipboard() },

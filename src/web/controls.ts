@@ -32,7 +32,7 @@ function keyName({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEven
 function belongsToControl(event: KeyboardEvent, key: string): boolean {
   const within = (selector: string): boolean => event.target instanceof Element && !!event.target.closest(selector);
   if (isTyping(event) || document.querySelector('dialog[open], :popover-open')) return true;
-  if (key === 'Space' || key === 'Enter') return within('button, a, select');
+  if (key === 'Space' || key === 'Enter') return within('button, a, select, [type="checkbox"]');
   if (key === 'Ctrl+C') return !getSelection()?.isCollapsed;
   return key.startsWith('Arrow') && within('input, aside');
 }
@@ -78,7 +78,8 @@ export class Controls {
       });
     }
     addEventListener('change', ({ target }) => {
-      if (byPointer && target instanceof HTMLSelectElement) element('cells').focus();
+      if (byPointer && target instanceof Element && target.matches('select, [type="checkbox"]'))
+        element('cells').focus();
     });
   }
 

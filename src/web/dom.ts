@@ -32,4 +32,4 @@ export function themeColour(name: string, at: Element = document.documentElement
 
 /** Whether the event belongs to a text field. */
 export const isTyping = ({ target }: Event): boolean =>
-  target instanceof Element && target.matches('input:not([type="range"]), textarea');
+  target instanceof Element && target.matches('input:not([type="range"], [type="checkbox"]), textarea');

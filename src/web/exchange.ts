@@ -117,15 +117,18 @@ export class Exchange {
   private async openFiles(files: File[]): Promise<void> {
     dismissToasts();
     let opened = 0;
-    for (const file of files) {
+    const patterns = files.filter(({ name }) => !/\.rule$/i.test(name));
+    // Tables go first, since the patterns may need them.
+    for (const file of [...files.filter((one) => !patterns.includes(one)), ...patterns]) {
+      const command = patterns.length === 0 || patterns.includes(file) ? 'open' : 'addTable';
       try {
         await this.client.call(
-          'open',
+          command,
           new Uint8Array(await file.arrayBuffer()),
           `Could not open ${file.name}`,
           file.name,
         );
-        opened++;
+        if (patterns.includes(file)) opened++;
       } catch (error) {
         showNotice({ text: messageOf(error), error: true });
       }

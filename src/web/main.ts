@@ -6,14 +6,17 @@ import { element } from './dom.js';
 import { Exchange } from './exchange.js';
 import { Details } from './panels/details.js';
 import { closeDialogsOnClick } from './panels/dialogs.js';
+import { Objects } from './panels/objects.js';
 import { Pickers } from './panels/pickers.js';
 import { Plot } from './panels/plot.js';
+import { States } from './panels/states.js';
 import { attempt, showNotice } from './panels/toast.js';
 import { Transport } from './panels/transport.js';
 import { showWhereabouts } from './panels/whereabouts.js';
 import type { Frame, Status } from './protocol.js';
 import { loadSettings, saveSettings } from './settings.js';
 import { Arrows } from './stage/arrows.js';
+import { paintHighlights } from './stage/highlights.js';
 import { listenToPointer } from './stage/pointer.js';
 import { Stage } from './stage/stage.js';
 import { Tools } from './stage/tools.js';
@@ -48,6 +51,7 @@ const stage: Stage = new Stage(element('cells'), {
   camera: settings.camera,
   toolbars: ['tools', 'selection-bar', 'state-bar', 'camera'].map(element),
   look: (sight, ready) => client.look(sight, ready),
+  overlay: (canvas, view, inks) => status && paintHighlights(canvas, view, status, inks),
   afterPaint: showStatus,
 });
 const visit: Visit = new Visit(client, stage);
@@ -62,16 +66,18 @@ const panels = [
   new Pickers(client),
   transport,
   new Details(),
+  new States(client, stage),
+  new Objects(client, stage, tools),
   plot,
 ];
 
 function showStatus(): void {
   showWhereabouts(stage);
   if (!status) return;
-  for (const panel of panels) panel.show(status);
   const selecting = tools.current === 'select' || status.selection !== null;
   element('selection-bar').hidden = !selecting;
   element('state-bar').hidden = selecting || tools.current !== 'draw' || status.states === 2;
+  for (const panel of panels) panel.show(status);
 }
 
 function applyTheme(): void {

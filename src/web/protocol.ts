@@ -3,7 +3,7 @@
 //   page ── {id, command, args} ──▶ worker ── {id, result | error} ──▶ page
 //   page ── {sight, ready} ───────▶ worker ── {frame} ───────────────▶ page    one frame for each `ready`
 import type { Box, Colours, Viewport } from '../index.js';
-import type { Camera, View } from './camera.js';
+import type { Camera, Cell, View } from './camera.js';
 import type { Shape } from './lattice-view.js';
 
 /** What the page wants to see. */
@@ -36,9 +36,20 @@ export interface Status {
   readonly selection: Box | null;
   /** Tells one opened pattern from another. */
   readonly opening: number;
+  /** Goes up with every change other than the passing of time. */
+  readonly revision: number;
   /** What Identify has found, in words. */
   readonly identity?: string;
   readonly identifying?: boolean;
+  /** Of the oscillator that Identify has found. */
+  readonly parts?: Readonly<Record<'rotor' | 'stator', readonly Cell[]>>;
+  /** The object under the cursor. */
+  readonly pointed?: { readonly label: string; readonly box: Box };
+  readonly copies?: readonly Box[];
+  /** What is being done with objects in the background, in words. */
+  readonly task?: string;
+  /** Whether the rule has marks, where they can be switched. */
+  readonly marks?: 'on' | 'off';
   readonly chosenEngine: string;
   readonly engine: string;
   readonly activity: Activity;

@@ -2,11 +2,20 @@
 import 'fake-indexeddb/auto';
 import { expect } from 'vitest';
 import { createEditor } from '../../src/web/worker/editor.js';
+import { JOBS } from '../../src/web/worker/objects/jobs.js';
 import { newId, Store } from '../../src/web/worker/storage/store.js';
 
 export const newFolder = () => `lifekit /${newId()}/`;
 
 export const positionsIn = (pattern) => [...pattern.cells()].map(({ x, y }) => `${x},${y}`).sort();
+
+/** Stands in for the worker that does the jobs on objects. */
+const inThisProcess =
+  () =>
+  async (job, ...args) => {
+    await nextTask();
+    return JOBS[job](...args);
+  };
 
 const nextTask = () => new Promise((resolve) => setImmediate(resolve));
 
@@ -17,11 +26,15 @@ export async function waitFor(condition) {
 /** Its methods wait until running and saving have ended. */
 export async function openTab(folder = newFolder(), arrival = {}, store = new Store(folder)) {
   const answers = new Map();
-  const runner = createEditor((message) => {
-    if ('id' in message) answers.set(message.id, message);
-    if (message.notice?.text) tab.notices.push(message.notice.text);
-    if (message.saving) tab.saving = message.saving;
-  }, store);
+  const runner = createEditor(
+    (message) => {
+      if ('id' in message) answers.set(message.id, message);
+      if (message.notice?.text) tab.notices.push(message.notice.text);
+      if (message.saving) tab.saving = message.saving;
+    },
+    store,
+    inThisProcess,
+  );
   let id = 0;
   const tab = {
     store,
@@ -37,7 +50,7 @@ export async function openTab(folder = newFolder(), arrival = {}, store = new St
     },
     async call(command, ...args) {
       const result = await tab.send(command, ...args);
-      await waitFor(() => runner.player.activity !== 'seeking');
+      await waitFor(() => runner.player.activity !== 'seeking' && !runner.status().task);
       await tab.send('saveNow');
       return result;
     },

@@ -31,6 +31,17 @@ export function describePeriodic(found: Omit<PeriodicIdentification, 'descriptio
   return `${parts.join(', ')}${isSeveral(census) ? `: ${describeCensus(census, rule)}` : ''}`;
 }
 
+/** The facts in words, where there are any. */
+export function factLines(found: PeriodicIdentification): string[] {
+  const { mod, symmetry, rotor, stator, volatility, strictVolatility, temperature, minRule, maxRule } = found;
+  if (mod === undefined) return [];
+  const figures = Object.entries({ rotor, stator, volatility, 'strict volatility': strictVolatility, temperature }).map(
+    ([name, value]) => (value === undefined ? '' : `, ${name} ${Number(value.toFixed(2))}`),
+  );
+  const line = `mod ${mod}, symmetry ${symmetry}${figures.join('')}`;
+  return minRule ? [line, `in rules from ${minRule} to ${maxRule}`] : [line];
+}
+
 export const isSeveral = (census: Readonly<Record<string, number>>): boolean =>
   Object.values(census).reduce((sum, count) => sum + count, 0) > 1;
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Identification, PeriodicIdentification } from '../../analysis/identify/identification.js';
+import type { Identification } from '../../analysis/identify/identification.js';
 import { type IdentifyOptions, identify } from '../../analysis/identify/identify.js';
-import { isSeveral } from '../../analysis/identify/words.js';
+import { factLines, isSeveral } from '../../analysis/identify/words.js';
 import { shortCount } from '../../base/counts.js';
 import { UsageError } from '../failure.js';
 import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positiveCountFlag } from '../flags.js';
@@ -20,22 +20,12 @@ Examples:
   life identify gosper-gun                        how it grows
   life identify caterpillar.mc --period 270       check a known period in one jump`;
 
-function printFacts(found: PeriodicIdentification): void {
-  const { mod, symmetry, rotor, stator, volatility, strictVolatility, temperature, minRule, maxRule } = found;
-  if (mod === undefined) return;
-  const figures = Object.entries({ rotor, stator, volatility, 'strict volatility': strictVolatility, temperature }).map(
-    ([name, value]) => (value === undefined ? '' : `, ${name} ${Number(value.toFixed(2))}`),
-  );
-  printLine(`  mod ${mod}, symmetry ${symmetry}${figures.join('')}`);
-  if (minRule) printLine(`  in rules from ${minRule} to ${maxRule}`);
-}
-
 function printWords(file: string, found: Identification): void {
   const hasTable =
     'census' in found && found.census && (found.kind === 'settles' || ('mod' in found && isSeveral(found.census)));
   // The table takes the place of the description's short list.
   printLine(`${file}: ${hasTable ? found.description.split(':')[0] : found.description}`);
-  if ('mod' in found) printFacts(found);
+  if ('mod' in found) for (const line of factLines(found)) printLine(`  ${line}`);
   if (!hasTable) return;
   for (const [apgcode, count] of Object.entries(found.census)) {
     const name = found.names?.[apgcode];

@@ -64,7 +64,6 @@ export class Pickers {
     this.height.disabled = this.kind.value === 'S';
     this.engine.value = this.status.chosenEngine;
     element('grid-size').hidden = !suffix;
-    element<HTMLInputElement>('state').max = String(this.status.states - 1);
     element<HTMLInputElement>('state').value = '1';
   }
 

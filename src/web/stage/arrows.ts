@@ -44,9 +44,11 @@ export class Arrows {
     const { level, size } = scaleOf(this.stage.view);
     const step = BigInt(Math.ceil(SMALLEST_STEP / size)) << BigInt(level);
     const [across, down] = [BigInt(dx) * step, BigInt(dy) * step];
+    // Triangles have to keep pointing the same way.
+    const stride = this.stage.view.lattice === 'triangular' && step % 2n === 1n ? 2n : 1n;
     const carries = this.tools.current === 'select' && this.stage.selection && !shiftKey;
     if (this.tools.current === 'pan') this.stage.moveTo(panned(this.stage.view, dx * PAN_PIXELS, dy * PAN_PIXELS));
-    else if (carries) attempt(this.client.call('nudgeSelection', across, down, repeat));
+    else if (carries) attempt(this.client.call('nudgeSelection', across * stride, down * stride, repeat));
     else this.moveCursor(across, down, shiftKey);
     return true;
   }

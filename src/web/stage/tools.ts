@@ -123,7 +123,9 @@ export class Tools {
       }
     };
     const moveTo = (cell: Cell): void => {
-      wanted = cell;
+      // Triangles have to keep pointing the same way.
+      const isUpset = this.stage.view.lattice === 'triangular' && (cell.x - start.x + cell.y - start.y) % 2n !== 0n;
+      wanted = isUpset ? { ...cell, x: cell.x + 1n } : cell;
       if (!moving) attempt(catchUp());
     };
     const cancel = (): void => {

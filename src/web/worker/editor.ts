@@ -1,38 +1,69 @@
 import { EditingCommands } from './commands/editing.js';
 import { ListCommands } from './commands/list.js';
+import { ObjectCommands } from './commands/objects.js';
 import { PatternCommands } from './commands/patterns.js';
+import { RuleCommands, ruleStatusOf } from './commands/rules.js';
 import { RunningCommands } from './commands/running.js';
 import { Identifier } from './identifier.js';
+import { analyst } from './objects/analyst.js';
 import { type Methods, type Post, Runner } from './runner.js';
 import { Selection } from './selection.js';
 import { Keeper } from './storage/keeper.js';
 import type { Store } from './storage/store.js';
+import { Tables } from './tables.js';
+
+/** How long naming an object may take, and how long other work on objects. */
+const POINTING_SECONDS = 5;
+const TASK_SECONDS = 30;
 
 /** All that the editor's page can ask for. */
 export type Commands = Methods<RunningCommands> &
   Methods<PatternCommands> &
   Methods<EditingCommands> &
-  Methods<ListCommands>;
+  Methods<ListCommands> &
+  Methods<RuleCommands> &
+  Methods<ObjectCommands>;
 
 /** A runner with editing, Identify and the list of patterns. */
-export function createEditor(post: Post, store: Store): Runner {
+export function createEditor(post: Post, store: Store, newAnalyst: typeof analyst = analyst): Runner {
   const runner = new Runner(post);
   const { board, player, screen, notify, warn } = runner;
-  const identifier = new Identifier(board, () => runner.changed());
+  const changed = (): void => runner.changed();
+  const identifier = new Identifier(board, newAnalyst(TASK_SECONDS), changed);
   const keeper = new Keeper(board, store, notify, (saving) => post({ saving }));
-  const session = { board, player, screen, notify, warn, keeper, identifier, selection: new Selection(board) };
+  const session = {
+    board,
+    player,
+    screen,
+    notify,
+    warn,
+    keeper,
+    identifier,
+    selection: new Selection(board),
+    tables: new Tables(),
+  };
+  const analysts = { pointing: newAnalyst(POINTING_SECONDS), tasks: newAnalyst(TASK_SECONDS) };
+  const objects = new ObjectCommands(session, analysts, changed);
   runner.extend({
     commands: [
       new RunningCommands(session),
       new PatternCommands(session),
       new EditingCommands(session),
       new ListCommands(session, store),
+      new RuleCommands(session),
+      objects,
     ],
     changed(): void {
       identifier.stopIfOutdated();
       keeper.changed(player.activity !== 'paused', player.held);
     },
-    status: () => ({ identity: identifier.finding, identifying: identifier.busy }),
+    status: () => ({
+      identity: identifier.finding,
+      identifying: identifier.busy,
+      parts: identifier.parts,
+      ...ruleStatusOf(session),
+      ...objects.objectStatus(),
+    }),
   });
   return runner;
 }

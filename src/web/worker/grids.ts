@@ -1,4 +1,4 @@
-import { Pattern, type RuleInfo } from '../../index.js';
+import { Pattern, type RuleInfo, type RuleOptions } from '../../index.js';
 import { ruleInfoOf } from '../../pattern/space.js';
 import { INFINITE_GRID } from '../../topology/grid.js';
 import { gridBoxOf } from '../grid-box.js';
@@ -26,8 +26,8 @@ export function centredOn(pattern: Pattern, x: bigint, y: bigint): Pattern {
 }
 
 /** The pattern under another rule and grid. If it does not lie inside, it moves to the middle, and loses what sticks out. */
-export function underRule(pattern: Pattern, rule: string | RuleInfo): Pattern {
-  const host = Pattern.fromCells([], { rule: ruleOf(pattern) }).with({ rule });
+export function underRule(pattern: Pattern, rule: string | RuleInfo, options: RuleOptions = {}): Pattern {
+  const host = Pattern.fromCells([], { rule: ruleOf(pattern) }).with({ rule, ...options });
   const free = pattern.with({ rule: ruleOnThePlane(host) });
   const liesInside = croppedToGrid(free, host).population === free.population;
   return (liesInside ? free : croppedToGrid(centredOn(free, 0n, 0n), host)).with({ rule: ruleOf(host) });

@@ -1,9 +1,13 @@
 // The viewer's worker: all that touches cells happens here, so the page never waits.
 import { storageKey } from '../protocol.js';
 import { createEditor } from './editor.js';
+import { ANALYST, listenForJobs } from './objects/analyst.js';
 import { listen } from './runner.js';
 import { Store } from './storage/store.js';
 import { useThreadsIfAllowed } from './threads.js';
 
-useThreadsIfAllowed();
-listen((post) => createEditor(post, new Store(storageKey())));
+if (self.name === ANALYST) listenForJobs();
+else {
+  useThreadsIfAllowed();
+  listen((post) => createEditor(post, new Store(storageKey())));
+}

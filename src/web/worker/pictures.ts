@@ -1,5 +1,4 @@
 import {
-  builtInPatterns,
   type Colours,
   drawCells,
   fitViewport,
@@ -85,13 +84,6 @@ export function picturedView(
 export function wholePictureOf(pattern: Pattern, colours: Colours): ImageBitmap {
   const { x = 0n, y = 0n, width = 1n, height = 1n } = pattern.bounds ?? {};
   return pictureOf(pattern, { x, y, width: Number(width), height: Number(height), zoom: 0 }, colours);
-}
-
-export function gallery(colours: Colours): GalleryEntry[] {
-  return builtInPatterns.map((id) => {
-    const pattern = readPattern(id);
-    return { id, name: pattern.name ?? id, image: wholePictureOf(pattern, colours) };
-  });
 }
 
 /** A small picture as RLE, which is short and belongs to no theme. */

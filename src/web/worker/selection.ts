@@ -2,8 +2,8 @@ import { type Box, type Pattern, randomPattern } from '../../index.js';
 import type { Cell } from '../camera.js';
 import type { Board, Floating } from './board.js';
 import { centredOn, croppedToGrid, ruleOnThePlane } from './grids.js';
-
-export type Turn = 'rotate' | 'x' | 'y';
+import { shapeOfCells } from './looks.js';
+import { type Turn, turnedOnLattice } from './turns.js';
 
 const LARGEST_FILL = 8192n;
 /** Empty columns between a paste and the one before it. */
@@ -66,7 +66,25 @@ export class Selection {
   }
 
   turn(box: Box, turn: Turn): void {
-    this.place(turned(this.lift(box), turn));
+    const floating = this.lift(box);
+    const { lattice, parity } = shapeOfCells(floating.beneath);
+    if (lattice === 'square') this.place(turned(floating, turn));
+    else this.replace(box, turnedOnLattice(floating.piece, turn, lattice, parity));
+  }
+
+  /** Puts other cells in the place of the selected ones, and selects those. */
+  replace(box: Box, cells: Pattern): void {
+    const { beneath } = this.lift(box);
+    this.place({ beneath, piece: cells.with({ rule: ruleOnThePlane(beneath) }), box: cells.bounds ?? box });
+  }
+
+  /** Selects just these of the board's cells, whatever else lies in their box. */
+  pick(cells: Pattern): void {
+    const pattern = this.board.snapshot();
+    const piece = pattern.intersection(cells).with({ rule: ruleOnThePlane(pattern) });
+    const box = piece.bounds as Box;
+    this.board.select(box);
+    this.board.floating = { beneath: pattern.difference(piece), piece, box };
   }
 
   fill(box: Box): void {
@@ -84,10 +102,15 @@ export class Selection {
     const beneath = this.board.snapshot();
     let piece = pattern.with({ rule: ruleOnThePlane(beneath) });
     if (!piece.bounds) throw new Error('it has no live cells');
-    const stride = piece.bounds.width + PASTE_GAP;
+    const start = piece.bounds;
+    const stride = start.width + PASTE_GAP;
     if (beneath.population > 0n || !this.wasCut(pattern)) piece = centredOn(piece, middle.x, middle.y);
     for (let tries = 0; tries < MOST_PASTES_IN_A_ROW && piece.difference(beneath).population === 0n; tries++)
       piece = piece.translate(stride, 0);
+    const { x, y } = piece.bounds as Box;
+    const { lattice, parity } = shapeOfCells(beneath);
+    const flips = x - start.x + y - start.y + BigInt(parity + shapeOfCells(pattern).parity);
+    if (lattice === 'triangular' && flips % 2n !== 0n) piece = piece.translate(1, 0);
     if (croppedToGrid(piece, beneath).population === 0n) throw new Error('it would land outside the grid');
     this.place({ beneath, piece, box: piece.bounds as Box });
   }

@@ -23,6 +23,7 @@ export function statusOf(board: Board, player: Player): Status {
     bounds: universe.bounds,
     selection: board.selection,
     opening: board.opening.number,
+    revision: board.revision,
     chosenEngine: board.engine,
     engine: universe.adapter ? `${universe.engine} on ${universe.adapter}` : universe.engine,
     activity: player.activity,

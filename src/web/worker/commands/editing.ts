@@ -2,10 +2,11 @@ import { type Box, type Pattern, readPattern } from '../../../index.js';
 import { type Cell, revealing } from '../../camera.js';
 import { formatCount } from '../../numbers.js';
 import { about } from '../../protocol.js';
-import { bareRule, gridSuffix, lossIn, underRule } from '../grids.js';
-import type { Turn } from '../selection.js';
+import { bareRule, gridSuffix } from '../grids.js';
 import { Stroke } from '../stroke.js';
-import { replaceWith, type Session } from './session.js';
+import { isRuleFile } from '../tables.js';
+import type { Turn } from '../turns.js';
+import { changeSpace, replaceWith, type Session, useTable } from './session.js';
 
 /** Text without a rule is read as Life. */
 const namesRule = (text: string, pattern: Pattern): boolean =>
@@ -27,12 +28,12 @@ export class EditingCommands {
 
   /** The grid stays, unless the text has a suffix of its own. */
   setRule(text: string): void {
-    this.changeSpace(text.includes(':') ? text : text.trim() + gridSuffix(this.session.board.known), 'rule');
+    changeSpace(this.session, text.includes(':') ? text : text.trim() + gridSuffix(this.session.board.known), 'rule');
   }
 
   /** A suffix such as `:T64,64`, or nothing for the infinite plane. */
   setGrid(suffix: string): void {
-    this.changeSpace(bareRule(this.session.board.known) + suffix, 'grid');
+    changeSpace(this.session, bareRule(this.session.board.known) + suffix, 'grid');
   }
 
   beginStroke(start: Cell, state: number): void {
@@ -90,10 +91,14 @@ export class EditingCommands {
 
   /** Where there are no cells to paste among, text with a rule of its own may be opened instead. */
   paste(text: string, middle: Cell): 'opened' | 'placed' | 'placed under another rule' {
-    const { board, player, selection, warn } = this.session;
+    const { board, player, selection, tables, warn } = this.session;
     return about('Could not paste', () => {
       player.pause();
-      const pattern = readPattern(text, { onWarning: warn });
+      if (isRuleFile(text)) {
+        useTable(this.session, tables.add(text));
+        return 'opened';
+      }
+      const pattern = readPattern(text, { ...tables.options, onWarning: warn });
       const hasRule = namesRule(text, pattern);
       const isForeign = hasRule && bareRule(pattern) !== bareRule(board.known);
       const isBlank = !board.opening.name && board.universe.generation === 0n && !gridSuffix(board.known);
@@ -106,17 +111,6 @@ export class EditingCommands {
       this.revealSelection();
       return isForeign ? 'placed under another rule' : 'placed';
     });
-  }
-
-  private changeSpace(rule: string, what: string): void {
-    const { board, player, screen, warn } = this.session;
-    if (player.activity === 'seeking') player.pause();
-    const before = board.snapshot();
-    const after = about(`Could not change the ${what}`, () => underRule(before, rule));
-    if (after.rule === before.rule) return;
-    board.undoably(() => board.edit(after));
-    if (gridSuffix(after) && gridSuffix(after) !== gridSuffix(before)) screen.fitNext();
-    if (after.population < before.population) warn(lossIn(before, after));
   }
 
   private editSelection(edit: (box: Box) => void, kind?: 'move', joins?: boolean): void {

@@ -1,11 +1,15 @@
-import { type Box, type Colours, namedRules, readPattern, writePattern } from '../../../index.js';
+import { attempt } from '../../../base/errors.js';
+import { type Box, type Colours, LifeError, namedRules, readPattern, writePattern } from '../../../index.js';
 import { gridBoxOf } from '../../grid-box.js';
 import { about } from '../../protocol.js';
+import { EXAMPLES } from '../examples.js';
+import { gallery } from '../gallery.js';
 import { ruleOf } from '../grids.js';
-import { type GalleryEntry, gallery } from '../pictures.js';
+import type { GalleryEntry } from '../pictures.js';
 import { randomCellsIn } from '../selection.js';
+import { isRuleFile } from '../tables.js';
 import { compactText } from '../texts.js';
-import { openEmpty, replaceWith, type Session } from './session.js';
+import { openEmpty, replaceWith, type Session, useTable } from './session.js';
 
 const SOUP: Box = { x: -96n, y: -64n, width: 192n, height: 128n };
 const LARGEST_RLE_COPY = 20_000_000n;
@@ -14,15 +18,24 @@ const withoutExtension = (fileName: string): string => fileName.replace(/(?<=.)(
 
 /** Bringing patterns in, and handing them out. */
 export class PatternCommands {
+  /** The last file that was refused for its rule. Its table may come next. */
+  private waiting: { source: string | Uint8Array; fileName: string | undefined; opening: number } | undefined;
+
   constructor(private readonly session: Session) {}
 
+  /** A pattern, an example, or a `.rule` file. */
   open(source: string | Uint8Array, subject: string, fileName?: string): void {
+    const { board, tables } = this.session;
     about(subject, () => {
-      const pattern = readPattern(source, { onWarning: this.session.warn });
-      replaceWith(
-        this.session,
-        pattern.name || !fileName ? pattern : pattern.with({ name: withoutExtension(fileName) }),
-      );
+      if (isRuleFile(source, fileName)) {
+        const table = tables.add(source, fileName);
+        const { waiting } = this;
+        if (waiting?.opening !== board.opening.number || this.tryToOpen(waiting.source, waiting.fileName))
+          useTable(this.session, table);
+        return;
+      }
+      const refusal = this.tryToOpen(source, fileName);
+      if (refusal) throw refusal;
     });
   }
 
@@ -65,5 +78,20 @@ export class PatternCommands {
     const { identifier } = this.session;
     if (identifier.busy) identifier.stop();
     else identifier.start();
+  }
+
+  private tryToOpen(source: string | Uint8Array, fileName: string | undefined): LifeError | undefined {
+    const { board, tables, warn } = this.session;
+    const isExample = typeof source === 'string' && Object.hasOwn(EXAMPLES, source);
+    const pattern = isExample
+      ? EXAMPLES[source].make()
+      : attempt(() => readPattern(source, { ...tables.options, onWarning: warn }));
+    if (pattern instanceof LifeError) {
+      this.waiting = pattern.code === 'rule' ? { source, fileName, opening: board.opening.number } : undefined;
+      return pattern;
+    }
+    this.waiting = undefined;
+    replaceWith(this.session, pattern.name || !fileName ? pattern : pattern.with({ name: withoutExtension(fileName) }));
+    return undefined;
   }
 }

@@ -1,12 +1,13 @@
-import { Pattern } from '../../../index.js';
-import type { Notice } from '../../protocol.js';
+import { Pattern, type RuleInfo } from '../../../index.js';
+import { about, type Notice } from '../../protocol.js';
 import type { Board } from '../board.js';
-import { ruleOf } from '../grids.js';
+import { gridSuffix, lossIn, ruleOf, underRule } from '../grids.js';
 import type { Identifier } from '../identifier.js';
 import type { Player } from '../player.js';
 import type { Screen } from '../screen.js';
 import type { Selection } from '../selection.js';
 import type { Keeper } from '../storage/keeper.js';
+import type { Tables } from '../tables.js';
 
 /** What commands work on. Each command starts with the universe at rest, and a frame follows it. */
 export interface Session {
@@ -16,6 +17,7 @@ export interface Session {
   readonly keeper: Keeper;
   readonly identifier: Identifier;
   readonly selection: Selection;
+  readonly tables: Tables;
   notify(notice: Notice): void;
   warn(text: string): void;
 }
@@ -28,6 +30,26 @@ export function replaceWith(session: Session, pattern: Pattern, origins?: readon
   if (board.revision > 0) board.undoably(() => board.open(pattern, origins));
   else board.open(pattern, origins);
   screen.fitNext();
+}
+
+/** Puts the cells under another rule or grid, as a step for undo. */
+export function changeSpace(session: Session, rule: string | RuleInfo, what: 'rule' | 'grid'): void {
+  const { board, player, screen, tables, warn } = session;
+  if (player.activity === 'seeking') player.pause();
+  const before = board.snapshot();
+  const after = about(`Could not change the ${what}`, () => underRule(before, rule, tables.options));
+  // A table that was read anew may differ from the one of its name.
+  if (typeof rule === 'string' && after.rule === before.rule) return;
+  board.undoably(() => board.edit(after));
+  if (gridSuffix(after) && gridSuffix(after) !== gridSuffix(before)) screen.fitNext();
+  if (after.population < before.population) warn(lossIn(before, after));
+}
+
+/** Puts the cells under a table. They keep their grid. */
+export function useTable(session: Session, table: RuleInfo): void {
+  const onGrid = Pattern.fromCells([], { rule: table }).with({ rule: table.name + gridSuffix(session.board.known) });
+  changeSpace(session, ruleOf(onGrid), 'rule');
+  session.warn(`The rule is now ${table.name}.`);
 }
 
 export function openEmpty(session: Session): void {

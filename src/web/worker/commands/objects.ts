@@ -1,0 +1,134 @@
+import { type Box, readPattern } from '../../../index.js';
+import type { Cell } from '../../camera.js';
+import { formatCount } from '../../numbers.js';
+import { messageOf, type Status } from '../../protocol.js';
+import type { Board } from '../board.js';
+import { croppedToGrid, ruleOf } from '../grids.js';
+import type { Analyse } from '../objects/analyst.js';
+import { findObject } from '../objects/surroundings.js';
+import { compactText } from '../texts.js';
+import type { Session } from './session.js';
+
+/** Gives a test of whether the cells are still as they are now. */
+function unchanged(board: Board): () => boolean {
+  const [{ revision }, { generation }] = [board, board.universe];
+  return () => board.revision === revision && board.universe.generation === generation;
+}
+
+/** These commands only start their work, so that others need not wait. A result is dropped if the cells have changed. */
+export class ObjectCommands {
+  private pointed: { label: string; box: Box; holds(): boolean } | undefined;
+  private copies: { boxes: Box[]; holds(): boolean } | undefined;
+  private pointings = 0;
+  private task: { text: string } | undefined;
+  /** Generations that the selection has yet to go, while it is on its way. */
+  private owed: { generations: number; task: object | undefined } | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly analysts: Record<'pointing' | 'tasks', Analyse>,
+    private readonly changed: () => void,
+  ) {}
+
+  objectStatus(): Partial<Status> {
+    const { pointed, copies } = this;
+    return {
+      pointed: pointed?.holds() ? { label: pointed.label, box: pointed.box } : undefined,
+      copies: copies?.holds() ? copies.boxes : undefined,
+      task: this.task?.text,
+    };
+  }
+
+  /** Names the object at a cell. Where that fails, there is just no name. */
+  pointAt(cell: Cell | undefined): void {
+    const { board, player } = this.session;
+    const pointing = ++this.pointings;
+    this.pointed = undefined;
+    if (!cell || player.activity !== 'paused' || player.held) return;
+    const holds = unchanged(board);
+    findObject(board.snapshot(), cell, this.analysts.pointing)
+      .catch(() => undefined)
+      .then((object) => {
+        if (!object || pointing !== this.pointings) return;
+        this.pointed = { label: object.label, box: object.cells.bounds as Box, holds };
+        this.changed();
+      });
+  }
+
+  selectObject(cell: Cell): void {
+    const { board, selection } = this.session;
+    this.begin('Looking at the object…', 'Could not select the object', async (isWanted) => {
+      const object = await findObject(board.snapshot(), cell, this.analysts.tasks);
+      if (object && isWanted()) selection.pick(object.cells);
+    });
+  }
+
+  findCopies(): void {
+    const { board, selection, notify } = this.session;
+    if (!board.selection) return;
+    this.begin('Looking for copies…', 'Could not look for copies', async (isWanted) => {
+      const holds = unchanged(board);
+      const target = selection.cells.with({ generation: board.universe.generation });
+      if (target.population === 0n) throw new Error('no cells are selected');
+      const { count, boxes } = await this.analysts.tasks('copies', compactText(board.snapshot()), compactText(target));
+      if (!isWanted()) return;
+      this.copies = { boxes, holds };
+      const marked = count > boxes.length ? ` The nearest ${formatCount(BigInt(boxes.length))} are marked.` : '';
+      const found = `Found ${formatCount(BigInt(count))} in all.${marked}`;
+      notify({ text: count > 0 ? found : 'Found none that stands clear of other cells.', topic: 'copies' });
+    });
+  }
+
+  /** Takes the marks off copies, and drops any work in hand. */
+  forgetCopies(): void {
+    this.copies = this.task = undefined;
+  }
+
+  /** Advances the selection alone, or rewinds it. A B0 rule's background has to keep step, so it goes by two. */
+  shiftSelection(direction: 1 | -1): void {
+    const { board, selection } = this.session;
+    if (!board.selection) return;
+    const step = direction * board.known.data.space.rule.phaseCount;
+    if (this.task && this.owed?.task === this.task) {
+      this.owed.generations += step;
+      return;
+    }
+    const owed: NonNullable<typeof this.owed> = { generations: step, task: undefined };
+    const subject = `Could not ${direction > 0 ? 'advance' : 'rewind'} the selection`;
+    owed.task = this.begin('Running the selection…', subject, async (isWanted) => {
+      while (owed.generations !== 0) {
+        const [{ generations }, box, holds] = [owed, board.selection as Box, unchanged(board)];
+        owed.generations = 0;
+        const present = board.snapshot();
+        const piece = croppedToGrid(selection.cells, present).with({
+          rule: ruleOf(present),
+          generation: present.generation,
+        });
+        const file = await this.analysts.tasks('shifted', compactText(piece), generations);
+        if (!isWanted(holds) || board.selection !== box) return;
+        board.undoably(() => selection.replace(box, readPattern(file)));
+      }
+    });
+    this.owed = owed;
+  }
+
+  /** Pauses, and starts work that takes the place of any other. */
+  private begin(
+    text: string,
+    subject: string,
+    work: (isWanted: (holds?: () => boolean) => boolean) => Promise<void>,
+  ): object {
+    const { board, player, notify } = this.session;
+    player.pause();
+    const task = { text };
+    this.task = task;
+    const atFirst = unchanged(board);
+    work((holds = atFirst) => this.task === task && player.activity === 'paused' && !player.held && holds())
+      .catch((error) => this.task === task && notify({ text: `${subject}: ${messageOf(error)}`, error: true }))
+      .then(() => {
+        if (this.task === task) this.task = undefined;
+        this.changed();
+      });
+    return task;
+  }
+}
