@@ -1,6 +1,6 @@
 import { md5 } from '../analysis/growth/linear.js';
 import { LifeError } from '../base/errors.js';
-import type { SearchResult } from './result.js';
+import { haulSamples, type SearchResult } from './result.js';
 
 /** apgsearch's spelling: `b3s23`, `b2s34h`, `g4b2s345`. */
 function haulRule(rule: string): string {
@@ -16,7 +16,7 @@ export function checkHaulSeed(seed: string): void {
 
 /** A search's census as the text that apgsearch writes. */
 export async function writeHaul(result: SearchResult): Promise<string> {
-  const { seed, census, samples } = result;
+  const { seed, census } = result;
   checkHaulSeed(seed);
   const apgcodes = Object.keys(census);
   return [
@@ -32,7 +32,7 @@ export async function writeHaul(result: SearchResult): Promise<string> {
     ...apgcodes.map((apgcode) => `${apgcode} ${census[apgcode]}`),
     '',
     '@SAMPLE_SOUPIDS',
-    ...apgcodes.map((apgcode) => [apgcode, ...samples[apgcode]].join(' ')),
+    ...apgcodes.map((apgcode) => [apgcode, ...haulSamples(result, apgcode)].join(' ')),
     '',
   ].join('\n');
 }

@@ -1,7 +1,7 @@
 import { sortedCensus } from '../analysis/objects/census.js';
 import { commonName } from '../analysis/objects/names.js';
 import { ruleOf, type SearchJob } from './job.js';
-import type { BrokenSoup, SizedSoup, Tally, TimedSoup } from './tally.js';
+import { type BrokenSoup, namedTexts, type SizedSoup, type Tally, type TimedSoup } from './tally.js';
 
 /** How many soups there were of a kind, and the foremost hundred. */
 interface Listed<Entry> {
@@ -45,6 +45,15 @@ export interface SearchResult {
   readonly unrecovered?: { readonly soups: number; readonly cutOff: number };
 }
 
+const SAMPLES = 5;
+
+/** A haul lists more soups than a result, which has to stay plain data. */
+const sightingsBehind = new WeakMap<SearchResult['samples'], Tally['objects']>();
+
+/** @internal All that the search kept, unless the result is a copy by way of JSON. */
+export const haulSamples = ({ samples }: SearchResult, apgcode: string): readonly number[] =>
+  sightingsBehind.get(samples)?.[apgcode]?.soups ?? samples[apgcode];
+
 /** @internal */
 export function resultOf(job: SearchJob, tally: Tally): SearchResult {
   const { seed, rule, symmetry, soupsFrom } = job;
@@ -53,6 +62,11 @@ export function resultOf(job: SearchJob, tally: Tally): SearchResult {
   const apgcodes = Object.keys(census);
   const named = apgcodes.map((apgcode) => [apgcode, commonName(apgcode, space.rule)]);
   const { own, inherited } = tally;
+  const samples = Object.fromEntries(
+    apgcodes.map((apgcode) => [apgcode, tally.objects[apgcode].soups.slice(0, SAMPLES)]),
+  );
+  sightingsBehind.set(samples, tally.objects);
+  const soupTexts = own ? namedTexts(tally, (soup) => own.texts[soup], SAMPLES) : {};
   return {
     seed,
     rule,
@@ -61,13 +75,13 @@ export function resultOf(job: SearchJob, tally: Tally): SearchResult {
     objects: Object.values(census).reduce((sum, count) => sum + count, 0),
     census,
     names: Object.fromEntries(named.filter(([, name]) => name)),
-    samples: Object.fromEntries(apgcodes.map((apgcode) => [apgcode, tally.objects[apgcode].soups])),
+    samples,
     longLived: tally.longLived,
     unclassified: tally.unclassified,
     methuselahs: tally.methuselahs,
     diehards: tally.diehards,
     largeAshes: tally.largeAshes,
-    ...(soupsFrom && { broken: own?.broken ?? { count: 0, soups: [] }, soupTexts: own?.texts ?? {} }),
+    ...(soupsFrom && { broken: own?.broken ?? { count: 0, soups: [] }, soupTexts }),
     ...(inherited && {
       unrecovered: { soups: inherited.soups, cutOff: inherited.unlisted + inherited.toRunAgain.length },
     }),

@@ -43,7 +43,8 @@ export interface Tally {
   inherited?: { soups: number; unlisted: number; toRunAgain: number[] };
 }
 
-const SOUPS_PER_OBJECT = 5;
+/** As many as a haul lists. */
+const SOUPS_PER_OBJECT = 10;
 const LISTED_SOUPS = 100;
 const LONG_LIVED_SOUPS = 5;
 
@@ -107,9 +108,14 @@ export function addUnclassified({ unclassified }: Tally, soup: number): void {
 }
 
 /** The texts of the soups that the tally names. */
-export function namedTexts(tally: Tally, textOf: (soup: number) => string): Record<number, string> {
+export function namedTexts(
+  tally: Tally,
+  textOf: (soup: number) => string,
+  perObject = SOUPS_PER_OBJECT,
+): Record<number, string> {
   const entries = [tally.longLived, tally.methuselahs.soups, tally.diehards.soups, tally.largeAshes.soups].flat();
-  const sighted = [tally.unclassified, ...Object.values(tally.objects)].flatMap(({ soups }) => soups);
+  const sighted = Object.values(tally.objects).flatMap(({ soups }) => soups.slice(0, perObject));
+  sighted.push(...tally.unclassified.soups);
   return Object.fromEntries([...sighted, ...entries.map(({ soup }) => soup)].map((soup) => [soup, textOf(soup)]));
 }
 

@@ -70,7 +70,7 @@ describe('apgcodes', () => {
   test('use only the symmetries of the rule', () => {
     const [falling, rising] = [drawn('o./.o'), drawn('.o/o.')];
     expect([codeOf(falling), codeOf(rising)]).toEqual(['xs2_12', 'xs2_12']);
-    expect([codeOf(falling, 'B2/S34H'), codeOf(rising, 'B2/S34H')]).toEqual(['xs2_12', 'xs2_21']);
+    expect([codeOf(falling, 'B2/S34H'), codeOf(rising, 'B2/S34H')]).toEqual(['xs2_3', 'xs2_14']);
   });
 
   test('have common names on the square grid', () => {

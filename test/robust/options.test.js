@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { randomPattern, soupPattern, Universe } from '../../src/index.js';
+import { randomPattern, searchSoups, soupPattern, Universe } from '../../src/index.js';
 
 test('an unknown option gets one warning, and the call goes on', async () => {
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
@@ -8,6 +8,9 @@ test('an unknown option gets one warning, and the call goes on', async () => {
   await Universe.from(randomPattern(shared), shared).run(1, { untilStable: true });
   expect(warn).not.toHaveBeenCalled();
   for (let round = 0; round < 2; round++) expect(Universe.from('glider', { rlue: 'Seeds' }).rule).toBe('B3/S23');
-  expect(soupPattern(0, { sede: 'a' }).name).toBe(soupPattern(0).name);
-  expect(warn.mock.calls).toEqual(['rlue', 'sede'].map((name) => [`lifekit: the unknown option "${name}" is ignored`]));
+  expect(soupPattern(0, { sead: 'a' }).name).toBe(soupPattern(0).name);
+  expect((await searchSoups({ sede: 'a', soups: 1 })).seed).toBe('1');
+  expect(warn.mock.calls).toEqual(
+    ['rlue', 'sead', 'sede'].map((name) => [`lifekit: the unknown option "${name}" is ignored`]),
+  );
 });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { identify, readPattern, searchSoups, soupPattern, writePattern } from '../../src/index.js';
+import { streamedText } from '../../src/formats/stream/encoding.js';
+import { identify, readPattern, searchSoups, soupPattern, writeHaul, writePattern } from '../../src/index.js';
 import { searchWithCheckpoint } from '../../src/node/entry/api.js';
 import { scratchFolder } from '../support/programs.js';
 
@@ -112,4 +113,40 @@ describe('notable soups', () => {
     const blocks = `${`${'2o3b'.repeat(25)}$`.repeat(2)}3$`.repeat(30);
     expect((await search(`${blocks}!`)).largeAshes).toEqual({ count: 1, soups: [{ soup: 0, population: 3000 }] });
   });
+});
+
+test('a haul lists ten soups for an object, and the result five', async () => {
+  const result = await searchSoups({ soupsFrom: '3o!\n'.repeat(12), threads: 1 });
+  expect(result.samples).toEqual({ xp2_7: [0, 1, 2, 3, 4] });
+  expect(Object.keys(result.soupTexts)).toEqual(['0', '1', '2', '3', '4']);
+  expect(await writeHaul(result)).toMatch(/\nxp2_7 0 1 2 3 4 5 6 7 8 9\n$/);
+  expect(await writeHaul(JSON.parse(JSON.stringify(result)))).toMatch(/\nxp2_7 0 1 2 3 4\n$/);
+});
+
+test('soups are decoded as pattern files are, wherever a pipe cuts them', async () => {
+  const text = '#C from a café\r\n3o!\r\n2o$2o!';
+  const utf16 = (mark) => Buffer.from(mark + text, 'utf16le');
+  const utf32 = Buffer.from(Uint32Array.from(`\ufeff${text}`, (sign) => sign.codePointAt(0)).buffer);
+  const files = [
+    Buffer.from(text),
+    Buffer.from(text, 'latin1'),
+    utf16(''),
+    utf16('\ufeff'),
+    utf16('\ufeff').swap16(),
+    utf32,
+  ];
+  for (const [index, bytes] of files.entries())
+    for (const size of [1, 3, 100]) {
+      const chunks = [];
+      for (let at = 0; at < bytes.length; at += size) chunks.push(bytes.subarray(at, at + size));
+      let decoded = '';
+      for await (const piece of streamedText(chunks)) decoded += piece;
+      expect(decoded.trim(), `file ${index} in ${size}s`).toBe(text);
+    }
+});
+
+test('a hexagonal object has one apgcode however it is turned', async () => {
+  const turns = ['2o!', 'o$o!', 'o$bo!'];
+  const { census } = await searchSoups({ rule: 'B2/S34H', soupsFrom: turns.join('\n'), threads: 1 });
+  expect(census).toEqual({ xp2_3: 3 });
 });

@@ -2,11 +2,10 @@ import type { Box } from '../../base/box.js';
 import type { Engine } from '../../engines/engine.js';
 import { Landmark } from '../../engines/landmark.js';
 import type { Cells } from '../../pattern/cells.js';
-import type { Space } from '../../pattern/space.js';
 import type { Rule } from '../../rule/rule.js';
 import { wrap } from '../../topology/edges.js';
 import { type Grid, gridBox } from '../../topology/grid.js';
-import { objectsOf, settledOrbits, sortedCensus } from '../objects/census.js';
+import { objectsOf, settlingOrbits, sortedCensus } from '../objects/census.js';
 import { Classifier } from '../objects/classifier.js';
 import { MAX_ORBIT_BYTES, type Motion, type Orbit } from '../objects/orbit.js';
 import { type Cell, cellsFrom, cellsOf } from '../objects/shape.js';
@@ -65,13 +64,20 @@ export class Ash {
    * Undefined unless the cells provably end as such objects, of periods up to `longest`. They are in the rule's first
    * phase, and seem to repeat after `period` generations.
    */
-  static of({ cells, generation }: Snapshot, { rule, grid }: Space, period: number, longest: number): Ash | undefined {
+  static async of(
+    subject: Subject,
+    { cells, generation }: Snapshot,
+    period: number,
+    longest: number,
+  ): Promise<Ash | undefined> {
+    const { rule, grid } = subject.job;
     const box = cells.bounds() as Box;
     if (cells.population() > MOST_ASH_CELLS || box.width + box.height > Number.MAX_SAFE_INTEGER) return undefined;
     const corner = cornerOf(box, grid);
     const list = cellsFrom(cells, corner);
     const mostArea = Math.min(MAX_ORBIT_BYTES, MOST_AREA_TRACED / Math.min(period, longest));
-    const orbits = settledOrbits(grid.kind === 'torus' ? unrolled(list, grid) : list, rule, longest, mostArea);
+    const settling = settlingOrbits(grid.kind === 'torus' ? unrolled(list, grid) : list, rule, longest, mostArea);
+    const orbits = await subject.complete(settling, generation);
     return orbits && new Ash(orbits, generation, corner, grid);
   }
 
@@ -116,7 +122,7 @@ function cellsAfter({ shapes, motion }: Orbit, generations: number): Cell[] {
 export async function objectsInCycle(subject: Subject, engine: Engine, period: number): Promise<Ash | undefined> {
   const { rule, grid } = subject.job;
   await subject.advance(engine, engine.generation % BigInt(rule.phaseCount));
-  const ash = Ash.of(new Landmark(engine), subject.job, period, Math.min(LONGEST_OBJECT_PERIOD, lcm(period, 2)));
+  const ash = await Ash.of(subject, new Landmark(engine), period, Math.min(LONGEST_OBJECT_PERIOD, lcm(period, 2)));
   if (!ash || grid.kind === 'infinite') return ash;
   for (let count = ash.period(LONGEST_OBJECT_PERIOD); count > 0; count--) {
     await subject.advance(engine, 1);

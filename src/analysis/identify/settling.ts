@@ -19,8 +19,8 @@ export async function settleByObjects(
   since: number,
   period: number,
 ): Promise<Identification | undefined> {
-  const { start, job } = subject;
-  const ash = Ash.of(now, job, period, Math.min(LONGEST_OBJECT_PERIOD, Math.max(64, 8 * period)));
+  const { start } = subject;
+  const ash = await Ash.of(subject, now, period, Math.min(LONGEST_OBJECT_PERIOD, Math.max(64, 8 * period)));
   if (!ash) return undefined;
   const first = await subject.withEngine(start, BigInt(since), async (engine) => {
     await subject.advance(engine, since);
@@ -32,9 +32,9 @@ export async function settleByObjects(
 
 /** For a pattern on the infinite plane whose population need not repeat, such as many oscillators of unlike periods. */
 export async function settleWithoutTrend(subject: Subject, now: Snapshot): Promise<Identification | undefined> {
-  const { start, job } = subject;
+  const { start } = subject;
   const age = Number(now.generation - start.generation);
-  const ash = Ash.of(now, job, 1, Math.min(LONGEST_OBJECT_PERIOD, age));
+  const ash = await Ash.of(subject, now, 1, Math.min(LONGEST_OBJECT_PERIOD, age));
   if (!ash) return undefined;
   const isAsh = ({ cells, generation }: Snapshot): boolean => ash.explains(cells, generation);
   return ashResult(subject, isAsh(start) ? start : await firstWhere(subject, age, isAsh), ash);

@@ -1,4 +1,5 @@
 import { nextTask } from '../../base/next-task.js';
+import type { Pausable } from '../../base/pausable.js';
 import type { Engine, Job } from '../../engines/engine.js';
 import type { Landmark } from '../../engines/landmark.js';
 import { startEngine } from '../../engines/select.js';
@@ -39,13 +40,18 @@ export class Subject {
   async advance(engine: Engine, generations: number | bigint): Promise<void> {
     const target = engine.generation + BigInt(generations);
     while (engine.generation < target) {
-      if (performance.now() >= this.sliceEnd) {
-        this.listener.onProgress?.({ generation: engine.generation });
-        await nextTask();
-        this.sliceEnd = performance.now() + SLICE_MS;
-      }
+      if (performance.now() >= this.sliceEnd) await this.pause(engine.generation);
       this.listener.signal?.throwIfAborted();
       engine.advance(target - engine.generation, this.sliceEnd);
+    }
+  }
+
+  /** Does long work on the cells of one generation. */
+  async complete<T>(work: Pausable<T>, generation: bigint): Promise<T> {
+    for (let step = work.next(); ; step = work.next()) {
+      if (step.done) return step.value;
+      if (performance.now() >= this.sliceEnd) await this.pause(generation);
+      this.listener.signal?.throwIfAborted();
     }
   }
 
@@ -57,5 +63,11 @@ export class Subject {
     const mayMove = (side: number): boolean => side === 0 || grid.kind === 'torus';
     const shift = shiftBetween(earlier.cells, engine, mayMove(grid.width), mayMove(grid.height));
     return shift && keepsLattice(rule, shift) ? { dx: Number(shift.dx), dy: Number(shift.dy) } : undefined;
+  }
+
+  private async pause(generation: bigint): Promise<void> {
+    this.listener.onProgress?.({ generation });
+    await nextTask();
+    this.sliceEnd = performance.now() + SLICE_MS;
   }
 }

@@ -25,7 +25,7 @@ export interface Patience {
   readonly generations: number;
   /** The sum of the populations of all generations. */
   readonly cells: number;
-  /** Leaves out the last try at a pattern that still spreads, which is long and cannot be interrupted. */
+  /** Leaves out the last try at a pattern that still spreads, which is long. */
   readonly isBrief?: boolean;
 }
 

@@ -3,7 +3,7 @@ import { lifelibBits, lifelibNumber } from '../../formats/lifelib-states.js';
 import { orientations } from '../../rule/circuit/neighbourhood.js';
 import type { Rule } from '../../rule/rule.js';
 import { type Motion, moves } from './orbit.js';
-import { populationOf, type Shape } from './shape.js';
+import { boxAround, cellsOf, populationOf, type Shape, shapeOf } from './shape.js';
 
 const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz';
 const STRIP_HEIGHT = 5;
@@ -32,6 +32,28 @@ export function symmetriesOf(rule: Rule): readonly Symmetry[] {
   return SYMMETRIES.filter((_, index) =>
     rule.phases.every((table) => table.every((next, cells) => next === table[images[cells][index]])),
   );
+}
+
+/** The hexagonal neighbours' bits in a neighbourhood, clockwise from the east. */
+const RING = [8, 1, 2, 32, 256, 128];
+const CENTRE = 16;
+/** A third of a turn makes a thin box square, so a long object is left as it lies. */
+const LARGEST_TURNED_BOX = 2 ** 20;
+
+/** With these, the square's symmetries make up the hexagon's. */
+function keepsThirdTurns(rule: Rule): boolean {
+  if (rule.family !== 'circuit' || rule.neighbourhood !== 'hexagonal') return false;
+  const turned = (cells: number): number =>
+    RING.reduce((image, bit, at) => (cells & bit ? image | RING[(at + 2) % RING.length] : image), cells & CENTRE);
+  return rule.phases.every((table) => table.every((next, cells) => next === table[turned(cells)]));
+}
+
+/** A shape on the hexagonal grid, after no, one and two thirds of a turn. */
+function thirdTurnsOf(shape: Shape): Shape[] {
+  const once = cellsOf({ ...shape, x: 0, y: 0 }).map(({ x, y, state }) => ({ x: -y, y: x - y, state }));
+  const twice = once.map(({ x, y, state }) => ({ x: -y, y: x - y, state }));
+  const fit = [once, twice].map(boxAround).every(({ width, height }) => width * height <= LARGEST_TURNED_BOX);
+  return fit ? [shape, shapeOf(once), shapeOf(twice)] : [shape];
 }
 
 function gapText(columns: number): string {
@@ -80,6 +102,7 @@ export const oversizedCode = (motion: Motion, population: bigint): string => `ov
  */
 export function canonicalApgcode(shapes: Iterable<Shape>, motion: Motion, rule: Rule): string {
   const symmetries = symmetriesOf(rule);
+  const isHexagonal = keepsThirdTurns(rule);
   const planes = lifelibBits(rule.states);
   let best = '';
   let population = 0;
@@ -87,11 +110,12 @@ export function canonicalApgcode(shapes: Iterable<Shape>, motion: Motion, rule: 
   for (const shape of shapes) {
     if (generation === 0) population = populationOf(shape);
     if (generation++ % rule.phaseCount !== 0) continue;
-    for (const symmetry of symmetries) {
-      let body = planeText(shape, symmetry, 0, rule.states);
-      for (let plane = 1; plane < planes; plane++) body += `_${planeText(shape, symmetry, plane, rule.states)}`;
-      if (!best || body.length < best.length || (body.length === best.length && body < best)) best = body;
-    }
+    for (const turned of isHexagonal ? thirdTurnsOf(shape) : [shape])
+      for (const symmetry of symmetries) {
+        let body = planeText(turned, symmetry, 0, rule.states);
+        for (let plane = 1; plane < planes; plane++) body += `_${planeText(turned, symmetry, plane, rule.states)}`;
+        if (!best || body.length < best.length || (body.length === best.length && body < best)) best = body;
+      }
   }
   return `x${prefixOf(motion, population)}_${best}`;
 }

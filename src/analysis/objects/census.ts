@@ -1,3 +1,4 @@
+import { completed, type Pausable } from '../../base/pausable.js';
 import type { Rule } from '../../rule/rule.js';
 import type { AshObject, Classifier } from './classifier.js';
 import { MAX_ORBIT_BYTES, type Motion, moves, type Orbit, traceOrbit } from './orbit.js';
@@ -11,39 +12,56 @@ interface Cluster {
   orbit: Orbit | undefined;
 }
 
+const CELLS_BETWEEN_PAUSES = 4096;
+
 /** Joins the members that have cells within `reach` of each other. */
-export function partitionByReach(members: readonly (readonly Cell[])[], reach: number): Partition {
+export const partitionByReach = (members: readonly (readonly Cell[])[], reach: number): Partition =>
+  completed(partitioning(members, (cells) => [cells], reach));
+
+function* partitioning<Member>(
+  members: readonly Member[],
+  phasesOf: (member: Member) => Iterable<readonly Cell[]>,
+  reach: number,
+): Pausable<Partition> {
   const partition = new Partition(members.length);
   if (members.length === 1) return partition;
   const rows = new Map<number, Map<number, number>>();
-  members.forEach((cells, member) => {
-    for (const { x, y } of cells) {
-      const own = rows.get(y) ?? new Map<number, number>();
-      if (own.get(x) === member) continue;
-      for (let v = y - reach; v <= y + reach; v++) {
-        const row = rows.get(v);
-        for (let u = x - reach; row && u <= x + reach; u++) {
-          const other = row.get(u);
-          if (other !== undefined) partition.join(member, other);
+  for (let member = 0, seen = 0; member < members.length; member++)
+    for (const cells of phasesOf(members[member]))
+      for (const { x, y } of cells) {
+        if (++seen % CELLS_BETWEEN_PAUSES === 0) yield;
+        const own = rows.get(y) ?? new Map<number, number>();
+        if (own.get(x) === member) continue;
+        for (let v = y - reach; v <= y + reach; v++) {
+          const row = rows.get(v);
+          for (let u = x - reach; row && u <= x + reach; u++) {
+            const other = row.get(u);
+            if (other !== undefined) partition.join(member, other);
+          }
         }
+        rows.set(y, own.set(x, member));
       }
-      rows.set(y, own.set(x, member));
-    }
-  });
   return partition;
 }
 
+function* phasesOfOrbit({ shapes }: Orbit): Generator<Cell[]> {
+  for (const shape of shapes) yield cellsOf(shape);
+}
+
 /** Joins each ship to whatever it comes near. Fails when that has another velocity, since they might collide. */
-function joinShips(orbits: readonly Orbit[], partition: Partition, reach: number): boolean {
+function* joiningShips(orbits: readonly Orbit[], partition: Partition, reach: number): Pausable<boolean> {
   const tracks = orbits.map(({ shapes, motion }) => trackOf(shapes, motion as Motion));
-  return tracks.every((ship, index) => {
-    if (!moves(orbits[index].motion as Motion)) return true;
-    return tracks.every((other, at) => {
+  for (const [index, ship] of tracks.entries()) {
+    if (!moves(orbits[index].motion as Motion)) continue;
+    const isSafe = tracks.every((other, at) => {
       if (at === index || !everMeet(ship, other, 0, reach)) return true;
       partition.join(index, at);
       return ship.vx === other.vx && ship.vy === other.vy;
     });
-  });
+    if (!isSafe) return false;
+    yield;
+  }
+  return true;
 }
 
 const merged = (set: readonly Cluster[]): Cluster =>
@@ -56,18 +74,15 @@ const merged = (set: readonly Cluster[]): Cluster =>
  * Where the rule has several phases, the cells have to be in the first. It gives up on a cluster whose box has more
  * than `mostArea` cells.
  */
-export function settledOrbits(
+export function* settlingOrbits(
   cells: readonly Cell[],
   rule: Rule,
   generations: number,
   mostArea = MAX_ORBIT_BYTES,
-): Orbit[] | undefined {
+): Pausable<Orbit[] | undefined> {
   // Cells this far apart can share a neighbour.
   const reach = 2 * rule.reach;
-  let clusters: Cluster[] = partitionByReach(
-    cells.map((cell) => [cell]),
-    reach,
-  )
+  let clusters: Cluster[] = (yield* partitioning(cells, (cell) => [[cell]], reach))
     .sets(cells)
     .map((set) => ({ cells: set, orbit: undefined }));
   // Short runs come first, so that the parts of one object are joined before they can run wild.
@@ -78,15 +93,13 @@ export function settledOrbits(
       if (width * height > mostArea) return undefined;
       cluster.orbit = traceOrbit(shapeOf(cluster.cells), rule, window);
       if (cluster.orbit.shapes.some(({ states }) => states.length > mostArea)) return undefined;
+      yield;
     }
     const orbits = clusters.map(({ orbit }) => orbit as Orbit);
     const allRecur = orbits.every(({ motion }) => motion);
-    const partition = partitionByReach(
-      orbits.map(({ shapes }) => shapes.flatMap(cellsOf)),
-      reach,
-    );
+    const partition = yield* partitioning(orbits, phasesOfOrbit, reach);
     const apart = (): boolean => clusters.every((_, index) => partition.root(index) === index);
-    if (allRecur && apart() && !joinShips(orbits, partition, reach)) return undefined;
+    if (allRecur && apart() && !(yield* joiningShips(orbits, partition, reach))) return undefined;
 
     if (!apart()) clusters = partition.sets(clusters).map(merged);
     else if (allRecur) return orbits;
@@ -94,6 +107,10 @@ export function settledOrbits(
     else window = Math.min(2 * window, generations);
   }
 }
+
+/** `settlingOrbits` without a pause. */
+export const settledOrbits = (...question: Parameters<typeof settlingOrbits>): Orbit[] | undefined =>
+  completed(settlingOrbits(...question));
 
 /** The objects in `settledOrbits`. */
 export function settledObjects(

@@ -2,6 +2,7 @@ import { createReadStream, openSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { groupDigits } from '../../base/counts.js';
 import { LifeError } from '../../base/errors.js';
+import { streamedText } from '../../formats/stream/encoding.js';
 import type { CheckpointedSearchOptions } from '../../node/checkpoint/search.js';
 import { checkWritable, withFileErrors, writeAtomically } from '../../node/files/io.js';
 import { withRuleAtPath } from '../../node/files/rules.js';
@@ -57,7 +58,7 @@ async function* textOf(path: string, signal?: AbortSignal): AsyncGenerator<strin
       : createReadStream(path, { fd: withFileErrors('read', path, () => openSync(path, 'r')) });
   signal?.addEventListener('abort', () => stream.destroy());
   try {
-    yield* stream.setEncoding('utf8');
+    yield* streamedText(stream);
   } catch (error) {
     withFileErrors('read', path, () => {
       throw error;

@@ -1,6 +1,15 @@
 // Turns text, however it was saved or pasted, into UTF-8 whose lines end in LF.
 
-import { byteString, CARRIAGE_RETURN, encodeText, LINE_FEED, SMALL_A, startsWith } from './bytes.js';
+import {
+  byteString,
+  CARRIAGE_RETURN,
+  decodeText,
+  encodeText,
+  joinBytes,
+  LINE_FEED,
+  SMALL_A,
+  startsWith,
+} from './bytes.js';
 import { Input } from './input.js';
 
 /** How wide text starts, with "a" for an ASCII byte: with its byte-order mark, or else with nothing but ASCII. */
@@ -11,11 +20,24 @@ const WIDE_STARTS = Object.entries({
   'utf-16be': /^(?:\xfe\xff|(?:\0a){2,}.?$)/,
 });
 
-function* narrowed(input: Input, encoding: string): Generator<Uint8Array> {
+const HEAD_BYTES = 16;
+const PIECE_BYTES = 16384;
+
+const isAscii = (byte: number): boolean => byte > 0 && byte < 128;
+
+/** For the pieces of a text that starts with `head`, each of whole code units. Undefined unless the text is wide. */
+function wideDecoder(head: Uint8Array): ((piece: Uint8Array) => string) | undefined {
+  const kinds = byteString(head.map((byte) => (isAscii(byte) ? SMALL_A : byte)));
+  const [encoding] = (/[^a]/.test(kinds) && WIDE_STARTS.find(([, start]) => start.test(kinds))) || [];
+  if (!encoding) return undefined;
   const decoder = encoding.startsWith('utf-16') ? new TextDecoder(encoding) : undefined;
-  for (let piece = input.peek(16384); piece.length > 0; piece = input.peek(16384)) {
+  return (piece) => decoder?.decode(piece, { stream: true }) ?? decodeUtf32(piece, encoding.endsWith('le'));
+}
+
+function* narrowed(input: Input, decode: (piece: Uint8Array) => string): Generator<Uint8Array> {
+  for (let piece = input.peek(PIECE_BYTES); piece.length > 0; piece = input.peek(PIECE_BYTES)) {
     input.at += piece.length;
-    yield encodeText(decoder?.decode(piece, { stream: true }) ?? decodeUtf32(piece, encoding.endsWith('le')));
+    yield encodeText(decode(piece));
   }
 }
 
@@ -53,9 +75,29 @@ function* withLineFeeds(chunks: Iterable<Uint8Array>): Generator<Uint8Array> {
 }
 
 export function textInput(raw: Input): Input {
-  const head = byteString(raw.peek(16).map((byte) => (byte > 0 && byte < 128 ? SMALL_A : byte)));
-  const [wide] = (/[^a]/.test(head) && WIDE_STARTS.find(([, start]) => start.test(head))) || [];
+  const wide = wideDecoder(raw.peek(HEAD_BYTES));
   const narrow = wide ? new Input(narrowed(raw, wide), raw) : raw;
   if (startsWith(narrow.peek(3), 0xef, 0xbb, 0xbf)) narrow.at += 3;
   return new Input(withLineFeeds(narrow.rest()), raw);
+}
+
+/** Decodes bytes as they come, for a pipe that may never end. Line ends stay as they are. */
+export async function* streamedText(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  let held: Uint8Array = new Uint8Array(0);
+  let decode: ((piece: Uint8Array) => string) | undefined;
+  const decoder = (): NonNullable<typeof decode> => wideDecoder(held.subarray(0, HEAD_BYTES)) ?? decodeText;
+  for await (const chunk of chunks) {
+    held = joinBytes([held, chunk]);
+    if (held.length >= HEAD_BYTES || (isAscii(held[0]) && isAscii(held[1]))) decode ??= decoder();
+    while (decode) {
+      const piece = held.subarray(0, PIECE_BYTES);
+      // A piece must not end inside a character.
+      let end = decode === decodeText ? piece.length : piece.length & ~3;
+      while (decode === decodeText && piece[end - 1] >= 128) end--;
+      if (end === 0 && piece.length < PIECE_BYTES) break;
+      yield decode(piece.subarray(0, end || PIECE_BYTES));
+      held = held.subarray(end || PIECE_BYTES);
+    }
+  }
+  yield (decode ?? decoder())(held);
 }

@@ -66,8 +66,8 @@ export class SoupFeed {
   }
 
   private cut(piece: string): void {
-    // A carriage return at the very end may be half of a line's end.
-    const lines = (this.unfinishedLine + piece).split(/\r\n|\n|\r(?!$)/);
+    // Carriage returns at the very end may be part of a line's end.
+    const lines = (this.unfinishedLine + piece).split(/\r{0,2}\n|\r(?!\r?$)/);
     this.unfinishedLine = lines.pop() as string;
     for (const line of lines) {
       this.line++;
