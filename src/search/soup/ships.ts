@@ -1,9 +1,10 @@
-import { objectsOf, settledOrbits } from '../../analysis/objects/census.js';
+import { objectsOf, partitionByReach, settledOrbits } from '../../analysis/objects/census.js';
 import type { AshObject, Classifier } from '../../analysis/objects/classifier.js';
 import { type Motion, moves } from '../../analysis/objects/orbit.js';
-import { type Cell, cellsOf } from '../../analysis/objects/shape.js';
-import { type Track, trackOf } from '../../analysis/objects/track.js';
+import { boxAround, type Cell, cellsOf } from '../../analysis/objects/shape.js';
+import { everMeet, REACH, type Track, trackOf } from '../../analysis/objects/track.js';
 import { highestBit, lowestBit } from '../../base/bits.js';
+import { codeOfState } from '../../base/planes.js';
 import { COLUMNS, PLANE_STRIDE, STEP, STRIP_WORDS } from '../plane/layout.js';
 import { type Plane, readRow, stripOf } from '../plane/plane.js';
 import type { Area } from './area.js';
@@ -25,6 +26,16 @@ type Ships = readonly Ship[] | undefined;
 export const SMALL_SIDE = 12;
 /** The slow test gives up on what grows beyond a box of this many cells. */
 const LARGEST_SHIP = 40 * 40;
+
+const shifted = ({ motion, phases, track, objects }: Ship, dx: number, dy: number): Ship => {
+  const { left, top, right, bottom, vx, vy } = track;
+  return {
+    motion,
+    phases: phases.map((cells) => cells.map(({ x, y, state }) => ({ x: x + dx, y: y + dy, state }))),
+    track: { left: left + dx, top: top + dy, right: right + dx, bottom: bottom + dy, vx, vy },
+    objects,
+  };
+};
 
 /** Tells whether the cells in an area, on their own, are ships. */
 export class ShipFinder {
@@ -78,7 +89,28 @@ export class ShipFinder {
 
   slowly(area: Area, maxPeriod: number): Ships {
     const cells = this.plane.cellsIn(area).map(({ x, y, state }) => ({ x: x - area.left, y: y - area.top, state }));
-    return cells.length > LARGEST_SHIP ? undefined : this.shipsAmong(cells, maxPeriod);
+    return cells.length > LARGEST_SHIP ? undefined : (this.smallShipsAmong(cells) ?? this.shipsAmong(cells, maxPeriod));
+  }
+
+  /** Hardly two convoys are alike, but nearly all are made of small ships that the cache knows. */
+  private smallShipsAmong(cells: readonly Cell[]): Ships {
+    const { key, plane } = this;
+    const ships: Ship[] = [];
+    for (const cluster of partitionByReach(
+      cells.map((cell) => [cell]),
+      REACH,
+    ).sets(cells)) {
+      const { x: left, y: top, width, height } = boxAround(cluster);
+      if (width > SMALL_SIDE || height > SMALL_SIDE) return undefined;
+      key.fill(0);
+      for (const { x, y, state } of cluster)
+        for (let code = codeOfState(state), at = y - top; code !== 0; code >>= 1, at += height)
+          key[at] |= (code & 1) << (x - left);
+      const found = this.cache.get(key, plane.planes * height)?.map((ship) => shifted(ship, left, top));
+      if (!found || found.some((ship) => ships.some(({ track }) => everMeet(ship.track, track, 0)))) return undefined;
+      ships.push(...found);
+    }
+    return ships.length > 0 ? ships : undefined;
   }
 
   private shipsAmong(cells: readonly Cell[], maxPeriod: number): Ships {
