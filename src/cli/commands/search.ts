@@ -1,4 +1,5 @@
 import { createReadStream, openSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { type Command, Option } from 'commander';
 import { groupDigits } from '../../base/counts.js';
 import { LifeError } from '../../base/errors.js';
@@ -144,6 +145,8 @@ async function searchWith(run: Search, flags: SearchFlags, saves = true): Promis
 
 async function search(flags: SearchFlags): Promise<void> {
   const { mpi, checkpoint, json } = flags;
+  // Next to nothing outlives a soup, yet over a long search V8 would grow each thread's young generation to 32 MB.
+  setFlagsFromString('--semi-space-growth-factor=1');
   if (mpi) {
     const [{ withRanks }, { searchTogether }] = await Promise.all([
       import('../mpi.js'),
