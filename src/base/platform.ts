@@ -16,6 +16,8 @@ export interface Platform {
   preferHugePages?(array: ArrayBufferView): void;
   /** Frees the memory behind an array that will not be used again. */
   releasePages?(array: ArrayBufferView): void;
+  /** Hands back the memory that collected arrays have left in the C library's heap. */
+  trimHeap?(): void;
 }
 
 export const platform: Readonly<Platform> = {

@@ -4,7 +4,7 @@ import { ruleFileIn, ruleFolders } from './files/rules.js';
 import { waitingPlatform } from './gpu/engine.js';
 import { addressSpace, defaultMemory, defaultThreads } from './machine-limits.js';
 import { nodeBackend } from './native/backend.js';
-import { alignedWords, preferHugePages, releasePages } from './native/pages.js';
+import { alignedWords, preferHugePages, releasePages, trimHeap } from './native/pages.js';
 import { threadedCrew } from './threads/crew.js';
 import { startSearchThread } from './threads/search-threads.js';
 
@@ -17,6 +17,7 @@ const nodePlatform: Platform = {
   alignedWords,
   preferHugePages,
   releasePages,
+  trimHeap,
   backend: nodeBackend,
   crew: threadedCrew,
   gpu: waitingPlatform,

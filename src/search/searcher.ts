@@ -1,5 +1,6 @@
 import { Classifier } from '../analysis/objects/classifier.js';
 import { LifeError } from '../base/errors.js';
+import { platform } from '../base/platform.js';
 import type { Job } from '../engines/engine.js';
 import { settingsFrom } from '../engines/settings.js';
 import { Counter } from './counter.js';
@@ -70,12 +71,13 @@ export class Searcher {
     const own = texts && new OwnSoups(this.job, this.engineJob.rule, batch);
     const source = own ?? this.seeded;
     const counter = new Counter(longLife, this.sizes);
-    for (const soup of await this.runFast(numbersFrom(first, end), source, counter))
-      counter.addSlowSoup(soup, await this.slowSoup(source, soup).fate());
+    const slowSoups = await this.runFast(numbersFrom(first, end), source, counter);
+    for (const soup of slowSoups) counter.addSlowSoup(soup, await this.slowSoup(source, soup).fate());
     for (const { soup, deadBy } of counter.deadSoups)
       counter.addAge(soup, this.slowSoup(source, soup).death(deadBy), true);
     for (const soup of counter.oldSoups)
       counter.addAge(soup, (await this.slowSoup(source, soup).fate())?.age ?? 0, false);
+    if (slowSoups.length + counter.oldSoups.length > 0) platform.trimHeap?.();
     if (!own) return counter.tally;
     return {
       ...counter.tally,

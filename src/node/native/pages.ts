@@ -1,3 +1,4 @@
+import { libc } from './libc.js';
 import { system } from './system.js';
 
 /** Arm's pages may be of 4, 16 or 64 KiB. A range that ended inside one would be taken to mean all of it. */
@@ -20,6 +21,20 @@ export const preferHugePages = (array: ArrayBufferView): void => advise(array, '
 export function releasePages(array: ArrayBufferView): void {
   const WORTH_RELEASING = 2 ** 20;
   if (array.byteLength >= WORTH_RELEASING) advise(array, 'discard');
+}
+
+let mallocTrim: ((pad: number) => unknown) | undefined;
+
+/** glibc keeps freed memory for as long as anything in use lies above it. */
+export function trimHeap(): void {
+  const c = libc();
+  if (typeof c === 'string') return;
+  try {
+    mallocTrim ??= c.koffi.load(null).func('malloc_trim', 'int', ['size_t']);
+    mallocTrim(0);
+  } catch {
+    // musl has no such call.
+  }
 }
 
 export function alignedWords(bytes: number): Int32Array {
