@@ -22,6 +22,8 @@ export interface Engine extends Cells {
   readonly generation: bigint;
   /** The name of the GPU that holds the cells, if one does. */
   readonly adapter?: string | undefined;
+  /** Set while it works as an engine of another name does. */
+  readonly runsAs?: EngineKind['name'] | undefined;
   /**
    * Advances by at most `generations`, and returns soon after `deadline` (on `performance.now()`'s clock) if they are
    * not all done. `generation` tells how far it got. That may be nowhere, but repeated calls always get there.

@@ -9,6 +9,7 @@ import { gpuEngine, gpuPlatform } from './gpu/index.js';
 import { hashlifeEngine, tableHashlifeEngine } from './hashlife/index.js';
 import { rangeEngines } from './range/index.js';
 import { referenceEngine } from './reference.js';
+import { choosingEngine, streamlifeEngine } from './streamlife/index.js';
 import { tableEngines } from './table/index.js';
 import { tilesEngine } from './tiles/index.js';
 
@@ -26,6 +27,7 @@ export const ENGINE_KINDS: readonly EngineKind[] = [
   ...TUNED_KINDS,
   tableEngines.dense,
   rangeEngines.dense,
+  streamlifeEngine,
   gpuEngine,
   referenceEngine,
 ];
@@ -34,7 +36,9 @@ const kindNamed = (name: string, job: Job): EngineKind | undefined =>
   ENGINE_KINDS.find((kind) => kind.name === name && canRun(kind, job));
 
 function startAuto(job: Job, cells: Cells, generation: bigint, ahead: bigint): NamedEngine {
-  const kinds = TUNED_KINDS.filter((kind) => kind === kindNamed(kind.name, job));
+  const kinds = TUNED_KINDS.filter((kind) => kind === kindNamed(kind.name, job)).map((kind) =>
+    kind === hashlifeEngine && canRun(choosingEngine, job) ? choosingEngine : kind,
+  );
   if (kinds.length === 0) return startEngine('reference', job, cells, generation);
   const now = (): number => performance.now();
   const startProcessor = (from: Cells, at: bigint): NamedEngine => new AutoEngine({ kinds, job, now }, from, at, ahead);

@@ -4,7 +4,7 @@ import { parseBytes } from '../base/quantities.js';
 import { backendNamed } from '../kernels/backends.js';
 import type { Backend } from '../kernels/runtime/backend.js';
 
-export const ENGINE_NAMES = ['auto', 'dense', 'tiles', 'hashlife', 'gpu', 'reference'] as const;
+export const ENGINE_NAMES = ['auto', 'dense', 'tiles', 'hashlife', 'gpu', 'reference', 'streamlife'] as const;
 export const BACKEND_NAMES = ['auto', 'avx512', 'avx2', 'wasm'] as const;
 /** @internal */
 export const MAX_THREADS = 1024;

@@ -25,7 +25,7 @@ export class AutoEngine implements Engine {
   }
 
   get name(): EngineKind['name'] {
-    return this.race.kind.name;
+    return this.race.engine.runsAs ?? this.race.kind.name;
   }
 
   get generation(): bigint {

@@ -11,8 +11,19 @@ import { HashLife } from './engine.js';
 const MOST_THREADS = 32;
 
 /** Threads meet every millisecond, so one that waits for a core would hold up all the others. */
-const threadsFor = ({ threads }: Job): number =>
+export const threadsFor = ({ threads }: Job): number =>
   threads > 1 && platform.crew ? Math.min(threads, platform.defaultThreads(), MOST_THREADS) : 1;
+
+/** Gives a new engine its cells, and frees it if they do not fit. */
+export function loaded(engine: HashLife, cells: Cells, generation: bigint): Engine {
+  try {
+    engine.reload(cells, generation);
+  } catch (error) {
+    engine.dispose();
+    throw error;
+  }
+  return engine;
+}
 
 /** Remembers what each square of cells becomes, so that a regular pattern can leap far ahead. */
 function hashlifeFor<R extends Rule>(
@@ -31,16 +42,8 @@ function hashlifeFor<R extends Rule>(
         : 'the hashlife engine runs on the infinite plane only, not on a bounded grid';
     },
 
-    load(job: Job<R>, cells: Cells, generation: bigint): Engine {
-      const engine = new HashLife(job, baseCaseOf(job), threadsFor(job));
-      try {
-        engine.reload(cells, generation);
-      } catch (error) {
-        engine.dispose();
-        throw error;
-      }
-      return engine;
-    },
+    load: (job: Job<R>, cells: Cells, generation: bigint): Engine =>
+      loaded(new HashLife(job, baseCaseOf(job), threadsFor(job)), cells, generation),
   };
 }
 

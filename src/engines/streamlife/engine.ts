@@ -1,0 +1,125 @@
+import type { CircuitRule } from '../../rule/circuit/rule.js';
+import type { Job } from '../engine.js';
+import { circuitBaseCase } from '../hashlife/code/base-case.js';
+import { fits, HashLife } from '../hashlife/engine.js';
+import { threadsFor } from '../hashlife/index.js';
+import { type Step, Stepper } from '../hashlife/stepper.js';
+import { Choice } from './choice.js';
+import { Layers } from './layers.js';
+import { Recall, type Work } from './recall.js';
+import { hasOpposingStreams } from './sample.js';
+
+/** Of the job's memory. */
+const MEMO_SHARE = 1 / 16;
+/** Lower, more of the work is outside the kernel. Higher, more of the streams are merged with what lies near them. */
+const MERGE_LEVEL = 10;
+/** The recursion is on the call stack. */
+const HIGHEST_LEVEL = 128;
+
+interface LayeredStep {
+  /** It takes 2^exponent generations. */
+  readonly exponent: number;
+  readonly work: Work<void>;
+  readonly costBefore: number;
+}
+
+export interface StreamOptions {
+  /** Whether it is plain HashLife until layers prove cheaper. */
+  readonly chooses: boolean;
+  readonly mergeLevel?: number;
+}
+
+/** HashLife whose long steps are in two layers. Between steps the cells are one tree, which is read and edited as ever. */
+export class StreamLife extends HashLife {
+  private readonly rule: CircuitRule;
+  private readonly mergeLevel: number;
+  private readonly choice: Choice;
+  private readonly recall: Recall;
+  private layers: Layers | undefined;
+  private layered: LayeredStep | undefined;
+  /** Whether no step has ended since the last collection, so that another would free nothing more. */
+  private isCollected = false;
+
+  constructor(job: Job<CircuitRule>, { chooses, mergeLevel = MERGE_LEVEL }: StreamOptions) {
+    const bytes = Math.floor(job.memory * MEMO_SHARE);
+    const base = circuitBaseCase(job.rule);
+    super({ ...job, memory: job.memory - bytes }, base, threadsFor(job));
+    this.rule = job.rule;
+    this.mergeLevel = mergeLevel;
+    // Its lists of branches are too short to share among threads.
+    this.recall = new Recall(this.heap, new Stepper(this.heap, base), { bytes });
+    const hasStreams = (): boolean => hasOpposingStreams(this.heap, this.rule, this.root);
+    this.choice = new Choice(mergeLevel + 1, chooses ? hasStreams : undefined);
+  }
+
+  get runsAs(): 'streamlife' | undefined {
+    return this.choice.isLayered ? 'streamlife' : undefined;
+  }
+
+  protected override proceed(left: bigint): void {
+    if (this.collection && !this.stepper.step) {
+      this.view = undefined;
+      if (this.collection.next().done) this.collection = undefined;
+      return;
+    }
+    if (!this.stepper.step && this.root.node !== 0) this.layered ??= this.beginLayered(left);
+    if (!this.layered) super.proceed(left);
+    else if (left >> BigInt(this.layered.exponent) === 0n) this.abandonStep();
+    else this.workLayered(this.layered);
+  }
+
+  protected override learnFrom(step: Step): void {
+    super.learnFrom(step);
+    this.choice.endedPlain(step.generations, step.results);
+    this.isCollected = false;
+  }
+
+  protected override abandonStep(): void {
+    if (this.layered) this.recall.forget();
+    this.layered = undefined;
+    super.abandonStep();
+  }
+
+  protected override collect(keepMemo: boolean): Iterator<void> {
+    this.recall.forget();
+    return super.collect(keepMemo);
+  }
+
+  private beginLayered(left: bigint): LayeredStep | undefined {
+    const exponent = this.root.level > HIGHEST_LEVEL ? undefined : this.choice.exponentFor(left);
+    if (exponent === undefined) return undefined;
+    return { exponent, work: this.stepInLayers(exponent), costBefore: this.recall.cost };
+  }
+
+  private *stepInLayers(exponent: number): Work<void> {
+    const { root } = this;
+    const generations = 1n << BigInt(exponent);
+    this.layers ??= new Layers(this.recall, this.rule, this.mergeLevel);
+    this.view = undefined;
+    root.fit(generations);
+    this.heap.reachLevel(root.level);
+    root.node = yield* this.layers.advance(root.node, root.level, exponent);
+    root.level--;
+    this.generation += generations;
+    this.view = undefined;
+  }
+
+  /** A collection drops the memos, so a step that fills the memory starts again, and the second time it is shorter. */
+  private workLayered({ exponent, work, costBefore }: LayeredStep): void {
+    let isDone = false;
+    const hasFitted = fits(() => {
+      isDone = work.next().done === true;
+    });
+    const cost = this.recall.cost - costBefore;
+    if (isDone) {
+      this.layered = undefined;
+      this.isCollected = false;
+      this.choice.endedLayered(exponent, cost);
+    } else if (!hasFitted) {
+      this.abandonStep();
+      if (this.isCollected) this.choice.retreatFrom(exponent, cost);
+      this.isCollected = true;
+      this.collection = this.collect(true);
+    } else if (!this.choice.allows(exponent, cost)) this.abandonStep();
+  }
+}
