@@ -1,6 +1,5 @@
-import { LEAF_LEVEL } from './cells.js';
+import { LEAF_LEVEL, type Quadtree } from './cells.js';
 import { KeyTable } from './key-table.js';
-import type { NodeStore } from './node-store.js';
 
 /** What `Recipe.shortcut` returns when the node has to be made. */
 export const UNKNOWN = -1;
@@ -17,8 +16,13 @@ export interface Recipe {
   narrow(keys: Int32Array, at: number, level: number, quadrant: number): void;
 }
 
+/** What numbers the new nodes, such as a `NodeStore`. Numbers are not negative. */
+interface Branches {
+  branch(nw: number, ne: number, sw: number, se: number, level: number): number;
+}
+
 /** Follows a recipe, once for each distinct key. It keeps its own stack, as trees can be deeper than JavaScript's. */
-export function buildNode(store: NodeStore, top: number, key: readonly number[], recipe: Recipe): number {
+export function buildNode(store: Branches, top: number, key: readonly number[], recipe: Recipe): number {
   const known = new KeyTable();
   // For the node under way at each level: its key, its finished quadrants, how many those are, and its entry.
   const keys = new Int32Array(4 * (top + 1));
@@ -45,8 +49,28 @@ export function buildNode(store: NodeStore, top: number, key: readonly number[],
       const at = 4 * ++level;
       parts[at + done[level]++] = node;
       if (done[level] < 4) break;
-      node = known.set(entries[level], store.branch(parts[at], parts[at + 1], parts[at + 2], parts[at + 3]));
+      node = known.set(entries[level], store.branch(parts[at], parts[at + 1], parts[at + 2], parts[at + 3], level));
     }
     recipe.narrow(keys, 4 * level, level, done[level]);
   }
+}
+
+interface Fold extends Branches {
+  leaf(node: number): number;
+  /** A node's number if that is known without a visit, else `UNKNOWN`. */
+  shortcut?(node: number, level: number): number;
+  /** Quadrant q is taken from quadrant `order[q]`. */
+  readonly order?: readonly number[];
+}
+
+/** Gives each distinct node of a tree a number, children first, and returns the root's. The empty node's is 0. */
+export function foldTree(tree: Quadtree, fold: Fold): number {
+  const { order = [0, 1, 2, 3] } = fold;
+  return buildNode(fold, tree.level, [tree.root], {
+    shortcut: (keys: Int32Array, at: number): number => keys[at] && (fold.shortcut?.(keys[at], at / 4) ?? UNKNOWN),
+    leaf: (keys: Int32Array, at: number): number => fold.leaf(keys[at]),
+    narrow(keys: Int32Array, at: number, level: number, quadrant: number): void {
+      keys[at - 4] = tree.child(keys[at], level, order[quadrant]);
+    },
+  });
 }

@@ -1,25 +1,26 @@
 import { highestBit, lowestBit } from '../base/bits.js';
 import type { Box } from '../base/box.js';
+import { foldTree, UNKNOWN } from './build-node.js';
 import { LEAF_LEVEL, LEAF_SIDE, type Quadtree } from './cells.js';
-import { KeyTable } from './key-table.js';
 import { liveInRow, newLeaf } from './leaves.js';
 import { sideOf } from './squares.js';
 
 /** Exact at any size: only the nodes too heavy for a double are added up again. */
 export function treePopulation(tree: Quadtree): bigint {
-  const heavy = new KeyTable();
-  const populations = new Map<number, bigint>();
-  const count = (node: number, level: number): bigint => {
-    const weight = node === 0 ? 0 : tree.weight(node, level);
-    if (weight <= Number.MAX_SAFE_INTEGER) return BigInt(weight);
-    const entry = heavy.entry(level, node);
-    let sum = populations.get(entry) ?? 0n;
-    if (sum > 0n) return sum;
-    for (let quadrant = 0; quadrant < 4; quadrant++) sum += count(tree.child(node, level, quadrant), level - 1);
-    populations.set(entry, sum);
-    return sum;
+  const weight = tree.root === 0 ? 0 : tree.weight(tree.root, tree.level);
+  if (weight <= Number.MAX_SAFE_INTEGER) return BigInt(weight);
+  const counts = [0n];
+  const listed = (count: bigint): number => counts.push(count) - 1;
+  const shortcut = (node: number, level: number): number => {
+    const cells = tree.weight(node, level);
+    return cells <= Number.MAX_SAFE_INTEGER ? listed(BigInt(cells)) : UNKNOWN;
   };
-  return count(tree.root, tree.level);
+  const root = foldTree(tree, {
+    shortcut,
+    leaf: (node) => shortcut(node, LEAF_LEVEL),
+    branch: (nw, ne, sw, se) => listed(counts[nw] + counts[ne] + counts[sw] + counts[se]),
+  });
+  return counts[root];
 }
 
 /** The distinct children, other than 0, in two quadrants of some nodes. */

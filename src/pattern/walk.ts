@@ -2,8 +2,8 @@ import { lowestBit } from '../base/bits.js';
 import { type Box, intersectBoxes } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
 import { stateOfCode } from '../base/planes.js';
+import { foldTree, UNKNOWN } from './build-node.js';
 import { type Cells, LEAF_LEVEL, LEAF_SIDE, type Quadtree } from './cells.js';
-import { KeyTable } from './key-table.js';
 import { clipLeaf, liveInRow, newLeaf, stateInLeaf } from './leaves.js';
 import { treeBounds } from './measure.js';
 import { sideOf } from './squares.js';
@@ -47,24 +47,22 @@ export function forEachNode(
       if (child !== 0) descend(child, height - 1, left, top, half);
     }
   };
-  const approach = (node: number, height: number, x: bigint, y: bigint): void => {
+  // The upper levels can be thousands, more than a browser's stack takes.
+  const pending = [{ node: tree.root, height: tree.level, x: -column, y: -row }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { node, height, x, y } = next;
     const side = sideOf(height - level);
-    if (node === 0 || x >= columns || y >= rows || x + side <= 0n || y + side <= 0n) return;
+    if (node === 0 || x >= columns || y >= rows || x + side <= 0n || y + side <= 0n) continue;
     if (height - level <= DOUBLE_LEVELS) {
       descend(node, height, Number(x), Number(y), Number(side));
-      return;
+      continue;
     }
     const half = side >> 1n;
-    for (let quadrant = 0; quadrant < 4; quadrant++) {
-      approach(
-        tree.child(node, height, quadrant),
-        height - 1,
-        quadrant & 1 ? x + half : x,
-        quadrant & 2 ? y + half : y,
-      );
+    for (let quadrant = 3; quadrant >= 0; quadrant--) {
+      const [left, top] = [quadrant & 1 ? x + half : x, quadrant & 2 ? y + half : y];
+      pending.push({ node: tree.child(node, height, quadrant), height: height - 1, x: left, y: top });
     }
-  };
-  approach(tree.root, tree.level, -column, -row);
+  }
 }
 
 /**
@@ -105,17 +103,13 @@ function leavesAlong(offset: bigint, length: bigint): { first: number; count: nu
 
 /** How many leaves would have cells if nothing were shared; exact up to 2^53. */
 export function countLeaves(tree: Quadtree): number {
-  const counts = new KeyTable();
-  const count = (node: number, level: number): number => {
-    if (node === 0) return 0;
-    if (level === LEAF_LEVEL) return 1;
-    const entry = counts.entry(level, node);
-    if (counts.get(entry) >= 0) return counts.get(entry);
-    let sum = 0;
-    for (let quadrant = 0; quadrant < 4; quadrant++) sum += count(tree.child(node, level, quadrant), level - 1);
-    return counts.set(entry, sum);
-  };
-  return count(tree.root, tree.level);
+  const counts = [0, 1];
+  const root = foldTree(tree, {
+    shortcut: (_, level) => (level === LEAF_LEVEL ? 1 : UNKNOWN),
+    leaf: () => 1,
+    branch: (nw, ne, sw, se) => counts.push(counts[nw] + counts[ne] + counts[sw] + counts[se]) - 1,
+  });
+  return counts[root];
 }
 
 /** The nodes of one level that lie side by side and are not empty, left to right. */

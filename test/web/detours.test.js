@@ -1,6 +1,6 @@
 // What needs a real page: tabs, restarts, messages, the camera and the keyboard.
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { readPattern } from '../../src/index.js';
+import { Pattern, readPattern, writePattern } from '../../src/index.js';
 import { serveViewer } from '../../src/node/serve/server.js';
 import { chromiumPath, eventually, goTo, launchBrowser, openViewer } from '../support/browser.js';
 import {
@@ -106,6 +106,17 @@ describe.skipIf(!chromiumPath)('the viewer, off the straight path', () => {
     await press(page, 'Stop');
     await press(page, 'Step back');
     await expectFigures(page, '0', '4');
+  });
+
+  test('runs and keeps a pattern as wide as the gun at 1e1000', async () => {
+    const page = await visit();
+    const blinkers = [0n, 10n ** 1000n].flatMap((far) => [0n, 1n, 2n].map((x) => [far + x, far]));
+    await openFile(page, 'wide.mc', writePattern(Pattern.fromCells(blinkers), 'macrocell'));
+    await expectFigures(page, '0', '6');
+    await goTo(page, '7');
+    await expectStored(page, /#G 7\\n/);
+    await page.reload();
+    await expectFigures(page, '7', '6');
   });
 
   test('goes to a place, follows at any zoom, and never leaves the view blank', async () => {

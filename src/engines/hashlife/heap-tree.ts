@@ -3,6 +3,8 @@ import type { NodeHeap } from './heap.js';
 import { Branch } from './layout.js';
 
 const MOST_STORED_WEIGHT = 2 ** 31 - 1;
+/** A tree can have more levels than a browser's stack takes calls. */
+const DEEPEST_CALLS = 256;
 
 /**
  * A `Quadtree` straight over the heap. Its leaves are the heap's branches of 32×32 cells.
@@ -38,6 +40,7 @@ export class HeapTree implements Quadtree {
     if (stored > 0 || node === 0) return stored;
     let weight = stored < 0 ? this.heavy.get(node) : undefined;
     if (weight !== undefined) return weight;
+    if (level % DEEPEST_CALLS === 0) this.weighBelow(node, level);
     weight = 0;
     for (let quadrant = 0; quadrant < 4; quadrant++) {
       const child = this.heap.child(node, quadrant);
@@ -47,5 +50,16 @@ export class HeapTree implements Quadtree {
     if (weight > MOST_STORED_WEIGHT) this.heavy.set(node, weight);
     words[node + Branch.weight] = weight > MOST_STORED_WEIGHT ? -1 : weight;
     return weight;
+  }
+
+  /** Weighs what lies `DEEPEST_CALLS` levels below a node, so that the calls between end there. */
+  private weighBelow(node: number, level: number): void {
+    if (level === DEEPEST_CALLS) return;
+    let nodes = new Set([node]);
+    for (let depth = 0; depth < DEEPEST_CALLS; depth++) {
+      const children = [...nodes].flatMap((parent) => [0, 1, 2, 3].map((part) => this.heap.child(parent, part)));
+      nodes = new Set(children.filter((child) => child !== 0 && !this.heavy.has(child)));
+    }
+    for (const below of nodes) this.weight(below, level - DEEPEST_CALLS);
   }
 }

@@ -1,6 +1,7 @@
 import { maxBig } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
 import { stateOfCode } from '../../base/planes.js';
+import { foldTree } from '../../pattern/build-node.js';
 import { LEAF_LEVEL, LEAF_SIDE, type Quadtree } from '../../pattern/cells.js';
 import { KeyTable } from '../../pattern/key-table.js';
 import type { PatternData } from '../../pattern/pattern.js';
@@ -17,7 +18,6 @@ import { BITMAP_LEVEL } from './tree.js';
 /** Writes each distinct node once, children first. Every method gives its node's number in the file. */
 class TreeWriter {
   private readonly numbers = new KeyTable();
-  private readonly written: Map<number, number>[] = [];
   private readonly words: Int32Array;
 
   constructor(
@@ -28,22 +28,14 @@ class TreeWriter {
     this.words = new Int32Array(tree.planes * LEAF_SIDE);
   }
 
-  write(node: number, level: number): number {
-    if (node === 0) return 0;
-    this.written[level] ??= new Map();
-    let number = this.written[level].get(node);
-    if (number !== undefined) return number;
-    if (level === LEAF_LEVEL) {
-      this.tree.readLeaf(node, this.words);
-      number = this.writeSquare(level, 0, 0);
-    } else {
-      const nw = this.write(this.tree.child(node, level, 0), level - 1);
-      const ne = this.write(this.tree.child(node, level, 1), level - 1);
-      const sw = this.write(this.tree.child(node, level, 2), level - 1);
-      number = this.writeInner(level, nw, ne, sw, this.write(this.tree.child(node, level, 3), level - 1));
-    }
-    this.written[level].set(node, number);
-    return number;
+  write(): number {
+    return foldTree(this.tree, {
+      branch: (nw, ne, sw, se, level) => this.writeInner(level, nw, ne, sw, se),
+      leaf: (node) => {
+        this.tree.readLeaf(node, this.words);
+        return this.writeSquare(LEAF_LEVEL, 0, 0);
+      },
+    });
   }
 
   /** A square of the current leaf. At level 0 it is one cell, whose number is its state. */
@@ -124,5 +116,5 @@ export function writeMacrocell(data: PatternData, { output }: WriteJob): void {
   output.text(asTableComments(tableToCarry(data.space)));
   // Golly reads pictures of 8×8 cells in no table's file, even with two states.
   const hasBitmaps = data.space.rule.family !== 'table' && tree?.planes === 1;
-  if (tree) new TreeWriter(tree, output, hasBitmaps).write(tree.root, tree.level);
+  if (tree) new TreeWriter(tree, output, hasBitmaps).write();
 }
