@@ -132,3 +132,8 @@ test('finds what settles shortly before the last generation that it may look at'
   const found = await identify(readPattern('r-pentomino'), { generations: 1130 });
   expect(found).toMatchObject({ kind: 'settles', generation: 1103n });
 });
+
+test('irregular growth gets the class that a search gives it', async () => {
+  const found = await identifyText('x = 5, y = 3, rule = B2/S\n2o$b2o$bo2bo!');
+  expect(found).toMatchObject({ kind: 'unknown', apgcode: 'zz_QUADRATIC' });
+}, 120_000);

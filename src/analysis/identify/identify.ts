@@ -24,8 +24,8 @@ export interface IdentifyOptions extends EngineOptions {
 }
 
 const USUAL_PATIENCE: Patience = { generations: 100_000, cells: 1e9 };
-/** The grid of a range rule spans the whole pattern, so ships that part make a generation cost the square of its age. */
-const RANGE_PATIENCE: Patience = { generations: 2048, cells: 1e7, isBrief: true };
+/** In a wide rule, ships that part make the grid grow with the square of their age. */
+const RANGE_PATIENCE: Patience = { generations: 8192, cells: 1e7 };
 /** Every generation's population is kept. */
 const MOST_GENERATIONS = 50_000_000;
 

@@ -32,9 +32,12 @@ function* partitioning<Member>(
         if (++seen % CELLS_BETWEEN_PAUSES === 0) yield;
         const own = rows.get(y) ?? new Map<number, number>();
         if (own.get(x) === member) continue;
+        // The cell to the left has met all that is near but for one column, which saves much in a wide rule.
+        const first = own.get(x - 1) === undefined ? x - reach : x + reach;
+        if (first > x) partition.join(member, own.get(x - 1) as number);
         for (let v = y - reach; v <= y + reach; v++) {
           const row = rows.get(v);
-          for (let u = x - reach; row && u <= x + reach; u++) {
+          for (let u = first; row && u <= x + reach; u++) {
             const other = row.get(u);
             if (other !== undefined) partition.join(member, other);
           }
