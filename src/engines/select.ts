@@ -6,6 +6,8 @@ import { denseEngine } from './dense/index.js';
 import { canRun, type EngineKind, type Job, type NamedEngine, runsFamily } from './engine.js';
 import { startOnFewerStates } from './fewer-states.js';
 import { gpuEngine, gpuPlatform } from './gpu/index.js';
+import { HandOver } from './hand-over.js';
+import { boundedHashlifeEngines } from './hashlife/bounded.js';
 import { hashlifeEngine, tableHashlifeEngine } from './hashlife/index.js';
 import { rangeEngines } from './range/index.js';
 import { referenceEngine } from './reference.js';
@@ -19,6 +21,7 @@ const TUNED_KINDS: readonly EngineKind[] = [
   tilesEngine,
   hashlifeEngine,
   tableHashlifeEngine,
+  ...boundedHashlifeEngines,
   tableEngines.tiles,
   rangeEngines.tiles,
 ];
@@ -56,7 +59,10 @@ function startNamed(name: string, job: Job, cells: Cells, generation: bigint, ah
   if (!kind) throw new LifeError('unsupported', `the ${name} engine does not run ${job.rule.family} rules`);
   const refusal = kind.refusal(job);
   if (refusal !== undefined) throw new LifeError('unsupported', refusal);
-  return Object.assign(kind.load(job, cells, generation), { name: kind.name });
+  const start = (from: Cells, at: bigint): NamedEngine => Object.assign(kind.load(job, from, at), { name: kind.name });
+  return boundedHashlifeEngines.includes(kind)
+    ? new HandOver(start, (from, at) => startNamed('tiles', job, from, at, ahead), cells, generation)
+    : start(cells, generation);
 }
 
 /**

@@ -2,15 +2,18 @@
 import fc from 'fast-check';
 import { describe, test } from 'vitest';
 import { canRun } from '../../src/engines/engine.js';
+import { boundedHashlifeEngines } from '../../src/engines/hashlife/bounded.js';
 import { ENGINE_KINDS, startEngine } from '../../src/engines/select.js';
 import { backends } from '../support/backends.js';
 import {
+  expectMatchesReference,
   expectTrialsMatch,
   gridKinds,
   jobFor,
   markedFamilies,
   rangeFamilies,
   ruleFamilies,
+  soupFor,
   tableFamilies,
 } from '../support/oracle.js';
 import { tier } from '../support/tier.js';
@@ -20,7 +23,10 @@ const { rulesPerFamily, firstSeed } = tier;
 const auto = { name: 'auto', refusal: () => undefined, load: (...settings) => startEngine('auto', ...settings, 1000n) };
 const realBackends = backends.filter(({ name, label }) => name === label);
 // The gpu engine has no back ends, and meets the same trials in test/gpu.
-const tuned = ENGINE_KINDS.filter(({ name }) => name !== 'reference' && name !== 'gpu');
+// HashLife gives up at once on a full bounded grid, so it has trials of its own there.
+const tuned = ENGINE_KINDS.filter(
+  (kind) => !['reference', 'gpu'].includes(kind.name) && !boundedHashlifeEngines.includes(kind),
+);
 
 const everyFamily = { ...ruleFamilies, ...tableFamilies, ...rangeFamilies, ...markedFamilies };
 const example = (arbitrary) => fc.sample(arbitrary, { seed: 1, numRuns: 1 })[0];
@@ -61,4 +67,21 @@ test('HashLife is right under a cap that makes it collect often', () => {
   const hashlife = tuned.find(({ name }) => name === 'hashlife');
   const choices = { rules: ruleFamilies.life, grids: gridKinds.infinite, longestStep: 300, seed: firstSeed };
   expectTrialsMatch(hashlife, { backend: backends[0], memory: 2 ** 19 }, { ...choices, runs: 3 * rulesPerFamily });
+});
+
+describe.each(realBackends)('HashLife on bounded grids, on $label', (backend) => {
+  const hashlife = { refusal: () => undefined, load: (...settings) => startEngine('hashlife', ...settings) };
+  const power = fc.constantFrom(1, 2, 8, 32, 64);
+  const families = { ...ruleFamilies, ...tableFamilies, history: markedFamilies.history };
+
+  test.each(Object.keys(families))('%s rules', (family) => {
+    const seed = firstSeed + 100 * backends.indexOf(backend) + Object.keys(families).indexOf(family);
+    for (const rule of fc.sample(families[family], { seed, numRuns: rulesPerFamily })) {
+      const grids = fc.tuple(power, power).map((sides) => `:T${sides}`);
+      expectTrialsMatch(hashlife, { backend }, { rules: fc.constant(rule), grids, seed, runs: 2, longestStep: 12 });
+      const roomy = ['P48,50', 'T48,0', 'T48+5,50', 'K48*,50', 'C48,50', 'S48', 'R48,50'][seed % 7];
+      const middle = soupFor(jobFor(`${rule}:P12,12`), seed);
+      expectMatchesReference(hashlife, jobFor(`${rule}:${roomy}`, { backend }), middle, seed, [5, 20]);
+    }
+  });
 });

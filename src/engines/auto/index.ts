@@ -33,7 +33,7 @@ export class AutoEngine implements Engine {
   }
 
   advance(generations: bigint, deadline: number): void {
-    if (this.course.kinds.some((kind) => kind.learns)) {
+    if (this.course.job.grid.kind === 'infinite' && this.course.kinds.some((kind) => kind.learns)) {
       this.race.advance(generations, deadline);
       return;
     }
