@@ -26,6 +26,7 @@ const OMITTED = [
   'formats/text/picture-writers',
   'formats/text/table-reader',
   // Engines that no plain pattern reaches: see `isPlain` in src/web/element/worker/commands.ts.
+  'circuit/diagram',
   'circuit/marked',
   'engines/auto/offload',
   'engines/bytes/extents',
@@ -33,15 +34,20 @@ const OMITTED = [
   'engines/dense/band',
   'engines/dense/band-cells',
   'engines/dense/borders',
+  'engines/dense/seam-tables',
+  'engines/dense/seams',
   'engines/dense/slabs',
+  'engines/dense/strip',
   'engines/gpu/mirrored',
   'engines/hashlife/code/table-case',
+  'engines/hashlife/interior',
+  'engines/hashlife/torus',
   'engines/range/stepper',
   'engines/table/stepper',
 ];
 
 /** What no element calls, though the bundler cannot tell. */
-const UNUSED = /^(?:analysis\/|search\/|pattern\/random$)/;
+const UNUSED = /^(?:analysis\/|search\/|pattern\/random$|engines\/hashlife\/(?:threads\/|code\/rounds$))/;
 
 const read = (path) => readFileSync(path, 'utf8');
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { deviceOf } from '../../src/engines/gpu/device.js';
-import { layoutFor, wholeGrid } from '../../src/engines/gpu/layout.js';
+import { slabLayoutFor, wholeGrid } from '../../src/engines/gpu/layout.js';
 import { GpuStepper } from '../../src/engines/gpu/stepper.js';
 import { Store } from '../../src/engines/gpu/store.js';
 import { DEPTHS, SHAPES, Tuner } from '../../src/engines/gpu/tuning.js';
@@ -116,10 +116,10 @@ test('slabs stay within the limits, and a row that cannot is refused', () => {
     maxStorageBufferBindingSize: 2 ** 27,
     maxComputeWorkgroupsPerDimension: 65535,
   };
-  const { heights, halo, rowBytes } = layoutFor(wholeGrid(jobFor('B3/S23:T65536,65536')), limits);
+  const { heights, halo, rowBytes } = slabLayoutFor(wholeGrid(jobFor('B3/S23:T65536,65536')), limits);
   expect(heights.reduce((sum, rows) => sum + rows)).toBe(65536);
   expect((Math.max(...heights) + 2 * halo) * rowBytes).toBeLessThanOrEqual(2 ** 27);
-  expect(() => layoutFor(wholeGrid(jobFor('B3/S23:T2000000000,1')), limits)).toThrow(/too wide/);
+  expect(() => slabLayoutFor(wholeGrid(jobFor('B3/S23:T2000000000,1')), limits)).toThrow(/too wide/);
 });
 
 test('the trial ends on the fastest plan, and a job that is short beside its compiling has none', () => {

@@ -66,7 +66,7 @@ describe('a table is found', () => {
       readPattern('glider', { rule: readRule('Any', options) }),
     ];
     expect(patterns.map(({ states }) => states)).toEqual([3, 3, 3, 3]);
-    await expect(searchSoups(options)).rejects.toThrow(/a search needs/);
+    expect((await searchSoups({ ...options, soups: 0, threads: 1 })).rule).toBe('Any');
     expect((await searchSoups({ rule: readRule('HighLife'), soups: 1, threads: 1 })).rule).toBe('B36/S23');
   });
 
