@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { compileCommand, packBytecode } from '../../src/cli/bundle.js';
 
 async function save(scratch) {
@@ -22,6 +23,8 @@ async function save(scratch) {
     setImmediate(() => {});
     await once(process, 'beforeExit');
   }
+  // A search changes this flag, and V8 turns away bytecode that was saved under other flags than its own.
+  setFlagsFromString('--semi-space-growth-factor=2');
   writeFileSync(bytecodePath, packBytecode(source, script.createCachedData()));
 }
 

@@ -76,6 +76,7 @@ export function randomProgram(target, seed, length = 120) {
         () => vectors.push(vec[pick(['shl', 'shr'])](v(), below(40), pick([16, 32, 64]))),
         () => vectors.push(vec.shuffle(v(), vec.and(v(), vec.constant(0x8f0f0f8f)))),
         () => vectors.push(vec.zip(pick(['low', 'high']), pick([8, 16, 32, 64]), v(), v())),
+        () => vectors.push(vec.unzipBlocks(below(2), v(), v())),
         () => vectors.push(vec.slide(v(), v(), below(vec.lanes + 1))),
         () =>
           vectors.push(

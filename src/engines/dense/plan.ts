@@ -32,6 +32,8 @@ const WAVEFRONT_BYTES = 320 * 1024;
 /** A strip's code should fit in the processor's cache of decoded instructions. */
 const STRIP_GATES = 800;
 const MAX_STRIP_ROWS = 12;
+/** Rows this short leave room in the first-level cache for strips twice as tall, which gains AVX-512 a twentieth. */
+const SHORT_ROW_BYTES = 640;
 const MIN_DEPTH = 8;
 const MAX_DEPTH = 64;
 /** Halo rows are computed twice. A slab this many times as tall as its halo wastes 2%. */
@@ -77,7 +79,8 @@ export function planFor(job: CircuitJob, rows: number): Plan {
   const rowBytes = 4 * layout.rowStride;
 
   const gates = Math.max(1, ...compileRule(rule, backend.basis).map((circuit) => circuit.gatesPerRow));
-  const stripRows = 2 * clamp(Math.min(STRIP_GATES / gates, rows + 1) / 2, 1, MAX_STRIP_ROWS / 2);
+  const tallest = MAX_STRIP_ROWS * (backend.vectorBytes === 64 && rowBytes <= SHORT_ROW_BYTES ? 2 : 1);
+  const stripRows = 2 * clamp(Math.min(STRIP_GATES / gates, rows + 1) / 2, 1, tallest / 2);
   const chunkRows = stripRows * clamp(Math.min(CHUNK_BYTES / (2 * rowBytes), rows) / stripRows, 1, 4);
 
   const busyThreads = clamp((rows * grid.width) / MIN_SLAB_CELLS, 1, Math.min(threads, rows));

@@ -19,16 +19,25 @@ export function gather(k: KernelBuilder, links: readonly Scalar[], from: Scalar,
   // One half at a time, so that the addresses fit in registers.
   const half = (leftPart: number, firstRow: number): Vector[] => {
     const sources = [leftPart, leftPart + 1].map((part) => links.map((at) => int.add(int.load(at, 4 * part), from)));
-    return [0, 4, 8, 12].map((row) => {
-      const [left, right] = sources.map((bases) => loadRows(k, bases, plane * PLANE_WORDS + firstRow + row));
-      return vec.or(vec.shr(left, FAR_CORNER), vec.shl(right, CORNER));
-    });
+    const [lefts, rights] = sources;
+    return Array.from(
+      { length: CORNER / vec.lanes },
+      (_, at) => 4 * (plane * PLANE_WORDS + firstRow + at * vec.lanes),
+    ).flatMap((offset) =>
+      vec.transposeBlocks(
+        lefts.map((left, block) =>
+          vec.or(vec.shr(vec.load(left, offset), FAR_CORNER), vec.shl(vec.load(rights[block], offset), CORNER)),
+        ),
+      ),
+    );
   };
   return bandsFromRows(vec, [...half(0, FAR_CORNER), ...half(2, 0)]);
 }
 
-/** Stores the middle of each window, which has moved `DEPTH` bits up, and returns which corners have changed: four bits for each block.
- * With `inside`, what lies outside the grid stays as it is. */
+/**
+ * Stores the middle of each window, which has moved `DEPTH` bits up, and returns which corners have changed: four bits
+ * for each block. With `inside`, what lies outside the grid stays as it is.
+ */
 export function scatter(
   k: KernelBuilder,
   planes: readonly Bands[],
@@ -62,7 +71,14 @@ export function scatter(
       [upper, lower] = [merged(upper, change, isUpper), merged(lower, change, isLower)];
       return { word, rows };
     });
-    for (const { word, rows } of results)
+    // A whole vector of one tile's rows takes one store, where its blocks would take one each.
+    const inOrder = results.toSorted((a, b) => a.word - b.word);
+    const whole = Math.floor(SIDE / vec.lanes) * vec.blocks;
+    for (let at = 0; at < whole; at += vec.blocks) {
+      const tiles = vec.transposeBlocks(inOrder.slice(at, at + vec.blocks).map(({ rows }) => rows));
+      for (const [block, target] of targets.entries()) vec.store(target, 4 * inOrder[at].word, tiles[block]);
+    }
+    for (const { word, rows } of inOrder.slice(whole))
       for (const [block, target] of targets.entries()) vec.storeBlock(target, 4 * word, rows, block);
   }
   const folded = (a: Vector, b: Vector): Vector => vec.or(vec.zip('low', 32, a, b), vec.zip('high', 32, a, b));

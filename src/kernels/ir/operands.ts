@@ -20,6 +20,7 @@ export function inputsOf(statement: Statement): (Value | number)[] {
     case 'scalar':
     case 'vector':
     case 'zip':
+    case 'unzipBlocks':
       return [statement.a, statement.b];
     case 'lookup':
       return [statement.a, statement.b, statement.c];

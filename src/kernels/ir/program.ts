@@ -70,6 +70,7 @@ export type Instruction =
   | { op: 'shift'; out: Vector; direction: 'left' | 'right'; laneBits: LaneBits; a: Vector; count: number }
   | { op: 'shuffle'; out: Vector; a: Vector; indices: Vector }
   | { op: 'zip'; out: Vector; half: 'low' | 'high'; laneBits: 8 | LaneBits; a: Vector; b: Vector }
+  | { op: 'unzipBlocks'; out: Vector; parity: number; a: Vector; b: Vector }
   | { op: 'slide'; out: Vector; low: Vector; high: Vector; lanes: number }
   | { op: 'permute'; out: Vector; a: Vector; lanes: readonly number[] }
   | { op: 'nonZeroLanes'; out: Scalar; a: Vector }

@@ -71,6 +71,10 @@ export class VectorOps implements Logic<Vector> {
       : this.xor(this.and(this.xor(a, b), mask), b);
   }
 
+  orOfThree(a: Vector, b: Vector, c: Vector): Vector {
+    return this.target.basis === 'ternary' ? this.lookup(a, b, c, 0xfe) : this.or(this.or(a, b), c);
+  }
+
   /** `sum | (a ^ b)`: gathers differences. */
   orDifference(sum: Vector, a: Vector, b: Vector): Vector {
     return this.target.basis === 'ternary' ? this.lookup(sum, a, b, 0xf6) : this.or(sum, this.xor(a, b));
@@ -103,6 +107,30 @@ export class VectorOps implements Logic<Vector> {
       const [top, bottom] = [this.zip(half, 32, a, b), this.zip(half, 32, c, d)];
       return [this.zip('low', 64, top, bottom), this.zip('high', 64, top, bottom)];
     });
+  }
+
+  /** The even blocks (parity 0) or the odd ones of `a` and then of `b`. */
+  unzipBlocks(parity: number, a: Vector, b: Vector): Vector {
+    return this.recorder.pure('vector', 'unzipBlocks', [parity, a, b], (out) => ({
+      op: 'unzipBlocks',
+      out,
+      parity,
+      a,
+      b,
+    }));
+  }
+
+  /** Of as many vectors as each has blocks: block j of vector i becomes block i of vector j. */
+  transposeBlocks(vectors: readonly Vector[]): readonly Vector[] {
+    const half = this.blocks / 2;
+    let now = vectors;
+    for (let size = 1; size < this.blocks; size *= 2) {
+      const before = now;
+      now = before.map((_, at) =>
+        this.unzipBlocks(Math.floor(at / half), before[2 * (at % half)], before[2 * (at % half) + 1]),
+      );
+    }
+    return now;
   }
 
   /** What a load would give, `lanes` lanes into `low`, if `high` followed it in memory. Two instructions on AVX2. */

@@ -156,6 +156,9 @@ function pushVector(w: WasmWriter, s: Instruction, block: number): void {
       });
       break;
     }
+    case 'unzipBlocks':
+      w.get(2 * block + s.parity < w.blocks ? s.a : s.b, (2 * block + s.parity) % w.blocks);
+      break;
     case 'slide':
       for (const part of [block + (s.lanes >> 2), block + ((s.lanes + 3) >> 2)]) {
         w.get(part < w.blocks ? s.low : s.high, part % w.blocks);

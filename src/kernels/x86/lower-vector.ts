@@ -77,6 +77,10 @@ export function lowerVector(m: Machine, s: Instruction): void {
     case 'lookup':
       lookup(m, s);
       break;
+    case 'unzipBlocks':
+      if (m.avx512) twoSources(m, AVX512.pickBlocks, s.out, s.a, s.b, s.parity ? 0xdd : 0x88);
+      else twoSources(m, AVX2.pickBlocks, s.out, s.a, s.b, s.parity ? 0x31 : 0x20);
+      break;
     case 'slide':
       slide(m, s);
       break;

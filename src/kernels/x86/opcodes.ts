@@ -100,6 +100,7 @@ export const AVX2 = {
 export const AVX512 = {
   lookup: p66(3, 0x25),
   alignLanes: p66(3, 0x03),
+  pickBlocks: p66(3, 0x43),
   testLanes: p66(2, 0x27),
   fromMask: { prefix: 0, map: 1, code: 0x93 },
 } satisfies Record<string, Opcode>;

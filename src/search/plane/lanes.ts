@@ -26,18 +26,20 @@ export class Lanes {
   gather(copy: Scalar, plane: number): void {
     const { int, vec } = this.k;
     const corners = this.addresses(int.sub(copy, 4 * (STRIP_WORDS + STEP)));
-    for (let top = 0; top < ROWS + 2 * STEP; top += 4) {
-      const quads = [0, 1, 2, 3].map((lane) => {
-        const strip = (index: number): Vector =>
-          vec.loadBlocks(
-            Array.from({ length: vec.blocks }, (_, block) => ({
-              base: corners[4 * block + lane],
-              offset: 4 * (plane * PLANE_STRIDE + index * STRIP_WORDS + top),
-            })),
-          );
-        return vec.or(vec.or(vec.shr(strip(0), COLUMNS), strip(1)), vec.shl(strip(2), COLUMNS));
-      });
-      for (const [index, cells] of vec.transpose(quads).entries()) this.keep(0, top - STEP + index, cells, plane);
+    for (let top = 0; top < ROWS + 2 * STEP; top += vec.lanes) {
+      // Whole vectors of one tile's rows take a third of the loads that blocks of four rows would.
+      const quads = [0, 1, 2, 3].map((lane) =>
+        vec.transposeBlocks(
+          this.blocks.map((block) => {
+            const strip = (index: number): Vector =>
+              vec.load(corners[4 * block + lane], 4 * (plane * PLANE_STRIDE + index * STRIP_WORDS + top));
+            return vec.orOfThree(vec.shr(strip(0), COLUMNS), strip(1), vec.shl(strip(2), COLUMNS));
+          }),
+        ),
+      );
+      for (const quad of this.blocks.filter((each) => top + 4 * each < ROWS + 2 * STEP))
+        for (const [index, cells] of vec.transpose(quads.map((each) => each[quad])).entries())
+          this.keep(0, top + 4 * quad - STEP + index, cells, plane);
     }
   }
 
@@ -45,14 +47,22 @@ export class Lanes {
   scatter(copy: Scalar, plane: number, rowAt: (row: number) => Vector): void {
     const { vec } = this.k;
     const tiles = this.addresses(copy);
-    for (let top = 0; top < ROWS; top += 4) {
-      const rows = [0, 1, 2, 3].map((index) => rowAt(top + index));
-      for (const [lane, quad] of vec.transpose(rows).entries()) {
-        const inner = vec.and(quad, vec.constant(INNER_COLUMNS));
-        for (let block = 0; block < vec.blocks; block++)
-          vec.storeBlock(tiles[4 * block + lane], 4 * (plane * PLANE_STRIDE + top), inner, block);
-      }
+    for (let top = 0; top < ROWS; top += vec.lanes) {
+      const quads = this.blocks.map((quad) =>
+        vec.transpose([0, 1, 2, 3].map((index) => rowAt(top + 4 * quad + index))),
+      );
+      for (let lane = 0; lane < 4; lane++)
+        for (const [block, rows] of vec.transposeBlocks(quads.map((each) => each[lane])).entries())
+          vec.store(
+            tiles[4 * block + lane],
+            4 * (plane * PLANE_STRIDE + top),
+            vec.and(rows, vec.constant(INNER_COLUMNS)),
+          );
     }
+  }
+
+  private get blocks(): number[] {
+    return [...new Array(this.k.vec.blocks).keys()];
   }
 
   private place(generation: number, row: number, plane: number): number {
