@@ -34,6 +34,8 @@ export interface Engine extends Cells {
   prepare?(generations: bigint, deadline: number): Promise<void> | undefined;
   /** Changes one cell of the grid in place. Without this, or when it returns false, an edit reloads the engine. */
   setCell?(x: bigint, y: bigint, state: number): boolean;
+  /** Set during a long step that bounds its own cost, so that `auto` lets it finish before judging the engine. */
+  readonly isCommitted?: boolean;
   /** Replaces the cells, and keeps what the engine has learnt. */
   reload?(cells: Cells, generation: bigint): void;
   dispose(): void;

@@ -60,7 +60,7 @@ export class Race {
   private leader: Contender;
   private front: Contender;
   private turn: Turn | undefined;
-  /** One that was loaded lately, and keeps its turn until it has warmed up. */
+  /** One that keeps its turn, until it has warmed up or has finished a step that it is committed to. */
   private unproven: Contender | undefined;
   /** Why the engine that leaps could go no further. */
   private leapLimit: LifeError | undefined;
@@ -159,7 +159,7 @@ export class Race {
   private judge({ contender, gain, time }: Turn): void {
     contender.recordTurn(gain, time);
     this.turn = undefined;
-    this.unproven = isWarmingUp(contender) ? contender : undefined;
+    this.unproven = isWarmingUp(contender) || contender.engine?.isCommitted ? contender : undefined;
     if (this.unproven) return;
     if (contender !== this.leader) {
       if (overtakes(contender, this.leader)) {

@@ -12,7 +12,7 @@ import { hasOpposingStreams } from './sample.js';
 /** Of the job's memory. */
 const MEMO_SHARE = 1 / 16;
 /** Lower, more of the work is outside the kernel. Higher, more of the streams are merged with what lies near them. */
-const MERGE_LEVEL = 10;
+const MERGE_LEVEL = 11;
 /** The recursion is on the call stack. */
 const HIGHEST_LEVEL = 128;
 
@@ -54,6 +54,10 @@ export class StreamLife extends HashLife {
 
   get runsAs(): 'streamlife' | undefined {
     return this.choice.isLayered ? 'streamlife' : undefined;
+  }
+
+  get isCommitted(): boolean {
+    return this.layered !== undefined;
   }
 
   protected override proceed(left: bigint): void {

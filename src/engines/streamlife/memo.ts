@@ -1,3 +1,4 @@
+import { platform } from '../../base/platform.js';
 import { HeapFull } from '../hashlife/heap.js';
 
 const FIRST_ENTRIES = 256;
@@ -18,7 +19,9 @@ export class Memo {
   /** Where the next entry goes. */
   top: number;
   /** Addresses of entries, by hash. At most half are in use. */
-  private slots = new Uint32Array(0);
+  private slots = new Uint32Array(2);
+  /** Keeps the compiler from dropping reads that only warm the cache. */
+  touched = 0;
 
   constructor(
     readonly entryWords: number,
@@ -28,8 +31,19 @@ export class Memo {
     this.top = entryWords;
   }
 
-  /** Finds or makes an entry, and returns its address. Throws `HeapFull` past the allowance. */
-  entryFor(a: number, b: number): number {
+  /** Finds or makes the entry of each pair, and lists their addresses. Throws `HeapFull` past the allowance. */
+  entriesFor(a: readonly number[], b: readonly number[] | undefined): number[] {
+    const { slots, words } = this;
+    // Reads that no branch waits for overlap their cache misses, which a lookup's cannot.
+    let touched = 0;
+    for (let at = 0; at < a.length; at++) touched |= words[slots[this.firstSlot(a[at], b ? b[at] : 0)]];
+    this.touched = touched;
+    const entries = new Array<number>(a.length);
+    for (let at = 0; at < a.length; at++) entries[at] = this.entryFor(a[at], b ? b[at] : 0);
+    return entries;
+  }
+
+  private entryFor(a: number, b: number): number {
     if ((a | b) === 0) return 0;
     if (this.top === this.words.length) this.grow();
     const slot = this.slotFor(a, b);
@@ -45,7 +59,9 @@ export class Memo {
   /** One word of each of the entries. */
   column(entries: readonly number[], word: number): number[] {
     const { words } = this;
-    return entries.map((entry) => words[entry + word]);
+    const values = new Array<number>(entries.length);
+    for (let at = 0; at < entries.length; at++) values[at] = words[entries[at] + word];
+    return values;
   }
 
   clear(): void {
@@ -53,11 +69,15 @@ export class Memo {
     this.top = this.entryWords;
   }
 
+  private firstSlot(a: number, b: number): number {
+    const mixed = Math.imul(a, 0x9e3779b1) ^ Math.imul(b, 0x85ebca6b);
+    return Math.imul(mixed ^ (mixed >>> 15), 0x2c1b3c6d) >>> Math.clz32(this.slots.length - 1);
+  }
+
   private slotFor(a: number, b: number): number {
     const { slots, words } = this;
     const mask = slots.length - 1;
-    const mixed = Math.imul(a, 0x9e3779b1) ^ Math.imul(b, 0x85ebca6b);
-    let slot = Math.imul(mixed ^ (mixed >>> 15), 0x2c1b3c6d) >>> Math.clz32(mask);
+    let slot = this.firstSlot(a, b);
     for (let at = slots[slot]; at !== 0 && (words[at] !== a || words[at + 1] !== b); at = slots[slot])
       slot = (slot + 1) & mask;
     return slot;
@@ -70,9 +90,11 @@ export class Memo {
     if (entries * entryBytes > allowance.bytes || entries * entryWords > 2 ** 30) throw new HeapFull();
     allowance.bytes -= (entries - slots.length / 2) * entryBytes;
     const words = new Uint32Array(entries * entryWords);
+    platform.preferHugePages?.(words);
     words.set(this.words);
     this.words = words;
     this.slots = new Uint32Array(2 * entries);
+    platform.preferHugePages?.(this.slots);
     for (let at = entryWords; at < this.top; at += entryWords) this.slots[this.slotFor(words[at], words[at + 1])] = at;
   }
 }

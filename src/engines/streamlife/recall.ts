@@ -39,10 +39,10 @@ export class Recall {
     for (const memo of this.memos) memo.clear();
   }
 
-  /** The entries of pairs of nodes, with `find` asked for those that are new. An empty `b` stands for empty nodes. */
-  *entries(memo: Memo, find: Finder, level: number, a: List, b: List = []): Work<number[]> {
+  /** The entries of pairs of nodes, with `find` asked for those that are new. Without `b`, the second of each is empty. */
+  *entries(memo: Memo, find: Finder, level: number, a: List, b?: List): Work<number[]> {
     const { entryWords, top: first } = memo;
-    const entries = a.map((node, at) => memo.entryFor(node, b.length > 0 ? b[at] : 0));
+    const entries = memo.entriesFor(a, b);
     const batchWords = this.heap.layout.batch * entryWords;
     for (let start = first, end = memo.top; start < end; start += batchWords) {
       const batch: number[] = [];
