@@ -75,7 +75,9 @@ export class Ash {
     if (cells.population() > MOST_ASH_CELLS || box.width + box.height > Number.MAX_SAFE_INTEGER) return undefined;
     const corner = cornerOf(box, grid);
     const list = cellsFrom(cells, corner);
-    const mostArea = Math.min(MAX_ORBIT_BYTES, MOST_AREA_TRACED / Math.min(period, longest));
+    // A part that far outgrows the whole is still chaos, and tracing it on would take most of a second.
+    const room = grid.kind === 'infinite' ? 4 * (Number(box.width) + 32) * (Number(box.height) + 32) : Infinity;
+    const mostArea = Math.min(MAX_ORBIT_BYTES, MOST_AREA_TRACED / Math.min(period, longest), room * rule.reach ** 2);
     const settling = settlingOrbits(grid.kind === 'torus' ? unrolled(list, grid) : list, rule, longest, mostArea);
     const orbits = await subject.complete(settling, generation);
     return orbits && new Ash(orbits, generation, corner, grid);

@@ -44,6 +44,8 @@ const FAR_OFF = 4;
  * 1,024 cells take some 5 ns.
  */
 const BRUTE_FORCE_LIMIT = 2e5;
+/** It then waits at least this many times as long, and does not hurry for a HashLife that is as many times faster. */
+const LEAPING = 8;
 
 export function turnLength(contender: Contender, { leader, elapsed }: Standing): number {
   if (contender.turnsSinceLoad === 0) return SHORTEST_TURN;
@@ -77,9 +79,10 @@ export function deservesTrial(challenger: Contender, standing: Standing): boolea
   if (!challenger.kind.learns) {
     // Once the leader has slowed to below the challenger's last rate, the earlier losses say nothing.
     const doublings = overtakes(challenger, leader) ? 0 : Math.min(challenger.losses, MOST_DOUBLINGS);
-    const isLeaping = leader.kind.learns && leaves * leaderRate > BRUTE_FORCE_LIMIT;
-    const usual = PATIENCE * (isLeaping ? 8 : forecast > FAR_OFF * elapsed ? 1 / 2 : 1);
-    const patience = leader.hasSlowed && challenger.losses < SLOWED_TRIALS ? PATIENCE_WHEN_SLOWED : usual;
+    const lead = leader.kind.learns ? (leaves * leaderRate) / BRUTE_FORCE_LIMIT : 0;
+    const usual = PATIENCE * (lead > 1 ? Math.max(lead, LEAPING) : forecast > FAR_OFF * elapsed ? 1 / 2 : 1);
+    const isUrgent = leader.hasSlowed && challenger.losses < SLOWED_TRIALS && lead < LEAPING;
+    const patience = isUrgent ? PATIENCE_WHEN_SLOWED : usual;
     const cost = challenger.loadTime + 2 * turn;
     // Near the end of a long call there is too little left to gain. Short calls are taken to go on and on.
     if (forecast > SHORTEST_TURN && forecast < 2 * cost) return false;
