@@ -4,7 +4,7 @@ import type { CircuitJob, Engine, EngineKind, Job } from '../engine.js';
 import { circuitBaseCase } from './code/base-case.js';
 import type { BaseCase } from './code/kernels.js';
 import { tableBaseCase } from './code/table-case.js';
-import { hashlifeEngine, loaded, tableHashlifeEngine, threadsFor } from './index.js';
+import { hashlifeEngine, loaded, tableHashlifeEngine, threadsFor, withSuitedBackend } from './index.js';
 import { InteriorHashLife, marginOf } from './interior.js';
 import { isTileable, TorusHashLife } from './torus.js';
 
@@ -14,7 +14,8 @@ const onBoundedGrids = <R extends Rule>(
 ): EngineKind<R> => ({
   ...plane,
   refusal: ({ grid }: Job): string | undefined => (grid.kind === 'infinite' ? 'the grid has no edges' : undefined),
-  load(job: Job<R>, cells: Cells, generation: bigint): Engine {
+  load(given: Job<R>, cells: Cells, generation: bigint): Engine {
+    const job = withSuitedBackend(given);
     if (isTileable(job.grid))
       return loaded(new TorusHashLife(job, baseCaseOf(job), threadsFor(job)), cells, generation);
     // Before any kernel is compiled for it.

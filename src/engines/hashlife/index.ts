@@ -1,4 +1,5 @@
 import { platform } from '../../base/platform.js';
+import { backendNamed } from '../../kernels/backends.js';
 import type { Cells } from '../../pattern/cells.js';
 import type { Rule } from '../../rule/rule.js';
 import type { CircuitJob, Engine, EngineKind, Job } from '../engine.js';
@@ -13,6 +14,10 @@ const MOST_THREADS = 32;
 /** Threads meet every millisecond, so one that waits for a core would hold up all the others. */
 export const threadsFor = ({ threads }: Job): number =>
   threads > 1 && platform.crew ? Math.min(threads, platform.defaultThreads(), MOST_THREADS) : 1;
+
+/** A table's batches hold four or five branches, and run a tenth faster in vectors half as wide. */
+export const withSuitedBackend = <R extends Rule>(job: Job<R>): Job<R> =>
+  job.rule.family === 'table' && job.backend.name === 'avx512' ? { ...job, backend: backendNamed('avx2') } : job;
 
 /** Gives a new engine its cells, and frees it if they do not fit. */
 export function loaded(engine: HashLife, cells: Cells, generation: bigint): Engine {
@@ -42,8 +47,10 @@ function hashlifeFor<R extends Rule>(
         : 'the hashlife engine runs on the infinite plane only, not on a bounded grid';
     },
 
-    load: (job: Job<R>, cells: Cells, generation: bigint): Engine =>
-      loaded(new HashLife(job, baseCaseOf(job), threadsFor(job)), cells, generation),
+    load(given: Job<R>, cells: Cells, generation: bigint): Engine {
+      const job = withSuitedBackend(given);
+      return loaded(new HashLife(job, baseCaseOf(job), threadsFor(job)), cells, generation);
+    },
   };
 }
 
