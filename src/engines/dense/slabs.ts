@@ -36,7 +36,13 @@ const NO_WALL = 2 ** 30;
 /** Strips overrun the halo, and compute nothing of use there. */
 const marginRows = (plan: Plan): number => plan.depth + plan.stripRows + 1;
 
-const bufferWords = (plan: Plan, rows: number): number => (rows + 2 * marginRows(plan)) * plan.layout.rowStride;
+/**
+ * A load waits for an earlier store whose address is the same modulo 4 KiB. Buffers that lay a row apart in that sense
+ * cost a 32768-wide grid two fifths of its speed, so they lie a quarter of that span apart.
+ */
+const ALIASING_WORDS = 1024;
+const bufferWords = (plan: Plan, rows: number): number =>
+  roundUp((rows + 2 * marginRows(plan)) * plan.layout.rowStride, ALIASING_WORDS) + ALIASING_WORDS / 4;
 
 /** Splits rows into nearly equal shares. */
 export const evenShares = (rows: number, count: number): number[] =>
