@@ -10,13 +10,14 @@ const JSON_JOBS = [
   'run blinker --until-stable',
   'identify glider diehard r-pentomino gosper-gun',
   'search --seed surface --soups 3000',
+  'search --rule B45678/S2345 --soups 1 --threads 1',
   'bench --size 16 --threads 1',
 ];
 
 function* fieldsOf(value, path) {
   yield `${path}: ${Array.isArray(value) ? 'array' : value === null ? 'null' : typeof value}`;
   if (typeof value !== 'object' || value === null) return;
-  const isTable = Array.isArray(value) || Object.keys(value).some((key) => /^x[spq]\d/.test(key));
+  const isTable = Array.isArray(value) || Object.keys(value).some((key) => /^(x[spq]\d|yl\d|zz_)/.test(key));
   for (const [key, item] of Object.entries(value)) yield* fieldsOf(item, isTable ? `${path}[]` : `${path}.${key}`);
 }
 
