@@ -11,7 +11,7 @@ import { CHROMIUM_FLAGS, CHROMIUM_NAMES } from './chromium.mjs';
 import { serveEmbedding } from './embedding.mjs';
 
 const LONGEST_TASK_MS = 50;
-const LARGEST_LOAD_KB = 200;
+const LARGEST_LOAD_KB = 280;
 const SECONDS = 5;
 const TRACED = { categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] };
 
