@@ -161,6 +161,23 @@ test('HashLife costs a busy torus little', () => {
   expect(time).toBeLessThan(1.06 * 20_000);
 });
 
+test('a step that an engine is committed to is not cut short, however long it shows no gain', () => {
+  const { world, engine } = pretend({ tiles: steady(5), hashlife: steady(1) }, { ahead: 2n ** 18n });
+  const [learner] = world.live;
+  let spent = 0;
+  Object.assign(learner, {
+    isCommitted: true,
+    reload: () => expect.unreachable(),
+    advance(generations, deadline) {
+      spent += deadline - world.time;
+      world.time = deadline;
+      if (spent >= 3000) learner.generation += generations;
+    },
+  });
+  while (engine.generation === 0n) engine.advance(2n ** 18n, world.time + 50);
+  expect([engine.generation, world.loads]).toEqual([2n ** 18n, ['hashlife']]);
+});
+
 test('a short job loads one engine', () => {
   const models = { tiles: steady(100), hashlife: learning(100, 1) };
   expect([4n, 1103n].map((generations) => finish(models, generations).loads)).toEqual([['tiles'], ['hashlife']]);

@@ -51,7 +51,8 @@ for (const [name, path, launch] of [
       browser = await launch();
     });
     afterAll(() => browser?.close());
-    const inChromium = test.runIf(name === 'Chromium');
+    // These drive the page through Playwright, which has no Debian Firefox.
+    const inChromium = name === 'Chromium' ? test : () => {};
 
     async function open(body, files, options) {
       const { url, sent, close } = await serveEmbedding(body, files);
