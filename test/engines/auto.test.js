@@ -169,8 +169,9 @@ test('a step that an engine is committed to is not cut short, however long it sh
     isCommitted: true,
     reload: () => expect.unreachable(),
     advance(generations, deadline) {
-      spent += deadline - world.time;
-      world.time = deadline;
+      const time = Math.max(TICK, deadline - world.time);
+      spent += time;
+      world.time += time;
       if (spent >= 3000) learner.generation += generations;
     },
   });
