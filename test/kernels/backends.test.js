@@ -17,6 +17,20 @@ function outcome(backend, program, arena, seed) {
 describe.each(backends)('$label', (backend) => {
   const lanes = Array.from({ length: backend.vectorBytes / 4 }, (_, lane) => lane);
 
+  test('runs a kernel with more values than WebAssembly has locals', () => {
+    const program = defineKernel(backend, (k, [start]) => {
+      const sum = k.variable(0);
+      const step = k.int.add(start, 1);
+      k.range(0, 3, 1, () => {
+        let value = sum;
+        for (let count = 0; count < 51_000; count++) value = k.int.add(value, step);
+        k.assign(sum, value);
+      });
+      k.return(sum);
+    });
+    expect(backend.compile(program).bind(new Arena(64))(1, 0, 0, 0, 0)).toBe(3 * 51_000 * 2);
+  });
+
   /** Applies an operation to the vectors 0, 1, 2, ... and 100, 101, 102, ... */
   function vectorResult(operate) {
     const arena = new Arena(1024);

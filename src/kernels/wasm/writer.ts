@@ -7,10 +7,11 @@ import {
   type Value,
   type Vector,
 } from '../ir/program.js';
+import { localsFor } from './locals.js';
 import { pushSigned, pushUnsigned, type WasmFunction } from './module.js';
 import { COMPARE, OP, SCALAR, VECTOR } from './opcodes.js';
 
-/** Writes stack code. Every value has a local, and a vector has one for each of its blocks. */
+/** Writes stack code. A scalar is in a local, and a vector has one for each of its blocks. */
 export class WasmWriter implements WasmFunction {
   readonly code: number[] = [];
   readonly scalars: number;
@@ -19,16 +20,16 @@ export class WasmWriter implements WasmFunction {
   private readonly addressUnit: number;
 
   constructor(
-    { values, addressUnit }: Program,
+    program: Program,
     readonly blocks: number,
   ) {
-    const scalars = values.filter((value) => value.kind === 'scalar').length;
-    this.addressUnit = addressUnit;
-    this.scalars = scalars - PARAMETER_COUNT;
-    this.vectors = (values.length - scalars) * blocks;
-    let nextScalar = 0;
-    let nextVector = 0;
-    this.locals = values.map((value) => (value.kind === 'scalar' ? nextScalar++ : scalars + blocks * nextVector++));
+    const { numbers, counts } = localsFor(program, blocks);
+    this.addressUnit = program.addressUnit;
+    this.scalars = counts.scalar - PARAMETER_COUNT;
+    this.vectors = counts.vector * blocks;
+    this.locals = program.values.map(({ kind, id }) =>
+      kind === 'scalar' ? numbers[id] : counts.scalar + blocks * numbers[id],
+    );
   }
 
   op(...bytes: number[]): void {
