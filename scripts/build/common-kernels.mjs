@@ -6,7 +6,7 @@ import { MAX_ARENA_BYTES } from '../../src/kernels/runtime/arena-size.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
 import { AVX2_TARGET, AVX512_TARGET, emitX86 } from '../../src/kernels/x86/emit.js';
 import { parseRule } from '../../src/rule/parse.js';
-import { soupKernel } from '../../src/search/plane/kernel.js';
+import { planeKernels } from '../../src/search/plane/plane.js';
 import { Universe } from '../../src/universe/universe.js';
 
 export const kernels = {};
@@ -30,7 +30,7 @@ function recordingBackend(name, target) {
 
 for (const backend of [recordingBackend('avx2', AVX2_TARGET), recordingBackend('avx512', AVX512_TARGET)]) {
   installPlatform({ backend: () => backend });
-  soupKernel(backend, parseRule('B3/S23'));
+  for (const folded of [false, true]) planeKernels(backend, parseRule('B3/S23'), folded);
   for (const engine of ['tiles', 'hashlife']) {
     for (const generations of [1, 2, 3, 4, 1000, 1023, 100_000]) {
       const life = Universe.from('acorn', { engine });

@@ -7,21 +7,10 @@
 //      `across`   |  the cells that are run
 //               x = 0: a strip's first column
 import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
-import type { Scalar, Vector } from '../../kernels/ir/program.js';
-import {
-  AT,
-  BLOCKED,
-  CENTRE,
-  COLUMNS,
-  PLANE_STRIDE,
-  REGION_STRIPS,
-  REGIONS,
-  ROWS,
-  SPARE_TILE,
-  STEP,
-  STRIP_WORDS,
-} from './layout.js';
+import type { Scalar } from '../../kernels/ir/program.js';
+import { AT, BLOCKED, CENTRE, COLUMNS, REGION_STRIPS, REGIONS, ROWS, SPARE_TILE, STEP, STRIP_WORDS } from './layout.js';
 import type { NextQueue } from './next-queue.js';
+import { mirrored, rowsAt, rowsInUse, storeRows, TILE_BYTES, upsideDown } from './places.js';
 
 export interface Fold {
   /** What lies left of x = 0: the mirror image, or the right side after a half turn. */
@@ -37,10 +26,15 @@ export const NO_FOLD: Fold = { across: 'none', up: false, oddX: 0, oddY: 0 };
 
 export const isFolded = ({ across, up }: Fold): boolean => across !== 'none' || up;
 
+/** Where the kernels find the fold. `seams` holds `ACROSS` and `UP`. */
+export const FOLD = { seams: AT.fold, turns: AT.fold + 1, oddX: AT.fold + 2, oddY: AT.fold + 3 };
+
 /** A tile's entry at `AT.seams` is the byte offset of its strip's middle row, plus these. */
 const [ACROSS, UP] = [1, 2];
 
-export function writeSeamTables(words: Int32Array, { across, up }: Fold): void {
+export function writeSeamTables(words: Int32Array, { across, up, oddX, oddY }: Fold): void {
+  words.set([(across === 'none' ? 0 : ACROSS) + (up ? UP : 0), Number(across === 'turn'), oddX, oddY], AT.fold);
+  if (words[FOLD.seams] === 0) return;
   const forTiles = (strip: number, top: number, bottom: number, visit: (tile: number) => void): void => {
     const start = strip * STRIP_WORDS;
     for (let tile = Math.floor((start + top) / ROWS); tile * ROWS <= start + bottom; tile++) visit(tile);
@@ -60,14 +54,10 @@ export function writeSeamTables(words: Int32Array, { across, up }: Fold): void {
   }
 }
 
-/** Each number below 16 with its four bits in reverse order, a byte for each. */
-const REVERSED_NIBBLES = [0x0c040800, 0x0e060a02, 0x0d050901, 0x0f070b03];
-
 /** Kernel code that renews the halo after a step. Addresses are in bytes. */
 export class Halo {
   constructor(
     private readonly k: KernelBuilder,
-    private readonly fold: Fold,
     private readonly planes: number,
     private readonly source: Scalar,
     private readonly target: Scalar,
@@ -75,16 +65,21 @@ export class Halo {
 
   /** The step has worked through the queue from `queue` to `end`. */
   renew(queue: Scalar, end: Scalar, nextQueue: NextQueue): void {
-    const { k, fold } = this;
+    const { k } = this;
     const { int } = k;
-    if (fold.across !== 'none')
-      this.forSeamTiles(queue, end, ACROSS, (tile, seam) => this.copyAcross(tile, int.and(seam, -4), nextQueue));
-    if (!fold.up) return;
+    this.forSeamTiles(queue, end, ACROSS, (tile, seam) => {
+      const copy = (turns: boolean) => (): void => this.copyAcross(tile, int.and(seam, -4), turns, nextQueue);
+      k.if(is(this.setting('turns'), 'ne', 0), copy(true), copy(false));
+    });
     this.forSeamTiles(queue, end, UP, (_, seam) => {
       const middle = int.add(this.target, int.and(seam, -4));
       this.copyUp(middle);
-      if (fold.across !== 'none') k.if(is(seam, 'anyOf', ACROSS), () => this.copyUp(int.sub(middle, 4 * STRIP_WORDS)));
+      k.if(is(seam, 'anyOf', ACROSS), () => this.copyUp(int.sub(middle, 4 * STRIP_WORDS)));
     });
+  }
+
+  private setting(name: keyof typeof FOLD): Scalar {
+    return this.k.int.load(0, 4 * FOLD[name]);
   }
 
   /** Lists the tiles first, as no processor can predict which are on a seam. */
@@ -93,7 +88,7 @@ export class Halo {
     const { int } = k;
     const seamOf = (tile: Scalar): Scalar => int.load(int.shl(tile, 2), 4 * AT.seams);
     const listed = k.variable(4 * AT.woken);
-    k.range(queue, end, 4, (entry) => {
+    k.range(queue, int.select(is(this.setting('seams'), 'anyOf', kind), end, queue), 4, (entry) => {
       const tile = int.load(entry);
       int.store(listed, 0, tile);
       k.assign(listed, int.add(listed, int.mul(int.and(seamOf(tile), kind), 4 / kind)));
@@ -104,54 +99,35 @@ export class Halo {
     });
   }
 
-  private rowsAt(base: Scalar, plane: number): Vector[] {
-    const { vec } = this.k;
-    return Array.from({ length: ROWS / vec.lanes }, (_, index) =>
-      vec.load(base, 4 * (plane * PLANE_STRIDE + index * vec.lanes)),
-    );
-  }
-
-  private storeRows(base: Scalar, plane: number, rows: readonly Vector[]): void {
-    const { vec } = this.k;
-    for (const [index, cells] of rows.entries()) vec.store(base, 4 * (plane * PLANE_STRIDE + index * vec.lanes), cells);
-  }
-
-  private upsideDown(rows: readonly Vector[]): Vector[] {
-    const { vec } = this.k;
-    const lanes = Array.from({ length: vec.lanes }, (_, lane) => vec.lanes - 1 - lane);
-    return rows.map((cells) => vec.permute(cells, lanes)).reverse();
-  }
-
   private copyUp(middle: Scalar): void {
-    const image = this.k.int.sub(middle, 4 * (ROWS - this.fold.oddY));
+    const { k } = this;
+    const image = k.int.add(k.int.sub(middle, TILE_BYTES), k.int.shl(this.setting('oddY'), 2));
     for (let plane = 0; plane < this.planes; plane++)
-      this.storeRows(image, plane, this.upsideDown(this.rowsAt(middle, plane)));
+      storeRows(k, image, plane, upsideDown(k, rowsAt(k, middle, plane)));
   }
 
   /** A mirror image changes only beside tiles that are awake anyway. A turned one wakes others. */
-  private copyAcross(tile: Scalar, middle: Scalar, nextQueue: NextQueue): void {
-    const { k, fold } = this;
+  private copyAcross(tile: Scalar, middle: Scalar, turns: boolean, nextQueue: NextQueue): void {
+    const { k } = this;
     const { int, vec } = k;
-    const turns = fold.across === 'turn';
-    const own = int.mul(tile, 4 * ROWS);
-    const opposite = int.sub(int.sub(int.shl(middle, 1), own), 4 * ROWS);
-    const image = int.add(turns ? opposite : own, 4 * ((turns ? fold.oddY : 0) - STRIP_WORDS));
+    const [oddX, oddY] = [this.setting('oddX'), this.setting('oddY')];
+    const own = int.mul(tile, TILE_BYTES);
+    const opposite = int.sub(int.sub(int.shl(middle, 1), own), TILE_BYTES);
+    const image = int.sub(turns ? int.add(opposite, int.shl(oddY, 2)) : own, 4 * STRIP_WORDS);
     let changedRows = int.constant(0);
     for (let plane = 0; plane < this.planes; plane++) {
-      const edge = this.rowsAt(int.add(this.target, own), plane).map((cells) => {
-        const nibble = vec.and(vec.shr(cells, STEP + fold.oddX), vec.constant(15));
-        return vec.shl(vec.shuffle(vec.constant(REVERSED_NIBBLES), nibble), COLUMNS);
-      });
-      const rows = turns ? this.upsideDown(edge) : edge;
-      this.storeRows(int.add(this.target, image), plane, rows);
-      if (!turns) continue;
-      for (const [index, old] of this.rowsAt(int.add(this.source, image), plane).entries())
-        changedRows = int.or(changedRows, int.shl(vec.nonZeroLanes(vec.xor(old, rows[index])), index * vec.lanes));
+      const edge = rowsAt(k, int.add(this.target, own), plane).map((cells) =>
+        vec.and(mirrored(k, cells, oddX), vec.constant(((1 << STEP) - 1) << COLUMNS)),
+      );
+      const rows = turns ? upsideDown(k, edge) : edge;
+      storeRows(k, int.add(this.target, image), plane, rows);
+      const changes = rowsAt(k, int.add(this.source, image), plane).map((old, index) => vec.xor(old, rows[index]));
+      changedRows = int.or(changedRows, rowsInUse(k, changes));
     }
     if (!turns) return;
-    const reaches = [(1 << STEP) - 1, -1, -1 << (ROWS - STEP - fold.oddY)];
+    const reaches = [(1 << STEP) - 1, -1, int.sar(-1 << (ROWS - STEP), oddY)];
     for (const [index, rows] of reaches.entries()) {
-      const neighbour = int.add(int.shr(opposite, Math.log2(4 * ROWS)), index - 1);
+      const neighbour = int.add(int.shr(opposite, Math.log2(TILE_BYTES)), index - 1);
       nextQueue.queue(int.select(is(changedRows, 'anyOf', rows), neighbour, SPARE_TILE));
     }
   }

@@ -1,20 +1,19 @@
 // Advances a queue of tiles step by step, a tile in each lane. Each step queues the tiles that its changes reach.
 import { planesFor } from '../../base/planes.js';
 import { compileRule } from '../../circuit/compile.js';
+import type { Row } from '../../circuit/features.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Scalar, Vector } from '../../kernels/ir/program.js';
+import { wordRows } from '../../kernels/ir/word-rows.js';
 import { type Backend, cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
-import { type Fold, Halo, isFolded, NO_FOLD } from './fold.js';
+import { Halo } from './fold.js';
 import { Lanes } from './lanes.js';
-import { AT, INNER_COLUMNS, PLANE_STRIDE, ROWS, SPARE_TILE, STEP } from './layout.js';
+import { AT, INNER_COLUMNS, ROWS, SPARE_TILE, STEP } from './layout.js';
 import { anyOf, NextQueue } from './next-queue.js';
 
-/**
- * What the kernel does instead of a number of steps. `envelope` writes the cells of all of one step's generations at
- * once, and surveys those. `clear` empties the tiles in both planes.
- */
-export const MODE = { envelope: 0, clear: -1 } as const;
+/** In place of a number of steps: the kernel writes the cells of all of one step's generations at once, and surveys those. */
+export const ENVELOPE = 0;
 
 const planesOf = (rule: CircuitRule): number[] => [...new Array(planesFor(rule.states)).keys()];
 
@@ -26,16 +25,14 @@ function evolve(
   sideTasks: readonly (() => void)[],
 ): void {
   const circuits = compileRule(rule, target.basis);
+  const logic = wordRows(vec);
   const allRows = STEP * (ROWS + STEP - 1);
   let [rowsDone, tasksDone] = [0, 0];
   for (let generation = 1; generation <= STEP; generation++) {
     const margin = STEP - generation;
-    circuits[(generation - 1) % circuits.length].advance(vec, {
+    circuits[(generation - 1) % circuits.length].advance(logic, {
       height: ROWS + 2 * margin,
-      read(row: number): [Vector, Vector, Vector] {
-        const cells = lanes.load(generation - 1, row - margin);
-        return [vec.add(cells, cells), cells, vec.shr(cells, 1)];
-      },
+      read: (row: number): Row<Vector> => logic.sidesOf(lanes.load(generation - 1, row - margin)),
       readAge: (row: number): Vector[] =>
         planesOf(rule)
           .slice(1)
@@ -73,33 +70,22 @@ function survey(k: KernelBuilder, offset: Scalar, rowAt: (row: number) => Vector
   vec.store(offset, 4 * AT.surveyedRows, rows);
 }
 
-function clearTiles(k: KernelBuilder, queue: Scalar, end: Scalar, planes: readonly number[]): void {
-  k.range(queue, end, 4, (entry) => {
-    const tile = k.int.mul(k.int.load(entry), 4 * ROWS);
-    for (const start of planes.flatMap((plane) => [AT.planeA, AT.planeB].map((copy) => copy + plane * PLANE_STRIDE)))
-      for (let offset = 0; offset < 4 * ROWS; offset += k.target.vectorBytes)
-        k.vec.store(tile, 4 * start + offset, k.vec.zero());
-  });
-  k.return(0);
-}
-
 /**
- * The kernel takes a queue and its length, a spare queue, the plane to read, and a number of steps or a `MODE`. Queues
+ * The kernel takes a queue and its length, a spare queue, the plane to read, and a number of steps or `ENVELOPE`. Queues
  * and planes are word addresses, and change roles after each step. The last step's changes are surveyed, and the
  * length of its queue is left at `AT.surveyedLength`. The result is the length of the next queue.
  */
-export function soupKernel(backend: Backend, rule: CircuitRule, fold: Fold = NO_FOLD): Kernel {
+export function soupKernel(backend: Backend, rule: CircuitRule, isFolded: boolean): Kernel {
   const planes = planesOf(rule);
-  return cachedKernel(backend, `soups ${rule.digest} ${Object.values(fold)}`, () =>
+  return cachedKernel(backend, `soups ${rule.digest} ${isFolded}`, () =>
     defineKernel(backend, (k, [queueAt, length, spareAt, planeAt, task]) => {
       const { int, vec } = k;
       const [queue, spare, source] = [queueAt, spareAt, planeAt].map((word) => k.variable(int.shl(word, 2)));
       const end = k.variable(int.add(queue, int.shl(length, 2)));
       const steps = k.variable(task);
-      k.if(is(task, 'eq', MODE.clear), () => clearTiles(k, queue, end, planes));
       k.loop(() => {
         const target = int.sub(4 * (AT.planeA + AT.planeB), source);
-        const nextQueue = new NextQueue(k, spare, isFolded(fold));
+        const nextQueue = new NextQueue(k, spare, isFolded);
         vec.store(end, 0, vec.constant(SPARE_TILE));
         int.store(0, 4 * AT.surveyedLength, int.shr(int.sub(end, queue), 2));
         k.range(queue, end, backend.vectorBytes, (entry) => {
@@ -114,14 +100,14 @@ export function soupKernel(backend: Backend, rule: CircuitRule, fold: Fold = NO_
           evolve(k, rule, lanes, nextQueue.share());
           nextQueue.wake(entry, writeResult(k, lanes, target, planes));
           k.if(is(steps, 'eq', 1), () => survey(k, int.sub(entry, queue), changesAt));
-          k.if(is(steps, 'eq', MODE.envelope), () => {
+          k.if(is(steps, 'eq', ENVELOPE), () => {
             lanes.scatter(target, 0, envelopeAt);
             survey(k, int.sub(entry, queue), envelopeAt);
           });
         });
         nextQueue.finish();
-        if (isFolded(fold))
-          k.if(is(steps, 'gt', 0), () => new Halo(k, fold, planes.length, source, target).renew(queue, end, nextQueue));
+        if (isFolded)
+          k.if(is(steps, 'gt', 0), () => new Halo(k, planes.length, source, target).renew(queue, end, nextQueue));
         k.assign(end, nextQueue.queued);
         const finished = k.variable(queue);
         k.assign(queue, spare);

@@ -33,6 +33,10 @@ export const CENTRE = REGION_SIDE / 2;
 const H = REGION_SIDE / ROWS;
 export const STRIP_WORDS = REGION_SIDE + ROWS / 2;
 export const REGIONS = 12;
+/** A soup that changes more tiles than this in a step is cut off. Its record has room for an area in each. */
+export const MOST_BUSY_TILES = 1024;
+export const RECORD_WORDS = 4 * (MOST_BUSY_TILES + 12);
+export const PIECE_SLOT_BITS = 13;
 
 /** Tile numbers to add for: itself, north, south, north-west, south-west, north-east, south-east. */
 export const NEIGHBOURS = [0, -1, 1, -H - 1, -H, H, H + 1] as const;
@@ -57,6 +61,13 @@ const PARTS = {
   spread: 8 << NEIGHBOURS.length,
   /** A run of spare tiles. */
   idle: NEIGHBOURS.length * MOST_LANES,
+  /** How the soups are folded: see fold.ts. */
+  fold: 4,
+  /** Where each region last changed: see changes.ts. */
+  records: REGIONS * RECORD_WORDS,
+  /** The table of small-pieces.ts, and the list of those that it has found. */
+  pieces: 2 << PIECE_SLOT_BITS,
+  found: 1 << PIECE_SLOT_BITS,
   /** The number of the latest step, and for each tile that of the step which last queued it, or 0. */
   stamp: 1,
   stamps: TILES,

@@ -13,7 +13,7 @@ export function writeQueueTables(words: Int32Array): void {
     const packed = NEIGHBOURS.filter((_, bit) => (set >> bit) & 1);
     words.set(packed, AT.spread + 8 * set);
   }
-  words.fill(SPARE_TILE, AT.idle, AT.stamp);
+  words.fill(SPARE_TILE, AT.idle, AT.fold);
 }
 
 /** 1 in the lanes where `cells` has any of the columns, else 0. */

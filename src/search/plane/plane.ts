@@ -1,15 +1,17 @@
 import type { Cell } from '../../analysis/objects/shape.js';
-import { highestBit, lowestBit } from '../../base/bits.js';
+import { lowestBit } from '../../base/bits.js';
 import { codeOfState, planesFor, stateOfCode } from '../../base/planes.js';
 import { Arena } from '../../kernels/runtime/arena.js';
-import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
+import type { Backend, Kernel, KernelFunction } from '../../kernels/runtime/backend.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { type Area, greater, grown, lesser } from '../soup/area.js';
-import { mirroredHalves } from '../soup/soups.js';
-import { type Fold, writeSeamTables } from './fold.js';
-import { MODE, soupKernel } from './kernel.js';
+import { ashTilesKernel } from './ash-tiles.js';
+import { changesKernel } from './changes.js';
+import { type Fold, isFolded, writeSeamTables } from './fold.js';
+import { ENVELOPE, soupKernel } from './kernel.js';
 import { AT, BLOCKED, COLUMNS, INNER_COLUMNS, INTERVAL, PLANE_STRIDE, ROWS, STEP, STRIP_WORDS } from './layout.js';
 import { writeQueueTables } from './next-queue.js';
+import { smallPiecesKernel } from './small-pieces.js';
 
 export const stripOf = (x: number): number => (x / COLUMNS) | 0;
 
@@ -20,13 +22,18 @@ export const tileAt = (strip: number, y: number): number => ((strip * STRIP_WORD
 const columnsIn = ({ left, right }: Area, strip: number): number =>
   (((2 << lesser(right - strip * COLUMNS, COLUMNS - 1)) - 1) & (-1 << greater(left - strip * COLUMNS, 0))) << STEP;
 
-/** Its sign bit tells `clearTiles` to block the tile again. */
-const BLOCKED_AND_LISTED = -2;
+/** All the kernels that a plane needs. */
+export const planeKernels = (backend: Backend, rule: CircuitRule, folded: boolean): Record<KernelName, Kernel> => ({
+  step: soupKernel(backend, rule, folded),
+  gatherChanges: changesKernel(backend),
+  takeSmallPieces: smallPiecesKernel(backend),
+  list: ashTilesKernel(backend, 'list', planesFor(rule.states)),
+  wipe: ashTilesKernel(backend, 'wipe', planesFor(rule.states)),
+  clear: ashTilesKernel(backend, 'clear', planesFor(rule.states)),
+  drawImages: ashTilesKernel(backend, 'drawImages', planesFor(rule.states)),
+});
 
-function reversed(word: number): number {
-  const halves = mirroredHalves(word);
-  return (halves << 16) | (halves >>> 16);
-}
+type KernelName = 'step' | 'gatherChanges' | 'takeSmallPieces' | 'list' | 'wipe' | 'clear' | 'drawImages';
 
 /** The plane that holds the regions (see layout.ts). Its callers keep every live cell away from the regions' edges. */
 export class Plane {
@@ -35,34 +42,40 @@ export class Plane {
   now = AT.planeA;
   before = AT.planeB;
   /** The word address of the queue that the last step worked through. */
-  surveyed = AT.queueB;
+  private surveyed = AT.queueB;
   readonly planes: number;
   /** How many tiles are listed at `AT.ash`. */
   ashTiles = 0;
   private queue = AT.queueA;
   private length = 0;
   private readonly arena: Arena;
-  private readonly call: KernelFunction;
+  private readonly call: Record<KernelName, KernelFunction>;
 
   constructor(backend: Backend, rule: CircuitRule, fold: Fold) {
     this.planes = planesFor(rule.states);
     this.arena = new Arena(4 * (AT.planeA + this.planes * PLANE_STRIDE), { backend });
     this.words = this.arena.words;
-    this.call = soupKernel(backend, rule, fold).bind(this.arena);
+    const bound = Object.entries(planeKernels(backend, rule, isFolded(fold))).map(([name, kernel]) => [
+      name,
+      kernel.bind(this.arena),
+    ]);
+    this.call = Object.fromEntries(bound);
     writeQueueTables(this.words);
     writeSeamTables(this.words, fold);
     this.words[AT.stamp] = 1;
   }
 
-  /** Advances every region by an interval, and surveys the last step's changes. */
+  /** Advances every region by an interval, and leaves a record of its last step's changes. */
   advance(): void {
     const { queue, surveyed, now, before } = this;
-    this.length = this.call(queue, this.length, surveyed, now, INTERVAL / STEP);
-    if ((INTERVAL / STEP) % 2 === 0) return;
-    this.queue = surveyed;
-    this.surveyed = queue;
-    this.now = before;
-    this.before = now;
+    this.length = this.call.step(queue, this.length, surveyed, now, INTERVAL / STEP);
+    if ((INTERVAL / STEP) % 2 === 1) {
+      this.queue = surveyed;
+      this.surveyed = queue;
+      this.now = before;
+      this.before = now;
+    }
+    this.call.gatherChanges(this.surveyed, 0, 0, 0, 0);
   }
 
   /** Queues the tiles that an edit of the area may change. */
@@ -76,59 +89,17 @@ export class Plane {
       }
   }
 
-  /** Takes the tiles of the strips from `first` to `last` out of the queue. */
-  unqueue(first: number, last: number): void {
-    const { words, queue } = this;
-    const low = tileAt(first, 0);
-    const high = tileAt(last + 1, 0) - 1;
-    let end = queue;
-    for (let at = queue; at < queue + this.length; at++) {
-      const tile = words[at];
-      words[end] = tile;
-      end += ((tile - low) | (high - tile)) >>> 31;
-    }
-    this.length = end - queue;
-  }
-
   /** Lists the area's tiles that were ever queued at `AT.ash`. It holds none that is blocked. */
-  listTouchedTiles(area: Area): void {
-    const { words } = this;
-    let count = 0;
-    for (let strip = stripOf(area.left), last = stripOf(area.right); strip <= last; strip++)
-      for (let tile = tileAt(strip, area.top), end = tileAt(strip, area.bottom); tile <= end; tile++) {
-        words[AT.ash + count] = tile;
-        count += -words[AT.stamps + tile] >>> 31;
-      }
-    this.ashTiles = count;
+  listTouchedTiles({ left, top, right, bottom }: Area): void {
+    this.ashTiles = this.call.list(stripOf(left), top, stripOf(right), bottom, 0);
   }
 
   /**
-   * Draws an image of the listed tiles' cells, from row `top` down, and lists the tiles in which it can do anything.
-   * A coordinate and its image add up to `sumX` or `sumY`; with 0, it stays as it is.
+   * Draws an image of the listed tiles' cells, and lists the tiles in which it can do anything. They are mirrored in
+   * the seam at `seamX`, unless that is 0, and with `flips` in the middle row.
    */
-  drawImages(sumX: number, sumY: number, top: number): void {
-    const { words } = this;
-    for (let index = this.ashTiles - 1; index >= 0; index--) {
-      const word = words[AT.ash + index] * ROWS;
-      const strip = (word / STRIP_WORDS) | 0;
-      const first = word - strip * STRIP_WORDS;
-      const x = sumX ? sumX - strip * COLUMNS - COLUMNS + 1 : strip * COLUMNS;
-      let columns = 0;
-      let rows = 0;
-      for (let plane = 0; plane < this.planes; plane++)
-        for (let row = greater(0, top - first); row < ROWS; row++) {
-          const own = words[this.now + plane * PLANE_STRIDE + word + row];
-          if (own === 0) continue;
-          const cells = (sumX ? reversed(own) : own) >> STEP;
-          this.drawRow(x, sumY ? sumY - first - row : first + row, cells, 1 << plane);
-          columns |= cells;
-          rows |= 1 << row;
-        }
-      if (rows === 0) continue;
-      const [upper, lower] = [first + lowestBit(rows), first + highestBit(rows)];
-      const [from, to] = sumY ? [sumY - lower, sumY - upper] : [upper, lower];
-      this.listTiles(x + lowestBit(columns) - STEP, from - STEP, x + highestBit(columns) + STEP, to + STEP);
-    }
+  drawImages(seamX: number, flips: boolean): void {
+    this.ashTiles = this.call.drawImages(this.ashTiles, this.now, stripOf(seamX), flips ? 1 : 0, 0);
   }
 
   /**
@@ -139,30 +110,26 @@ export class Plane {
     const { words, surveyed } = this;
     // The stamp has to go on standing for the queue.
     const stamp = words[AT.stamp];
-    const woken = this.call(AT.ash, this.ashTiles, surveyed, this.now, MODE.envelope);
+    const woken = this.call.step(AT.ash, this.ashTiles, surveyed, this.now, ENVELOPE);
     words[AT.stamp] = stamp;
     for (let index = 0; index < woken; index++) words[AT.stamps + words[surveyed + index]] = 0;
     return woken === 0;
   }
 
-  /** Empties the listed tiles, and forgets that they were queued. */
-  clearTiles(): void {
-    const { words } = this;
-    this.call(AT.ash, this.ashTiles, this.surveyed, this.now, MODE.clear);
-    for (let index = 0; index < this.ashTiles; index++) {
-      const at = AT.stamps + words[AT.ash + index];
-      words[at] >>= 31;
-    }
+  /** Takes the pieces that small-pieces.ts knows out of the traced envelope, from the listed tile at `first` on. */
+  takeSmallPieces(first: number): number {
+    return this.call.takeSmallPieces(first, this.ashTiles, this.now, this.before, 0);
   }
 
-  /** Empties, in both copies, the whole words that an area touches. */
-  wipe(area: Area): void {
-    for (let plane = 0; plane < this.planes; plane++)
-      for (let strip = stripOf(area.left); strip <= stripOf(area.right); strip++) {
-        const start = plane * PLANE_STRIDE + strip * STRIP_WORDS;
-        this.words.fill(0, AT.planeA + start + area.top, AT.planeA + start + area.bottom + 1);
-        this.words.fill(0, AT.planeB + start + area.top, AT.planeB + start + area.bottom + 1);
-      }
+  /** Empties the listed tiles, and takes all in the area's strips out of the queue. */
+  clearTiles({ left, right }: Area): void {
+    const low = tileAt(stripOf(left), 0);
+    this.length = this.call.clear(this.ashTiles, this.queue, this.length, low, tileAt(stripOf(right) + 1, 0) - 1);
+  }
+
+  /** Empties, in both copies, the whole words that an area touches, and more rows to make up a tile's height. */
+  wipe({ left, top, right, bottom }: Area): void {
+    this.call.wipe(stripOf(left), top, stripOf(right), bottom, 0);
   }
 
   isEmpty(area: Area): boolean {
@@ -241,18 +208,6 @@ export class Plane {
 
   dispose(): void {
     this.arena.release();
-  }
-
-  /** Adds to the list the tiles of a rectangle that are not on it. */
-  private listTiles(left: number, top: number, right: number, bottom: number): void {
-    const { words } = this;
-    for (let strip = stripOf(left); strip <= stripOf(right); strip++)
-      for (let tile = tileAt(strip, top); tile <= tileAt(strip, bottom); tile++) {
-        const stamp = words[AT.stamps + tile];
-        if (stamp !== 0 && stamp !== BLOCKED) continue;
-        words[AT.ash + this.ashTiles++] = tile;
-        words[AT.stamps + tile] = stamp === BLOCKED ? BLOCKED_AND_LISTED : words[AT.stamp];
-      }
   }
 }
 

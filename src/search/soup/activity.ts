@@ -1,33 +1,27 @@
-import { INTERVAL } from '../plane/layout.js';
+import { APART, AREA_WORDS, RECORD } from '../plane/changes.js';
 import { type Area, include, isNear } from './area.js';
 
-/** Changes that are nearer than this count as one area. A ship has to be further from the rest to get a lease. */
-const APART = (3 * INTERVAL) / 4 + 2;
-
-/** Where a soup changed in its last step: a few areas, which are far apart after `close`. */
+/** Where a soup changed in its last step: a few areas, which are far apart. */
 export class Activity {
-  /** Only the first `count` are in use. The objects are reused, since this runs for every changed tile. */
+  /** Only the first `count` are in use. The objects are reused, since this runs at every look. */
   readonly areas: Area[] = [];
   count = 0;
   tiles = 0;
   /** A hash of the changes. Once a soup is periodic, so is this. */
   signature = 0;
 
-  reset(): void {
+  /** Reads a region's record. */
+  read(words: Int32Array, record: number): void {
+    this.tiles = words[record + RECORD.tiles];
+    this.signature = words[record + RECORD.hash];
     this.count = 0;
-    this.tiles = 0;
-    this.signature = 0;
+    for (let count = words[record + RECORD.areas], at = record + RECORD.firstArea; count > 0; count--, at += AREA_WORDS)
+      this.add(words[at], words[at + 1], words[at + 2], words[at + 3]);
+    this.close();
   }
 
   add(left: number, top: number, right: number, bottom: number): void {
     const { areas } = this;
-    // Tiles come in order of kinship, so the latest area is the likeliest.
-    let index = this.count - 1;
-    while (index >= 0 && !isNear(areas[index], left, top, right, bottom, APART)) index--;
-    if (index >= 0) {
-      include(areas[index], left, top, right, bottom);
-      return;
-    }
     if (this.count === areas.length) areas.push({ left, top, right, bottom });
     const area = areas[this.count++];
     area.left = left;

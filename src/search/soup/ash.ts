@@ -3,15 +3,15 @@ import type { AshObject, Classifier } from '../../analysis/objects/classifier.js
 import { moves, traceOrbit } from '../../analysis/objects/orbit.js';
 import { cellsOf, shapeOf } from '../../analysis/objects/shape.js';
 import { REACH } from '../../analysis/objects/track.js';
-import { highestBit, lowestBit } from '../../base/bits.js';
-import { AT, COLUMNS, PLANE_STRIDE, ROWS, STEP, STRIP_WORDS } from '../plane/layout.js';
+import { lowestBit } from '../../base/bits.js';
+import { AT, COLUMNS, PIECE_SLOT_BITS, PLANE_STRIDE, ROWS, STEP, STRIP_WORDS } from '../plane/layout.js';
 import { clearInRow, type Plane, readRow } from '../plane/plane.js';
+import { enterPiece, MIDDLE_COLUMN, SMALL_HEIGHT, SMALL_WIDTH } from '../plane/small-pieces.js';
 import { cellsOfRows, RowCache } from './row-cache.js';
 
 /** A piece of ash is looked for in a window around its first cell. */
 const WINDOW_ROWS = 48;
 const MIDDLE_ROW = WINDOW_ROWS / 2;
-const MIDDLE_COLUMN = 11;
 /** The columns of the window that have all their reach inside it. */
 const SAFE_COLUMNS = (1 << (COLUMNS - REACH)) - (1 << REACH);
 
@@ -19,10 +19,16 @@ type Objects = readonly AshObject[] | undefined;
 
 const widened = (cells: number): number => cells | (cells << 1) | (cells >> 1);
 
-/** All ones if any bit is set, else 0. `cells` is not negative. */
-const ifAny = (cells: number): number => -cells >> 31;
+function append(list: AshObject[], objects: readonly AshObject[]): void {
+  for (let index = 0; index < objects.length; index++) list.push(objects[index]);
+}
 
-const bytesOf = (word: number): Int32Array => Int32Array.of(0, 8, 16, 24).map((shift) => (word >> shift) & 0xff);
+/** A word with a byte for each of some rows. */
+function asBytes(rows: Int32Array, first: number, count: number): number {
+  let word = 0;
+  for (let row = 0; row < count; row++) word |= rows[first + row] << (8 * row);
+  return word;
+}
 
 /**
  * The quick census, for ash that repeats every step. It takes the envelope apart into pieces that do not touch. Such a
@@ -34,8 +40,8 @@ export class AshReader {
     const height = length / (1 + this.plane.planes);
     return this.classify(key, key.subarray(height), height);
   });
-  /** The key is the envelope, then the cells, each with a byte for a row. */
-  private readonly smallPieces = new RowCache((key) => this.classify(bytesOf(key[0]), bytesOf(key[1]), 4));
+  /** By their slots in the kernel's table. */
+  private readonly smallPieces = new Array<readonly AshObject[]>(1 << PIECE_SLOT_BITS).fill([]);
   private readonly key: Int32Array;
   /** By window row. All zeros between clusters. */
   private readonly cluster = new Int32Array(WINDOW_ROWS);
@@ -49,60 +55,27 @@ export class AshReader {
 
   /** The objects in the listed tiles, or undefined if the slow census is needed. It uses up their traced envelope. */
   read(): AshObject[] | undefined {
-    const { words, before, planes, ashTiles } = this.plane;
+    const { plane, smallPieces } = this;
+    const { words } = plane;
     const found: AshObject[] = [];
-    for (let index = 0; index < ashTiles; index++) {
-      const start = before + words[AT.ash + index] * ROWS;
-      for (let rows = words[AT.surveyedRows + index]; rows !== 0; rows &= rows - 1) {
-        for (const at = start + lowestBit(rows); words[at] !== 0; ) {
-          const column = lowestBit(words[at]) - STEP - MIDDLE_COLUMN;
-          const window = at - (STRIP_WORDS & (column >> 31));
-          const skip = column + (COLUMNS & (column >> 31));
-          const objects =
-            (planes === 1 ? this.takeSmallPiece(window, skip) : undefined) ??
-            this.takeCluster(window - MIDDLE_ROW, skip, false) ??
-            this.takeCluster(window - MIDDLE_ROW, skip, true);
-          if (!objects) return undefined;
-          for (let object = 0; object < objects.length; object++) found.push(objects[object]);
-        }
-      }
+    for (let index = 0; ; ) {
+      index = plane.takeSmallPieces(index);
+      for (let piece = words[AT.found]; piece > 0; piece--) append(found, smallPieces[words[AT.found + piece]]);
+      if (index === plane.ashTiles) return found;
+      const objects = this.takeFirstPiece(words[AT.ash + index]);
+      if (!objects) return undefined;
+      append(found, objects);
     }
-    return found;
   }
 
-  /** Without a branch, finds the box of up to 8×4 cells from row `at` down that has nothing around it. */
-  private takeSmallPiece(at: number, skip: number): Objects {
-    const { words, now, before } = this.plane;
-    let a = readRow(words, at, skip);
-    let b = readRow(words, at + 1, skip);
-    let c = readRow(words, at + 2, skip);
-    let d = readRow(words, at + 3, skip);
-    const gaps = ~(a | b | c | d);
-    const left = highestBit(gaps & ((1 << MIDDLE_COLUMN) - 1)) + 1;
-    const right = MIDDLE_COLUMN + lowestBit((gaps >> MIDDLE_COLUMN) | (1 << 9));
-    const columns = (1 << right) - (1 << left);
-    a &= columns;
-    b &= columns;
-    c &= columns & ifAny(b);
-    d &= columns & ifAny(c);
-    const around = readRow(words, at - 1, skip) | (readRow(words, at + 4, skip) & ifAny(d));
-    if (right - left > 8 || (around & widened(columns)) !== 0) return undefined;
-
-    const shift = lowestBit(a | b | c | d);
-    const cells = at - before + now;
-    this.key[0] = (a >> shift) | ((b >> shift) << 8) | ((c >> shift) << 16) | ((d >> shift) << 24);
-    this.key[1] =
-      ((readRow(words, cells, skip) & a) >> shift) |
-      (((readRow(words, cells + 1, skip) & b) >> shift) << 8) |
-      (((readRow(words, cells + 2, skip) & c) >> shift) << 16) |
-      (((readRow(words, cells + 3, skip) & d) >> shift) << 24);
-    const objects = this.smallPieces.get(this.key, 2);
-    if (!objects) return undefined;
-    clearInRow(words, at, skip, a);
-    clearInRow(words, at + 1, skip, b);
-    clearInRow(words, at + 2, skip, c);
-    clearInRow(words, at + 3, skip, d);
-    return objects;
+  private takeFirstPiece(tile: number): Objects {
+    const { words, before } = this.plane;
+    let at = before + tile * ROWS;
+    while (words[at] === 0) at++;
+    const column = lowestBit(words[at]) - STEP - MIDDLE_COLUMN;
+    const window = at - (STRIP_WORDS & (column >> 31)) - MIDDLE_ROW;
+    const skip = column + (COLUMNS & (column >> 31));
+    return this.takeCluster(window, skip, false) ?? this.takeCluster(window, skip, true);
   }
 
   /** Finds the island of the window's middle cell, or with `wide` all that is linked to it by steps within reach. */
@@ -144,6 +117,8 @@ export class AshReader {
       if (objects) clearInRow(words, window + row, skip, cluster[row]);
       cluster[row] = 0;
     }
+    if (objects && planes === 1 && height <= SMALL_HEIGHT && columns >> shift < 1 << SMALL_WIDTH)
+      this.smallPieces[enterPiece(words, asBytes(key, 0, height), asBytes(key, height, height))] = objects;
     return objects;
   }
 

@@ -1,11 +1,9 @@
 import type { Classifier } from '../../analysis/objects/classifier.js';
-import { highestBit, lowestBit } from '../../base/bits.js';
 import { nextTask } from '../../base/next-task.js';
 import type { Backend } from '../../kernels/runtime/backend.js';
-import { absorb } from '../../pattern/mixing.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
 import type { Fold } from '../plane/fold.js';
-import { AT, COLUMNS, REGION_SIDE, REGION_STRIPS, REGIONS, ROWS, STEP, STRIP_WORDS } from '../plane/layout.js';
+import { REGIONS } from '../plane/layout.js';
 import { Plane } from '../plane/plane.js';
 import { AshReader } from './ash.js';
 import { Oscillators } from './oscillators.js';
@@ -52,7 +50,7 @@ export class Regions {
       oscillators: new Oscillators(plane, classifier),
     };
     this.plane = plane;
-    this.runs = Array.from({ length: REGIONS }, (_, index) => new SoupRun(tools, index * REGION_SIDE));
+    this.runs = Array.from({ length: REGIONS }, (_, index) => new SoupRun(tools, index));
   }
 
   /** Gives the soups that were cut off. Calls may overlap: then the last soups of one share vectors with the next's. */
@@ -88,12 +86,8 @@ export class Regions {
 
   private advance(): void {
     const { runs, orderOf } = this;
-    for (let index = 0; index < REGIONS; index++) {
-      runs[index].activity.reset();
-      orderOf[index] ??= this.startNext(runs[index]);
-    }
+    for (let index = 0; index < REGIONS; index++) orderOf[index] ??= this.startNext(runs[index]);
     this.plane.advance();
-    this.reportChanges();
     for (let index = 0; index < REGIONS; index++) {
       const run = runs[index];
       const order = orderOf[index];
@@ -114,22 +108,5 @@ export class Regions {
         order.ended++;
       }
     return undefined;
-  }
-
-  private reportChanges(): void {
-    const { words, surveyed } = this.plane;
-    for (let index = 0, length = words[AT.surveyedLength]; index < length; index++) {
-      const rows = words[AT.surveyedRows + index];
-      if (rows === 0) continue;
-      const columns = words[AT.surveyedColumns + index];
-      const word = words[surveyed + index] * ROWS;
-      const strip = (word / STRIP_WORDS) | 0;
-      const x = strip * COLUMNS - STEP;
-      const y = word - strip * STRIP_WORDS;
-      const { activity } = this.runs[(strip / REGION_STRIPS) | 0];
-      activity.add(x + lowestBit(columns), y + lowestBit(rows), x + highestBit(columns), y + highestBit(rows));
-      activity.tiles++;
-      activity.signature = (activity.signature + absorb(absorb(absorb(y, strip % REGION_STRIPS), columns), rows)) | 0;
-    }
   }
 }

@@ -20,10 +20,7 @@ export class Seams {
   private readonly sumX: number;
   private readonly sumY: number;
 
-  constructor(
-    private readonly fold: Fold,
-    centreX: number,
-  ) {
+  constructor(fold: Fold, centreX: number) {
     this.order = (fold.across === 'none' ? 1 : 2) * (fold.up ? 2 : 1);
     this.turns = fold.across === 'turn';
     this.left = fold.across === 'none' ? 0 : centreX;
@@ -83,9 +80,8 @@ export class Seams {
   unfold(plane: Plane, used: Area): void {
     if (this.order === 1) return;
     this.wipeHalo(plane, used);
-    const { sumX, sumY, fold } = this;
-    if (this.left > 0) plane.drawImages(sumX, this.turns ? sumY : 0, 0);
-    if (fold.up) plane.drawImages(0, sumY, this.top);
+    if (this.left > 0) plane.drawImages(this.left, this.turns);
+    if (this.top > 0) plane.drawImages(0, true);
   }
 
   private up({ left, top, right, bottom }: Area): Area {

@@ -2,8 +2,18 @@ import { settledObjects } from '../../analysis/objects/census.js';
 import type { AshObject, Classifier } from '../../analysis/objects/classifier.js';
 import { codeOfState } from '../../base/planes.js';
 import type { Fold } from '../plane/fold.js';
-import { CENTRE, COLUMNS, INTERVAL, ROWS, STEP } from '../plane/layout.js';
-import { type Plane, stripOf } from '../plane/plane.js';
+import {
+  AT,
+  CENTRE,
+  COLUMNS,
+  INTERVAL,
+  MOST_BUSY_TILES,
+  RECORD_WORDS,
+  REGION_SIDE,
+  ROWS,
+  STEP,
+} from '../plane/layout.js';
+import type { Plane } from '../plane/plane.js';
 import { Activity } from './activity.js';
 import { type Area, greater, grown, include, isNear, lesser, longerSide } from './area.js';
 import type { AshReader } from './ash.js';
@@ -29,7 +39,6 @@ export interface SoupTools {
 const MOST_GENERATIONS = 2 ** 17;
 const MOST_TILE_STEPS = 2 ** 21;
 const MOST_ESCAPING_SHIPS = 512;
-const MOST_BUSY_TILES = 1024;
 /** Changes further out than this could lead the kernel, or a window on the ash, out of the region. */
 const LIMIT = CENTRE - 4 * COLUMNS;
 
@@ -43,7 +52,6 @@ const LONGEST_CONVOY = 512;
 
 /** One soup at a time, from its first cells to its census. What happens to it depends on that soup alone. */
 export class SoupRun {
-  readonly activity = new Activity();
   /** The soup's number, or -1 when there is none. */
   soup = -1;
   /** What the finished soup left, or undefined if it was cut off. */
@@ -54,6 +62,9 @@ export class SoupRun {
   private tileSteps = 0;
   /** Holds every cell that has lived, and every tile that was queued. */
   private readonly used: Area = { left: 0, top: 0, right: 0, bottom: 0 };
+  /** The region's first column in the plane. */
+  private readonly left: number;
+  private readonly activity = new Activity();
   private readonly seams: Seams;
   private readonly escaping: EscapingShips;
   /** How far out something has to get for the next slow test. */
@@ -61,12 +72,12 @@ export class SoupRun {
   private readonly repeatHint = new RepeatHint();
   private readonly log = new ActivityLog();
 
-  /** `left` is the region's first column in the plane. */
   constructor(
     private readonly tools: SoupTools,
-    private readonly left: number,
+    private readonly region: number,
   ) {
-    this.seams = new Seams(tools.fold, left + CENTRE);
+    this.left = region * REGION_SIDE;
+    this.seams = new Seams(tools.fold, this.left + CENTRE);
     this.escaping = new EscapingShips(tools.plane, this.activity, this.used, this.seams, (area) => this.admit(area));
   }
 
@@ -101,10 +112,10 @@ export class SoupRun {
     return true;
   }
 
-  /** Looks at the soup after an interval, with `activity` filled in. True when it has finished and left the region. */
+  /** Looks at the soup after an interval. True when it has finished and left the region. */
   inspect(): boolean {
     const { activity, escaping } = this;
-    activity.close();
+    activity.read(this.tools.plane.words, AT.records + this.region * RECORD_WORDS);
     this.generation += INTERVAL;
     this.log.note(this.generation, activity);
     this.tileSteps += (activity.tiles * INTERVAL) / STEP;
@@ -218,8 +229,7 @@ export class SoupRun {
 
   private leave(objects: AshObject[] | undefined): true {
     this.objects = objects;
-    this.tools.plane.clearTiles();
-    this.tools.plane.unqueue(stripOf(this.used.left), stripOf(this.used.right));
+    this.tools.plane.clearTiles(this.used);
     return true;
   }
 }

@@ -3,8 +3,10 @@
 import { planesFor } from '../../../base/planes.js';
 import type { Circuit, Side } from '../../../circuit/circuit.js';
 import { compileRule, type GateRule } from '../../../circuit/compile.js';
+import type { Row } from '../../../circuit/features.js';
 import { is } from '../../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../../kernels/ir/program.js';
+import { wordRows } from '../../../kernels/ir/word-rows.js';
 import { BitLeaves } from '../bit-leaves.js';
 import { RECORD, WIDEST_VECTOR } from '../layout.js';
 import type { BaseCase } from './kernels.js';
@@ -43,18 +45,15 @@ function loadRows(w: Writer, first: Scalar): void {
 /** One generation, in place. The first and last rows go stale, so the others move up by one, and `height` are kept. */
 function advanceRows(w: Writer, circuit: Circuit, height: Scalar): void {
   const { k } = w;
-  const { vec } = k;
+  const logic = wordRows(k.vec);
   k.loop(() => {
-    circuit.advance(vec, {
+    circuit.advance(logic, {
       height: SIDE - 2,
-      read(row: number): [Vector, Vector, Vector] {
-        const cells = w.loadVector(rowAt(w, 0, row + 1));
-        return [vec.add(cells, cells), cells, vec.shr(cells, 1)];
-      },
+      read: (row: number): Row<Vector> => logic.sidesOf(w.loadVector(rowAt(w, 0, row + 1))),
       readAge: (row: number): Vector[] =>
         sequence(circuit.planes - 1, (age) => w.loadVector(rowAt(w, age + 1, row + 1))),
       readPlane: (row: number, plane: number): Vector => w.loadVector(rowAt(w, plane, row + 1)),
-      move: (cells: Vector, side: Side): Vector => (side === 0 ? vec.add(cells, cells) : vec.shr(cells, side - 1)),
+      move: (cells: Vector, side: Side): Vector => logic.sidesOf(cells)[side],
       write(row: number, planes: readonly Vector[]): void {
         for (const [plane, cells] of planes.entries()) w.storeVector(rowAt(w, plane, row), 0, cells);
         if (row % 2 === 1 && row + 1 >= SIDE - 2 * MARGIN) k.exitIf(is(height, 'le', row + 1));
