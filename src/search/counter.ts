@@ -1,3 +1,4 @@
+import type { AshObject } from '../analysis/objects/classifier.js';
 import { INTERVAL } from './plane/layout.js';
 import type { SettledListener } from './soup/regions.js';
 import type { SoupRun } from './soup/soup-run.js';
@@ -39,13 +40,19 @@ function cellsSpelt(apgcode: string): number {
     .replaceAll('0', '').length;
 }
 
+interface Kind {
+  readonly sightings: Sightings;
+  readonly cells: number;
+}
+
 /** Makes the tally of one batch. */
 export class Counter implements SettledListener {
   readonly tally = emptyTally();
   /** Soups that have settled and may be notable for their age, which is yet to be found. */
   readonly oldSoups: number[] = [];
   readonly deadSoups: { soup: number; deadBy: number }[] = [];
-  private readonly kinds = new Map<string, { sightings: Sightings; cells: number }>();
+  /** By object, which is quicker to look up than its apgcode. */
+  private readonly kinds = new Map<AshObject, Kind>();
 
   /** `sizes` remembers `cellsSpelt` from batch to batch. */
   constructor(
@@ -57,7 +64,11 @@ export class Counter implements SettledListener {
     const { tally } = this;
     const { soup, generation, objects = [] } = run;
     let population = 0;
-    for (let index = 0; index < objects.length; index++) population += this.add(objects[index].apgcode, soup, 1);
+    for (let index = 0; index < objects.length; index++) {
+      const { sightings, cells } = this.kinds.get(objects[index]) ?? this.meet(objects[index]);
+      addSighting(sightings, soup, 1);
+      population += cells;
+    }
     this.addSoup(soup, population);
     if (objects.length === 0 && generation >= DIEHARD_AGE) this.deadSoups.push({ soup, deadBy: generation });
     if (generation + INTERVAL < Math.min(METHUSELAH_AGE, Math.max(this.longLife, longLifeIn(tally)))) return;
@@ -69,7 +80,8 @@ export class Counter implements SettledListener {
   /** Without a fate it is unclassified. */
   addSlowSoup(soup: number, fate: Fate | undefined): void {
     const counts = Object.entries(fate?.census ?? {});
-    const population = counts.reduce((sum, [apgcode, count]) => sum + this.add(apgcode, soup, count), 0);
+    for (const [apgcode, count] of counts) addSighting(sightingsOf(this.tally, apgcode), soup, count);
+    const population = counts.reduce((sum, [apgcode, count]) => sum + count * this.cellsOf(apgcode), 0);
     this.addSoup(soup, fate?.age === undefined ? 0 : population);
     if (!fate) addUnclassified(this.tally, soup);
     if (fate?.age === undefined) return;
@@ -87,16 +99,15 @@ export class Counter implements SettledListener {
     if (population >= LARGE_ASH) rank(this.tally.largeAshes, [{ soup, population }]);
   }
 
-  /** Gives the objects' cells. */
-  private add(apgcode: string, soup: number, count: number): number {
-    let kind = this.kinds.get(apgcode);
-    if (!kind) {
-      const cells = this.sizes.get(apgcode) ?? cellsSpelt(apgcode);
-      if (this.sizes.size < REMEMBERED_SIZES) this.sizes.set(apgcode, cells);
-      kind = { sightings: sightingsOf(this.tally, apgcode), cells };
-      this.kinds.set(apgcode, kind);
-    }
-    addSighting(kind.sightings, soup, count);
-    return count * kind.cells;
+  private meet(object: AshObject): Kind {
+    const kind = { sightings: sightingsOf(this.tally, object.apgcode), cells: this.cellsOf(object.apgcode) };
+    this.kinds.set(object, kind);
+    return kind;
+  }
+
+  private cellsOf(apgcode: string): number {
+    const cells = this.sizes.get(apgcode) ?? cellsSpelt(apgcode);
+    if (this.sizes.size < REMEMBERED_SIZES) this.sizes.set(apgcode, cells);
+    return cells;
   }
 }

@@ -1,6 +1,6 @@
 import type { Rule } from '../../rule/rule.js';
 import { type Motion, type Orbit, traceOrbit } from '../objects/orbit.js';
-import { Partition } from '../objects/partition.js';
+import { groupsWithin } from '../objects/proximity.js';
 import { boxAround, type Cell, cellsOf, formKey, shapeOf } from '../objects/shape.js';
 
 /** Cells that repeat when they are alone. */
@@ -15,29 +15,6 @@ export interface Piece {
 const LONGEST_PERIOD = 32;
 const REMEMBERED_FORMS = 2048;
 const LARGEST_PIECE = 64 * 64;
-
-/** Sorts cells into groups that are linked by steps of at most `gap`. */
-export function groupsWithin(cells: readonly Cell[], gap: number): Cell[][] {
-  const partition = new Partition(cells.length);
-  const squares = new Map<number, number[]>();
-  const keyOf = (column: number, row: number): number => row * 2 ** 26 + column;
-  cells.forEach(({ x, y }, index) => {
-    const [column, row] = [Math.floor(x / (gap + 1)), Math.floor(y / (gap + 1))];
-    const isNear = (other: number): boolean =>
-      Math.abs(cells[other].x - x) <= gap && Math.abs(cells[other].y - y) <= gap;
-    for (let v = row - 1; v <= row + 1; v++)
-      for (let u = column - 1; u <= column + 1; u++) {
-        const square = squares.get(keyOf(u, v));
-        // The cells of one square are all in one group.
-        if (square && partition.root(square[0]) !== partition.root(index) && square.some(isNear))
-          partition.join(square[0], index);
-      }
-    const own = squares.get(keyOf(column, row));
-    if (own) own.push(index);
-    else squares.set(keyOf(column, row), [index]);
-  });
-  return partition.sets(cells);
-}
 
 /** Takes cells apart into pieces that repeat, and the active rest. It remembers the forms that it has seen. */
 export class PieceFinder {

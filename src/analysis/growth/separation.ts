@@ -4,9 +4,10 @@ import { cellsFromList } from '../../pattern/cell-list.js';
 import type { Snapshot, Subject } from '../identify/subject.js';
 import { objectsOf, settledObjects } from '../objects/census.js';
 import { Classifier } from '../objects/classifier.js';
+import { groupsWithin } from '../objects/proximity.js';
 import { type Cell, cellsFrom } from '../objects/shape.js';
 import { linearCode } from './linear.js';
-import { groupsWithin, type Piece, PieceFinder, pieceAfter } from './pieces.js';
+import { type Piece, PieceFinder, pieceAfter } from './pieces.js';
 
 /** Active cells this near belong to one machine, and pieces this near to them may. */
 const GAP = 48;

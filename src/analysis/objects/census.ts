@@ -2,7 +2,8 @@ import { completed, type Pausable } from '../../base/pausable.js';
 import type { Rule } from '../../rule/rule.js';
 import type { AshObject, Classifier } from './classifier.js';
 import { MAX_ORBIT_BYTES, type Motion, moves, type Orbit, traceOrbit } from './orbit.js';
-import { Partition } from './partition.js';
+import type { Partition } from './partition.js';
+import { grouping, partitioning } from './proximity.js';
 import { boxAround, type Cell, cellsOf, shapeOf } from './shape.js';
 import { everMeet, trackOf } from './track.js';
 
@@ -10,41 +11,6 @@ import { everMeet, trackOf } from './track.js';
 interface Cluster {
   readonly cells: readonly Cell[];
   orbit: Orbit | undefined;
-}
-
-const CELLS_BETWEEN_PAUSES = 4096;
-
-/** Joins the members that have cells within `reach` of each other. */
-export const partitionByReach = (members: readonly (readonly Cell[])[], reach: number): Partition =>
-  completed(partitioning(members, (cells) => [cells], reach));
-
-function* partitioning<Member>(
-  members: readonly Member[],
-  phasesOf: (member: Member) => Iterable<readonly Cell[]>,
-  reach: number,
-): Pausable<Partition> {
-  const partition = new Partition(members.length);
-  if (members.length === 1) return partition;
-  const rows = new Map<number, Map<number, number>>();
-  for (let member = 0, seen = 0; member < members.length; member++)
-    for (const cells of phasesOf(members[member]))
-      for (const { x, y } of cells) {
-        if (++seen % CELLS_BETWEEN_PAUSES === 0) yield;
-        const own = rows.get(y) ?? new Map<number, number>();
-        if (own.get(x) === member) continue;
-        // The cell to the left has met all that is near but for one column, which saves much in a wide rule.
-        const first = own.get(x - 1) === undefined ? x - reach : x + reach;
-        if (first > x) partition.join(member, own.get(x - 1) as number);
-        for (let v = y - reach; v <= y + reach; v++) {
-          const row = rows.get(v);
-          for (let u = first; row && u <= x + reach; u++) {
-            const other = row.get(u);
-            if (other !== undefined) partition.join(member, other);
-          }
-        }
-        rows.set(y, own.set(x, member));
-      }
-  return partition;
 }
 
 function* phasesOfOrbit({ shapes }: Orbit): Generator<Cell[]> {
@@ -85,9 +51,7 @@ export function* settlingOrbits(
 ): Pausable<Orbit[] | undefined> {
   // Cells this far apart can share a neighbour.
   const reach = 2 * rule.reach;
-  let clusters: Cluster[] = (yield* partitioning(cells, (cell) => [[cell]], reach))
-    .sets(cells)
-    .map((set) => ({ cells: set, orbit: undefined }));
+  let clusters: Cluster[] = (yield* grouping(cells, reach)).map((set) => ({ cells: set, orbit: undefined }));
   // Short runs come first, so that the parts of one object are joined before they can run wild.
   for (let window = Math.min(4, generations); ; ) {
     for (const cluster of clusters) {

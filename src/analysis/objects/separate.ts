@@ -4,9 +4,9 @@
 // Clusters run side by side, each alone. One that comes within reach of a cell that another has ever held joins it, and
 // the two start again. So the pieces of an oscillator find each other before they can run wild.
 import type { Rule } from '../../rule/rule.js';
-import { partitionByReach } from './census.js';
 import { MAX_ORBIT_BYTES, type Motion, traceOrbit } from './orbit.js';
 import { groupBy, Partition } from './partition.js';
+import { groupsWithin } from './proximity.js';
 import { boxAround, type Cell, cellsOf, type Shape, sameForm, shapeOf, stepShape } from './shape.js';
 
 const LONGEST_PERIOD = 4096;
@@ -38,12 +38,6 @@ interface Group {
   area: number;
   isDone: boolean;
 }
-
-const clustersOf = (cells: readonly Cell[], reach: number): Cell[][] =>
-  partitionByReach(
-    cells.map((cell) => [cell]),
-    reach,
-  ).sets(cells);
 
 function fits(cells: readonly Cell[]): boolean {
   const { width, height } = boxAround(cells);
@@ -167,14 +161,14 @@ function periodicAlone(cells: readonly Cell[], rule: Rule): Part | undefined {
 
 /** The cells are in the rule's first phase. Each is in one part. */
 export function separate(cells: readonly Cell[], rule: Rule): Part[] {
-  const clusters = clustersOf(cells, 2 * rule.reach);
+  const clusters = groupsWithin(cells, 2 * rule.reach);
   const { parts, partition } = new Separation(clusters, rule);
   const found = new Set<Part>();
   const rest: number[] = [];
   clusters.forEach((cluster, member) => {
     const whole = parts[member] ?? periodicAlone(cluster, rule);
     // Ships that are just about to collide do not touch yet.
-    const islands = whole ? [] : clustersOf(cluster, rule.reach);
+    const islands = whole ? [] : groupsWithin(cluster, rule.reach);
     const pieces =
       islands.length > 1 && islands.length <= 4 ? islands.map((island) => periodicAlone(island, rule)) : [whole];
     if (pieces.every((piece) => piece !== undefined)) for (const piece of pieces) found.add(piece);

@@ -29,18 +29,32 @@ export function trackOf(shapes: readonly Shape[], { period, dx, dy }: Motion): T
   return { left, top, right, bottom, vx, vy };
 }
 
+/** Every track is made with its fields in one order, which keeps the code that reads them fast. */
+export const movedTrack = ({ left, top, right, bottom, vx, vy }: Track, dx: number, dy: number): Track => ({
+  left: left + dx,
+  top: top + dy,
+  right: right + dx,
+  bottom: bottom + dy,
+  vx,
+  vy,
+});
+
 /** Whether two tracks come within `reach` of each other at generation `from` or later. */
 export function everMeet(a: Track, b: Track, from: number, reach: number = REACH): boolean {
   // Cells lie at whole numbers, so half a cell more changes no answer, and covers rounding.
   const near = reach + 0.5;
-  const [startX, endX] = timesBetween(b.left - a.right - near, b.right - a.left + near, a.vx - b.vx);
-  if (endX < from) return false;
-  const [startY, endY] = timesBetween(b.top - a.bottom - near, b.bottom - a.top + near, a.vy - b.vy);
-  return Math.max(from, startX, startY) <= Math.min(endX, endY);
+  const lowX = b.left - a.right - near;
+  const highX = b.right - a.left + near;
+  const lowY = b.top - a.bottom - near;
+  const highY = b.bottom - a.top + near;
+  const start = Math.max(from, firstTime(lowX, highX, a.vx - b.vx), firstTime(lowY, highY, a.vy - b.vy));
+  // The last time is the first one, with time running backward.
+  const end = -Math.max(firstTime(lowX, highX, b.vx - a.vx), firstTime(lowY, highY, b.vy - a.vy));
+  return start <= end;
 }
 
-/** The first and last t with `low <= speed * t <= high`. */
-function timesBetween(low: number, high: number, speed: number): [start: number, end: number] {
-  if (speed === 0) return low <= 0 && high >= 0 ? [-Infinity, Infinity] : [Infinity, -Infinity];
-  return speed > 0 ? [low / speed, high / speed] : [high / speed, low / speed];
+/** The first t with `low <= speed * t <= high`. */
+function firstTime(low: number, high: number, speed: number): number {
+  if (speed === 0) return low <= 0 && high >= 0 ? -Infinity : Infinity;
+  return (speed > 0 ? low : high) / speed;
 }

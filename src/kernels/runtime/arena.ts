@@ -24,6 +24,8 @@ export interface ArenaOptions {
   readonly maxBytes?: number;
   /** Lets `maxBytes` pass `MAX_ARENA_BYTES` on a native back end, up to its `maxArenaBytes`. */
   readonly wide?: boolean;
+  /** Most of its pages are never touched, so huge ones would cost more to clear than they save. */
+  readonly sparse?: boolean;
 }
 
 /** The memory that kernels work on, on every back end. It starts as zeros, and a page costs nothing until it is touched. */
@@ -33,13 +35,18 @@ export class Arena {
   /** Replaced when the arena grows. A kernel's address 0 is its first word, which need not be its buffer's. */
   words: Int32Array;
   readonly shared: boolean;
+  private readonly sparse: boolean;
   private readonly maxBytes: number;
   /** The whole plain buffer, of which `words` is the start. */
   private reserved: Int32Array = new Int32Array(0);
 
-  constructor(bytes: number, { backend, shared = false, maxBytes = 0, wide = false }: ArenaOptions = {}) {
+  constructor(
+    bytes: number,
+    { backend, shared = false, maxBytes = 0, wide = false, sparse = false }: ArenaOptions = {},
+  ) {
     const isPlain = backend?.isNative;
     this.shared = shared;
+    this.sparse = sparse;
     this.maxBytes = inWholePages(Math.min(Math.max(bytes, maxBytes), wide && isPlain ? Infinity : MAX_ARENA_BYTES));
     const limits = { initial: pagesFor(bytes), maximum: pagesFor(this.maxBytes), shared };
     this.memory = isPlain ? undefined : allocating(bytes, () => new WebAssembly.Memory(limits));
@@ -59,10 +66,10 @@ export class Arena {
       if (bytes > this.maxBytes) throw new RangeError('past the maximum');
       if (!memory) {
         if (bytes > this.reserved.byteLength) this.move(inWholePages(bytes));
-        return inHugePages(this.reserved.subarray(0, inWholePages(bytes) / 4));
+        return this.inHugePages(this.reserved.subarray(0, inWholePages(bytes) / 4));
       }
       if (bytes > memory.buffer.byteLength) memory.grow(pagesFor(bytes - memory.buffer.byteLength));
-      return inHugePages(new Int32Array(memory.buffer));
+      return this.inHugePages(new Int32Array(memory.buffer));
     });
   }
 
@@ -81,18 +88,18 @@ export class Arena {
     } catch {
       this.reserved = platform.alignedWords(bytes);
     }
-    inHugePages(this.reserved.subarray(0, bytes / 4));
+    this.inHugePages(this.reserved.subarray(0, bytes / 4));
     for (let at = 0; at < this.words.length; at += WORDS_MOVED_AT_ONCE) {
       const piece = this.words.subarray(at, at + WORDS_MOVED_AT_ONCE);
       this.reserved.set(piece, at);
       platform.releasePages?.(piece);
     }
   }
-}
 
-function inHugePages(words: Int32Array): Int32Array {
-  if (words.byteLength >= HUGE_PAGE_WORTH) platform.preferHugePages?.(words);
-  return words;
+  private inHugePages(words: Int32Array): Int32Array {
+    if (!this.sparse && words.byteLength >= HUGE_PAGE_WORTH) platform.preferHugePages?.(words);
+    return words;
+  }
 }
 
 function allocating<T>(bytes: number, allocate: () => T): T {

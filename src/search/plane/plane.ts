@@ -4,7 +4,7 @@ import { codeOfState, planesFor, stateOfCode } from '../../base/planes.js';
 import { Arena } from '../../kernels/runtime/arena.js';
 import type { Backend, Kernel, KernelFunction } from '../../kernels/runtime/backend.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
-import { type Area, greater, grown, lesser } from '../soup/area.js';
+import { type Area, greater, lesser } from '../soup/area.js';
 import { ashTilesKernel } from './ash-tiles.js';
 import { changesKernel } from './changes.js';
 import { type Fold, isFolded, writeSeamTables } from './fold.js';
@@ -18,8 +18,8 @@ export const stripOf = (x: number): number => (x / COLUMNS) | 0;
 /** The tile that holds a row of a strip. */
 export const tileAt = (strip: number, y: number): number => ((strip * STRIP_WORDS + y) / ROWS) | 0;
 
-/** The bits of a strip's word that lie in an area's columns. */
-const columnsIn = ({ left, right }: Area, strip: number): number =>
+/** The bits of a strip's word that lie in some columns. */
+const columnsIn = (left: number, right: number, strip: number): number =>
   (((2 << lesser(right - strip * COLUMNS, COLUMNS - 1)) - 1) & (-1 << greater(left - strip * COLUMNS, 0))) << STEP;
 
 /** All the kernels that a plane needs. */
@@ -53,7 +53,7 @@ export class Plane {
 
   constructor(backend: Backend, rule: CircuitRule, fold: Fold) {
     this.planes = planesFor(rule.states);
-    this.arena = new Arena(4 * (AT.planeA + this.planes * PLANE_STRIDE), { backend });
+    this.arena = new Arena(4 * (AT.planeA + this.planes * PLANE_STRIDE), { backend, sparse: true });
     this.words = this.arena.words;
     const bound = Object.entries(planeKernels(backend, rule, isFolded(fold))).map(([name, kernel]) => [
       name,
@@ -132,15 +132,15 @@ export class Plane {
     this.call.wipe(stripOf(left), top, stripOf(right), bottom, 0);
   }
 
-  isEmpty(area: Area): boolean {
+  isEmpty(left: number, top: number, right: number, bottom: number): boolean {
     const { words } = this;
-    for (let strip = stripOf(area.left), last = stripOf(area.right); strip <= last; strip++) {
+    for (let strip = stripOf(left), last = stripOf(right); strip <= last; strip++) {
       let cells = 0;
       for (let plane = 0; plane < this.planes; plane++) {
         const start = this.now + plane * PLANE_STRIDE + strip * STRIP_WORDS;
-        for (let at = start + area.top, end = start + area.bottom; at <= end; at++) cells |= words[at];
+        for (let at = start + top, end = start + bottom; at <= end; at++) cells |= words[at];
       }
-      if (cells & columnsIn(area, strip)) return false;
+      if (cells & columnsIn(left, right, strip)) return false;
     }
     return true;
   }
@@ -149,7 +149,7 @@ export class Plane {
     const { words, planes } = this;
     const cells: Cell[] = [];
     for (let strip = stripOf(area.left); strip <= stripOf(area.right); strip++) {
-      const columns = columnsIn(area, strip);
+      const columns = columnsIn(area.left, area.right, strip);
       for (let y = area.top; y <= area.bottom; y++) {
         const at = this.now + strip * STRIP_WORDS + y;
         let bits = 0;
@@ -169,7 +169,7 @@ export class Plane {
     for (let plane = 0; plane < this.planes; plane++)
       for (let strip = stripOf(area.left); strip <= stripOf(area.right); strip++) {
         const start = copy + plane * PLANE_STRIDE + strip * STRIP_WORDS;
-        const kept = ~columnsIn(area, strip);
+        const kept = ~columnsIn(area.left, area.right, strip);
         for (let y = area.top; y <= area.bottom; y++) this.words[start + y] &= kept;
       }
   }
@@ -196,13 +196,13 @@ export class Plane {
   }
 
   /** Whether the cells in an area and those around it are too far apart to have affected each other in a step. */
-  hasMoat(area: Area): boolean {
-    const { left, top, right, bottom } = grown(area, 2 * STEP);
+  hasMoat({ left, top, right, bottom }: Area): boolean {
+    const moat = 2 * STEP;
     return (
-      this.isEmpty({ left, top, right, bottom: area.top - 1 }) &&
-      this.isEmpty({ left, top: area.bottom + 1, right, bottom }) &&
-      this.isEmpty({ left, top: area.top, right: area.left - 1, bottom: area.bottom }) &&
-      this.isEmpty({ left: area.right + 1, top: area.top, right, bottom: area.bottom })
+      this.isEmpty(left - moat, top - moat, right + moat, top - 1) &&
+      this.isEmpty(left - moat, bottom + 1, right + moat, bottom + moat) &&
+      this.isEmpty(left - moat, top, left - 1, bottom) &&
+      this.isEmpty(right + 1, top, right + moat, bottom)
     );
   }
 

@@ -1,5 +1,5 @@
 import type { Cell } from '../../analysis/objects/shape.js';
-import { REACH, type Track } from '../../analysis/objects/track.js';
+import { movedTrack, REACH, type Track } from '../../analysis/objects/track.js';
 import { INTERVAL, STEP } from '../plane/layout.js';
 import type { Plane } from '../plane/plane.js';
 import { type Area, greater, lesser } from './area.js';
@@ -7,6 +7,12 @@ import type { Ship } from './ships.js';
 
 /** The plane shows quiet cells in one phase of a step. In the others they may lie this much further out. */
 const QUIET_SPREAD = STEP - 1;
+
+/** The extremes of a moving edge between two generations, as whole numbers. */
+const lowest = (edge: number, speed: number, from: number, to: number): number =>
+  Math.floor(edge + speed * (speed < 0 ? to : from)) | 0;
+const highest = (edge: number, speed: number, from: number, to: number): number =>
+  Math.ceil(edge + speed * (speed < 0 ? from : to)) | 0;
 
 /**
  * A ship that was lifted out of the plane, and flies on by arithmetic. That is exact for as long as nothing can come
@@ -24,10 +30,7 @@ export class EscapingShip {
     private readonly y: number,
     private readonly lifted: number,
   ) {
-    const { left, top, right, bottom, vx, vy } = ship.track;
-    const startX = x - vx * lifted;
-    const startY = y - vy * lifted;
-    this.track = { left: left + startX, top: top + startY, right: right + startX, bottom: bottom + startY, vx, vy };
+    this.track = movedTrack(ship.track, x - ship.track.vx * lifted, y - ship.track.vy * lifted);
   }
 
   cellsAt(generation: number): Cell[] {
@@ -38,14 +41,14 @@ export class EscapingShip {
     return this.ship.phases[age % period].map(({ x, y, state }) => ({ x: left + x, y: top + y, state }));
   }
 
-  /** All that lies within `margin` of it at some time from generation `from` to `to`. */
-  sweep(from: number, to: number, margin: number): Area {
+  /** All that it covers at some time from generation `from` to `to`. */
+  sweep(from: number, to: number): Area {
     const { left, top, right, bottom, vx, vy } = this.track;
     return {
-      left: (Math.floor(left + vx * (vx < 0 ? to : from)) - margin) | 0,
-      top: (Math.floor(top + vy * (vy < 0 ? to : from)) - margin) | 0,
-      right: (Math.ceil(right + vx * (vx < 0 ? from : to)) + margin) | 0,
-      bottom: (Math.ceil(bottom + vy * (vy < 0 ? from : to)) + margin) | 0,
+      left: lowest(left, vx, from, to),
+      top: lowest(top, vy, from, to),
+      right: highest(right, vx, from, to),
+      bottom: highest(bottom, vy, from, to),
     };
   }
 
@@ -62,18 +65,22 @@ export class EscapingShip {
 
   /** How many of the next `most` generations, in whole intervals, its way is clear. All live cells are in `used`. */
   clearRun(plane: Plane, used: Area, now: number, most: number): number {
-    const { vx, vy } = this.track;
+    const { track } = this;
+    const { vx, vy } = track;
+    const margin = REACH + QUIET_SPREAD;
     let run = 0;
     for (; run + INTERVAL <= most; run += INTERVAL) {
-      const way = this.sweep(now + run, now + run + INTERVAL, REACH + QUIET_SPREAD);
-      const goneInX = (vx >= 0 && way.left > used.right) || (vx <= 0 && way.right < used.left);
-      const goneInY = (vy >= 0 && way.top > used.bottom) || (vy <= 0 && way.bottom < used.top);
+      const from = now + run;
+      const left = lowest(track.left, vx, from, from + INTERVAL) - margin;
+      const top = lowest(track.top, vy, from, from + INTERVAL) - margin;
+      const right = highest(track.right, vx, from, from + INTERVAL) + margin;
+      const bottom = highest(track.bottom, vy, from, from + INTERVAL) + margin;
+      const goneInX = (vx >= 0 && left > used.right) || (vx <= 0 && right < used.left);
+      const goneInY = (vy >= 0 && top > used.bottom) || (vy <= 0 && bottom < used.top);
       if (goneInX || goneInY) return Math.floor(most / INTERVAL) * INTERVAL;
-      way.left = greater(way.left, used.left);
-      way.top = greater(way.top, used.top);
-      way.right = lesser(way.right, used.right);
-      way.bottom = lesser(way.bottom, used.bottom);
-      if (way.left <= way.right && !plane.isEmpty(way)) break;
+      const first = greater(left, used.left);
+      const last = lesser(right, used.right);
+      if (first <= last && !plane.isEmpty(first, greater(top, used.top), last, lesser(bottom, used.bottom))) break;
     }
     return run;
   }

@@ -63,7 +63,7 @@ export class EscapingShips {
       if (!renewAll && ship.leaseEnd > generation) {
         this.nextRenewal = Math.min(this.nextRenewal, ship.leaseEnd);
       } else if (!this.lease(ship, generation, -1)) {
-        const area = ship.sweep(generation, generation, 0);
+        const area = ship.sweep(generation, generation);
         if (!this.admit(area)) return false;
         plane.draw(ship.cellsAt(generation));
         plane.wake(area);
@@ -82,7 +82,10 @@ export class EscapingShips {
     return this.lifted.every(
       (ship) =>
         ship.clearRun(this.plane, this.used, generation, Infinity) === Infinity &&
-        busy.every((area) => !everMeet(ship.track, { ...area, vx: 0, vy: 0 }, generation)),
+        busy.every(
+          ({ left, top, right, bottom }) =>
+            !everMeet(ship.track, { left, top, right, bottom, vx: 0, vy: 0 }, generation),
+        ),
     );
   }
 

@@ -43,7 +43,7 @@ export class ActivityLog {
     for (let at = this.length - ENTRY_WORDS; at >= 0; at -= ENTRY_WORDS) {
       const [generation, left, top, right, bottom] = this.entries.slice(at, at + ENTRY_WORDS);
       const area = { left, top, right, bottom };
-      const ships = seams.unfoldAreas(escaping.map((ship) => ship.sweep(generation - STEP, generation, 0)));
+      const ships = seams.unfoldAreas(escaping.map((ship) => ship.sweep(generation - STEP, generation)));
       if (generation > periodicFrom) oscillators.push(area);
       else if (!isMadeOf(area, [...ships, ...oscillators])) return generation + INTERVAL;
     }

@@ -3,7 +3,7 @@ import { objectsOf } from '../../analysis/objects/census.js';
 import type { AshObject, Classifier } from '../../analysis/objects/classifier.js';
 import { type Motion, moves, type Orbit } from '../../analysis/objects/orbit.js';
 import { type Cell, cellsOf } from '../../analysis/objects/shape.js';
-import { everMeet, REACH, type Track, trackOf } from '../../analysis/objects/track.js';
+import { everMeet, movedTrack, REACH, type Track, trackOf } from '../../analysis/objects/track.js';
 import { STEP } from '../plane/layout.js';
 import type { Plane } from '../plane/plane.js';
 import type { Area } from './area.js';
@@ -48,8 +48,7 @@ export class Oscillators {
     const others = ships.map(({ track }) => track);
     return taken.every(({ orbit, dx, dy }) => {
       const { track, zone } = this.oscillatorOf(orbit);
-      const { left, top, right, bottom } = track;
-      const own = { left: left + dx, top: top + dy, right: right + dx, bottom: bottom + dy, vx: 0, vy: 0 };
+      const own = movedTrack(track, dx, dy);
       if (others.some((other) => everMeet(own, other, generation))) return false;
       others.push(own);
       return !zone.some(({ x, y }) => plane.has(plane.before, x + dx, y + dy));

@@ -1,8 +1,9 @@
-import { objectsOf, partitionByReach, settledOrbits } from '../../analysis/objects/census.js';
+import { objectsOf, settledOrbits } from '../../analysis/objects/census.js';
 import type { AshObject, Classifier } from '../../analysis/objects/classifier.js';
 import { type Motion, moves } from '../../analysis/objects/orbit.js';
+import { groupsWithin } from '../../analysis/objects/proximity.js';
 import { boxAround, type Cell, cellsOf } from '../../analysis/objects/shape.js';
-import { everMeet, REACH, type Track, trackOf } from '../../analysis/objects/track.js';
+import { everMeet, movedTrack, REACH, type Track, trackOf } from '../../analysis/objects/track.js';
 import { highestBit, lowestBit } from '../../base/bits.js';
 import { codeOfState } from '../../base/planes.js';
 import { COLUMNS, PLANE_STRIDE, STEP, STRIP_WORDS } from '../plane/layout.js';
@@ -27,15 +28,12 @@ export const SMALL_SIDE = 12;
 /** The slow test gives up on what grows beyond a box of this many cells. */
 const LARGEST_SHIP = 40 * 40;
 
-const shifted = ({ motion, phases, track, objects }: Ship, dx: number, dy: number): Ship => {
-  const { left, top, right, bottom, vx, vy } = track;
-  return {
-    motion,
-    phases: phases.map((cells) => cells.map(({ x, y, state }) => ({ x: x + dx, y: y + dy, state }))),
-    track: { left: left + dx, top: top + dy, right: right + dx, bottom: bottom + dy, vx, vy },
-    objects,
-  };
-};
+const shifted = ({ motion, phases, track, objects }: Ship, dx: number, dy: number): Ship => ({
+  motion,
+  phases: phases.map((cells) => cells.map(({ x, y, state }) => ({ x: x + dx, y: y + dy, state }))),
+  track: movedTrack(track, dx, dy),
+  objects,
+});
 
 /** Tells whether the cells in an area, on their own, are ships. */
 export class ShipFinder {
@@ -96,10 +94,7 @@ export class ShipFinder {
   private smallShipsAmong(cells: readonly Cell[]): Ships {
     const { key, plane } = this;
     const ships: Ship[] = [];
-    for (const cluster of partitionByReach(
-      cells.map((cell) => [cell]),
-      REACH,
-    ).sets(cells)) {
+    for (const cluster of groupsWithin(cells, REACH)) {
       const { x: left, y: top, width, height } = boxAround(cluster);
       if (width > SMALL_SIDE || height > SMALL_SIDE) return undefined;
       key.fill(0);

@@ -1,6 +1,6 @@
 import { NumberedHash } from './sha256.js';
 import { Soup, type SoupSource, SPAN_CELLS } from './soup.js';
-import { type Symmetry, symmetryNamed } from './symmetry.js';
+import { type Copy, type Symmetry, symmetryNamed } from './symmetry.js';
 
 const SIDE = SPAN_CELLS;
 
@@ -22,10 +22,24 @@ function transpose(rows: Int32Array): void {
     }
 }
 
+interface CopyPlan {
+  /** For each row, the cells that come from the square, and not from its mirror image in the diagonal. */
+  readonly ownCells: Int32Array;
+  readonly flipX: boolean;
+  readonly flipY: boolean;
+}
+
+const planOf = (copy: Copy): CopyPlan => ({
+  ownCells: Int32Array.from({ length: SIDE }, (_, y) => ({ S: -1, U: -1 << y, L: ~(-1 << y) })[copy[0]] ?? 0),
+  flipX: copy.includes('x'),
+  flipY: copy.includes('y'),
+});
+
 /** apgsearch's soups: the hash of the seed and the soup's number, 16 bits to a row, high bit leftmost. */
 export class SeededSoups implements SoupSource {
   private readonly hash: NumberedHash;
   private readonly symmetry: Symmetry;
+  private readonly copies: readonly CopyPlan[];
   private readonly soup = new Soup();
   /** One word a row, bit 0 leftmost. */
   private readonly square = new Int32Array(SIDE);
@@ -34,6 +48,7 @@ export class SeededSoups implements SoupSource {
   constructor(seed: string, symmetry: string) {
     this.hash = new NumberedHash(seed);
     this.symmetry = symmetryNamed(symmetry);
+    this.copies = this.symmetry.copies.map(planOf);
   }
 
   soupAt(number: number): Soup {
@@ -55,18 +70,15 @@ export class SeededSoups implements SoupSource {
   }
 
   private addCopies(): void {
-    const { square, transposed, symmetry } = this;
-    transposed.set(square);
+    const { square, transposed, soup } = this;
+    const { axes } = this.symmetry;
+    for (let y = 0; y < SIDE; y++) transposed[y] = square[y];
     transpose(transposed);
-    for (const copy of symmetry.copies) {
-      const [flipX, flipY] = [copy.includes('x'), copy.includes('y')];
+    for (const { ownCells, flipX, flipY } of this.copies)
       for (let y = 0; y < SIDE; y++) {
-        const own = copy[0] === 'S' ? -1 : copy[0] === 'T' ? 0 : copy[0] === 'U' ? -1 << y : ~(-1 << y);
-        const cells = (square[y] & own) | (transposed[y] & ~own);
-        const row = flipY ? symmetry.axes.oddY - 1 - y : y;
-        this.soup.add(flipX ? symmetry.axes.oddX - SIDE : 0, row, flipX ? mirroredHalves(cells) : cells);
+        const cells = (square[y] & ownCells[y]) | (transposed[y] & ~ownCells[y]);
+        soup.add(flipX ? axes.oddX - SIDE : 0, flipY ? axes.oddY - 1 - y : y, flipX ? mirroredHalves(cells) : cells);
       }
-    }
   }
 
   /** An axis through the middle of cells comes to lie at the origin's corner. */
