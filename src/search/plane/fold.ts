@@ -8,9 +8,9 @@
 //               x = 0: a strip's first column
 import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Scalar } from '../../kernels/ir/program.js';
-import { AT, BLOCKED, CENTRE, COLUMNS, REGION_STRIPS, REGIONS, ROWS, SPARE_TILE, STEP, STRIP_WORDS } from './layout.js';
+import { AT, BLOCKED, CENTRE, COLUMNS, REGION_STRIPS, REGIONS, ROWS, STEP, STRIP_WORDS } from './layout.js';
 import type { NextQueue } from './next-queue.js';
-import { mirrored, rowsAt, rowsInUse, storeRows, TILE_BYTES, upsideDown } from './places.js';
+import { mirroredEdge, rowsAt, rowsInUse, storeRows, TILE_BYTES, upsideDown } from './places.js';
 
 export interface Fold {
   /** What lies left of x = 0: the mirror image, or the right side after a half turn. */
@@ -87,13 +87,13 @@ export class Halo {
     const { k } = this;
     const { int } = k;
     const seamOf = (tile: Scalar): Scalar => int.load(int.shl(tile, 2), 4 * AT.seams);
-    const listed = k.variable(4 * AT.woken);
+    const listed = k.variable(4 * AT.onSeam);
     k.range(queue, int.select(is(this.setting('seams'), 'anyOf', kind), end, queue), 4, (entry) => {
       const tile = int.load(entry);
       int.store(listed, 0, tile);
-      k.assign(listed, int.add(listed, int.mul(int.and(seamOf(tile), kind), 4 / kind)));
+      k.assign(listed, int.add(listed, int.shl(int.and(seamOf(tile), kind), Math.log2(4 / kind))));
     });
-    k.range(4 * AT.woken, listed, 4, (entry) => {
+    k.range(4 * AT.onSeam, listed, 4, (entry) => {
       const tile = int.load(entry);
       visit(tile, seamOf(tile));
     });
@@ -116,19 +116,15 @@ export class Halo {
     const image = int.sub(turns ? int.add(opposite, int.shl(oddY, 2)) : own, 4 * STRIP_WORDS);
     let changedRows = int.constant(0);
     for (let plane = 0; plane < this.planes; plane++) {
-      const edge = rowsAt(k, int.add(this.target, own), plane).map((cells) =>
-        vec.and(mirrored(k, cells, oddX), vec.constant(((1 << STEP) - 1) << COLUMNS)),
-      );
+      const edge = rowsAt(k, int.add(this.target, own), plane).map((cells) => mirroredEdge(k, cells, oddX));
       const rows = turns ? upsideDown(k, edge) : edge;
       storeRows(k, int.add(this.target, image), plane, rows);
       const changes = rowsAt(k, int.add(this.source, image), plane).map((old, index) => vec.xor(old, rows[index]));
       changedRows = int.or(changedRows, rowsInUse(k, changes));
     }
     if (!turns) return;
-    const reaches = [(1 << STEP) - 1, -1, int.sar(-1 << (ROWS - STEP), oddY)];
-    for (const [index, rows] of reaches.entries()) {
-      const neighbour = int.add(int.shr(opposite, Math.log2(TILE_BYTES)), index - 1);
-      nextQueue.queue(int.select(is(changedRows, 'anyOf', rows), neighbour, SPARE_TILE));
-    }
+    const reaches = [-1, (1 << STEP) - 1, int.sar(-1 << (ROWS - STEP), oddY)];
+    const set = reaches.map((rows, bit) => int.select(is(changedRows, 'anyOf', rows), 1 << bit, 0)).reduce(int.or);
+    nextQueue.wakeAround(int.shr(opposite, Math.log2(TILE_BYTES)), set);
   }
 }

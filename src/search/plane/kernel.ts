@@ -105,9 +105,9 @@ export function soupKernel(backend: Backend, rule: CircuitRule, isFolded: boolea
             survey(k, int.sub(entry, queue), envelopeAt);
           });
         });
-        nextQueue.finish();
         if (isFolded)
           k.if(is(steps, 'gt', 0), () => new Halo(k, planes.length, source, target).renew(queue, end, nextQueue));
+        nextQueue.finish();
         k.assign(end, nextQueue.queued);
         const finished = k.variable(queue);
         k.assign(queue, spare);

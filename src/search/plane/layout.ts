@@ -73,6 +73,8 @@ const PARTS = {
   stamps: TILES,
   /** For each tile, the seams that it lies on: see fold.ts. */
   seams: TILES,
+  /** Those of a queue's tiles that lie on one. */
+  onSeam: QUEUE_WORDS,
   woken: NEIGHBOURS.length * TILES + MOST_LANES,
   queueA: QUEUE_WORDS,
   queueB: QUEUE_WORDS,

@@ -48,14 +48,14 @@ export class NextQueue {
     const { int, vec } = k;
     vec.store(0, 4 * AT.reached, this.reachedNeighbours(quads));
     let end = this.woken;
-    for (let lane = 0; lane < vec.lanes; lane++) {
-      const set = int.load(0, 4 * (AT.reached + lane));
-      const tile = vec.splat(int.load(entry, 4 * lane));
-      for (let offset = 0; offset < 32; offset += k.target.vectorBytes)
-        vec.store(end, offset, vec.add(tile, vec.load(int.shl(set, 5), 4 * AT.spread + offset)));
-      end = int.add(end, int.shl(int.bitCount(set), 2));
-    }
+    for (let lane = 0; lane < vec.lanes; lane++)
+      end = this.append(end, int.load(entry, 4 * lane), int.load(0, 4 * (AT.reached + lane)));
     k.assign(this.woken, end);
+  }
+
+  /** Wakes those of a tile's `NEIGHBOURS` that are bits of `set`. */
+  wakeAround(tile: Scalar, set: Scalar): void {
+    this.k.assign(this.woken, this.append(this.woken, tile, set));
   }
 
   /**
@@ -77,7 +77,15 @@ export class NextQueue {
     this.k.range(this.unread, this.woken, 4, (at) => this.queue(this.k.int.load(at)));
   }
 
-  queue(tile: Scalar): void {
+  /** Gives the woken list's new end. */
+  private append(end: Scalar, tile: Scalar, set: Scalar): Scalar {
+    const { int, vec, target } = this.k;
+    for (let offset = 0; offset < 32; offset += target.vectorBytes)
+      vec.store(end, offset, vec.add(vec.splat(tile), vec.load(int.shl(set, 5), 4 * AT.spread + offset)));
+    return int.add(end, int.shl(int.bitCount(set), 2));
+  }
+
+  private queue(tile: Scalar): void {
     const { k, queued } = this;
     const { int } = k;
     const last = int.load(int.shl(tile, 2), 4 * AT.stamps);

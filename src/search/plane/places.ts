@@ -1,7 +1,7 @@
 // Kernel code for finding one's way in the plane of layout.ts.
 import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../kernels/ir/program.js';
-import { AT, PLANE_STRIDE, ROWS, STRIP_WORDS } from './layout.js';
+import { AT, COLUMNS, PLANE_STRIDE, ROWS, STEP, STRIP_WORDS } from './layout.js';
 
 export const TILE_BYTES = 4 * ROWS;
 
@@ -58,6 +58,13 @@ export function mirrored({ int, vec }: KernelBuilder, cells: Vector, odd: Scalar
   const bytes = vec.or(vec.shl(reversed(cells), 4), reversed(vec.shr(cells, 4)));
   const word = vec.shuffle(bytes, vec.constant(REVERSED_BYTES));
   return vec.add(word, vec.and(word, vec.splat(int.sub(0, odd))));
+}
+
+/** The last `STEP` cells of that, which are all that a margin needs. */
+export function mirroredEdge({ int, vec }: KernelBuilder, cells: Vector, odd: Scalar): Vector {
+  const doubled = vec.add(cells, vec.and(cells, vec.splat(int.sub(odd, 1))));
+  const nibble = vec.and(vec.shr(doubled, STEP + 1), vec.constant(15));
+  return vec.shl(vec.shuffle(vec.constant(REVERSED_NIBBLES), nibble), COLUMNS);
 }
 
 export const highestBitOf = ({ int }: KernelBuilder, word: Scalar): Scalar => int.xor(int.leadingZeros(word), 31);

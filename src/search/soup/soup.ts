@@ -21,12 +21,17 @@ export class Soup {
 
   add(x: number, y: number, cells: number, state = 1): void {
     if (cells === 0) return;
+    include(this.area, x + lowestBit(cells), y, x + highestBit(cells), y);
+    this.addInside(x, y, cells, state);
+  }
+
+  /** For a span that `area` holds already. */
+  addInside(x: number, y: number, cells: number, state = 1): void {
     const { spans } = this;
     spans[this.length++] = x;
     spans[this.length++] = y;
     spans[this.length++] = cells;
     spans[this.length++] = state;
-    include(this.area, x + lowestBit(cells), y, x + highestBit(cells), y);
   }
 
   /** Where spans overlap, a cell comes more than once. */

@@ -1,3 +1,4 @@
+import { include } from './area.js';
 import { NumberedHash } from './sha256.js';
 import { Soup, type SoupSource, SPAN_CELLS } from './soup.js';
 import { type Copy, type Symmetry, symmetryNamed } from './symmetry.js';
@@ -5,7 +6,7 @@ import { type Copy, type Symmetry, symmetryNamed } from './symmetry.js';
 const SIDE = SPAN_CELLS;
 
 /** Mirrors each 16-bit half of a word. */
-export function mirroredHalves(word: number): number {
+function mirroredHalves(word: number): number {
   const pairs = ((word >>> 1) & 0x55555555) | ((word & 0x55555555) << 1);
   const nibbles = ((pairs >>> 2) & 0x33333333) | ((pairs & 0x33333333) << 2);
   const bytes = ((nibbles >>> 4) & 0x0f0f0f0f) | ((nibbles & 0x0f0f0f0f) << 4);
@@ -74,11 +75,16 @@ export class SeededSoups implements SoupSource {
     const { axes } = this.symmetry;
     for (let y = 0; y < SIDE; y++) transposed[y] = square[y];
     transpose(transposed);
-    for (const { ownCells, flipX, flipY } of this.copies)
+    for (let index = 0; index < this.copies.length; index++) {
+      const { ownCells, flipX, flipY } = this.copies[index];
+      const left = flipX ? axes.oddX - SIDE : 0;
+      const top = flipY ? axes.oddY - SIDE : 0;
+      include(soup.area, left, top, left + SIDE - 1, top + SIDE - 1);
       for (let y = 0; y < SIDE; y++) {
         const cells = (square[y] & ownCells[y]) | (transposed[y] & ~ownCells[y]);
-        soup.add(flipX ? axes.oddX - SIDE : 0, flipY ? axes.oddY - 1 - y : y, flipX ? mirroredHalves(cells) : cells);
+        soup.addInside(left, top + (flipY ? SIDE - 1 - y : y), flipX ? mirroredHalves(cells) : cells);
       }
+    }
   }
 
   /** An axis through the middle of cells comes to lie at the origin's corner. */
