@@ -132,12 +132,12 @@ export class Plane {
     this.call.wipe(stripOf(left), top, stripOf(right), bottom, 0);
   }
 
-  isEmpty(left: number, top: number, right: number, bottom: number): boolean {
+  isEmpty(copy: number, left: number, top: number, right: number, bottom: number): boolean {
     const { words } = this;
     for (let strip = stripOf(left), last = stripOf(right); strip <= last; strip++) {
       let cells = 0;
       for (let plane = 0; plane < this.planes; plane++) {
-        const start = this.now + plane * PLANE_STRIDE + strip * STRIP_WORDS;
+        const start = copy + plane * PLANE_STRIDE + strip * STRIP_WORDS;
         for (let at = start + top, end = start + bottom; at <= end; at++) cells |= words[at];
       }
       if (cells & columnsIn(left, right, strip)) return false;
@@ -189,20 +189,14 @@ export class Plane {
     }
   }
 
-  /** Whether a cell is set in the first plane of one copy. */
-  has(copy: number, x: number, y: number): boolean {
-    const strip = stripOf(x);
-    return ((this.words[copy + strip * STRIP_WORDS + y] >> (STEP + x - strip * COLUMNS)) & 1) === 1;
-  }
-
   /** Whether the cells in an area and those around it are too far apart to have affected each other in a step. */
   hasMoat({ left, top, right, bottom }: Area): boolean {
     const moat = 2 * STEP;
     return (
-      this.isEmpty(left - moat, top - moat, right + moat, top - 1) &&
-      this.isEmpty(left - moat, bottom + 1, right + moat, bottom + moat) &&
-      this.isEmpty(left - moat, top, left - 1, bottom) &&
-      this.isEmpty(right + 1, top, right + moat, bottom)
+      this.isEmpty(this.now, left - moat, top - moat, right + moat, top - 1) &&
+      this.isEmpty(this.now, left - moat, bottom + 1, right + moat, bottom + moat) &&
+      this.isEmpty(this.now, left - moat, top, left - 1, bottom) &&
+      this.isEmpty(this.now, right + 1, top, right + moat, bottom)
     );
   }
 

@@ -80,7 +80,8 @@ export class EscapingShip {
       if (goneInX || goneInY) return Math.floor(most / INTERVAL) * INTERVAL;
       const first = greater(left, used.left);
       const last = lesser(right, used.right);
-      if (first <= last && !plane.isEmpty(first, greater(top, used.top), last, lesser(bottom, used.bottom))) break;
+      if (first <= last && !plane.isEmpty(plane.now, first, greater(top, used.top), last, lesser(bottom, used.bottom)))
+        break;
     }
     return run;
   }

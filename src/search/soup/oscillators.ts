@@ -11,8 +11,8 @@ import type { EscapingShip } from './escaping-ship.js';
 
 interface Oscillator {
   readonly track: Track;
-  /** The places within reach of any of its phases. */
-  readonly zone: readonly Pick<Cell, 'x' | 'y'>[];
+  /** Those of all its phases. */
+  readonly cells: readonly Cell[];
   readonly objects: readonly AshObject[];
 }
 
@@ -47,11 +47,13 @@ export class Oscillators {
     const { plane } = this;
     const others = ships.map(({ track }) => track);
     return taken.every(({ orbit, dx, dy }) => {
-      const { track, zone } = this.oscillatorOf(orbit);
+      const { track, cells } = this.oscillatorOf(orbit);
       const own = movedTrack(track, dx, dy);
       if (others.some((other) => everMeet(own, other, generation))) return false;
       others.push(own);
-      return !zone.some(({ x, y }) => plane.has(plane.before, x + dx, y + dy));
+      return cells.every(({ x, y }) =>
+        plane.isEmpty(plane.before, x + dx - REACH, y + dy - REACH, x + dx + REACH, y + dy + REACH),
+      );
     });
   }
 
@@ -62,12 +64,8 @@ export class Oscillators {
   private oscillatorOf(orbit: Orbit): Oscillator {
     const known = this.known.get(orbit);
     if (known) return known;
-    const zone = new Map<number, Pick<Cell, 'x' | 'y'>>();
-    for (const cell of orbit.shapes.flatMap(cellsOf))
-      for (let y = cell.y - REACH; y <= cell.y + REACH; y++)
-        for (let x = cell.x - REACH; x <= cell.x + REACH; x++) zone.set(x * 4096 + y, { x, y });
     const track = trackOf(orbit.shapes, orbit.motion as Motion);
-    const found = { track, zone: [...zone.values()], objects: objectsOf(orbit, this.classifier) };
+    const found = { track, cells: orbit.shapes.flatMap(cellsOf), objects: objectsOf(orbit, this.classifier) };
     this.known.set(orbit, found);
     return found;
   }

@@ -129,7 +129,7 @@ export class SoupRun {
 
     const period = this.repeatHint.note(activity.signature) * INTERVAL;
     if (period > 0 && activity.count > 0) {
-      const busy = this.seams.unfoldAreas(activity.areas.slice(0, activity.count).map((area) => grown(area, 2 * STEP)));
+      const busy = this.busyAreas();
       if (escaping.avoid(busy, this.generation)) return this.finish(period, busy);
     }
     for (let index = 0; index < activity.count; index++) this.expect(activity.areas[index]);
@@ -139,6 +139,16 @@ export class SoupRun {
   /** By when the finished soup had stopped doing anything but oscillate and fly. */
   lifespan(): number {
     return this.log.lifespan(this.escaping.lifted, this.generation - this.period, this.seams);
+  }
+
+  /** The activity and its images, with room for other phases. An oscillator on a seam comes to lie in one area. */
+  private busyAreas(): Area[] {
+    const { areas, count } = this.activity;
+    const whole = new Activity();
+    for (const { left, top, right, bottom } of this.seams.unfoldAreas(areas.slice(0, count)))
+      whole.add(left, top, right, bottom);
+    whole.close();
+    return whole.areas.slice(0, whole.count).map((area) => grown(area, 2 * STEP));
   }
 
   /** Makes room for a ship that comes back, unless it is outside the region. */
