@@ -85,6 +85,24 @@ describe('opposing streams', () => {
     expectSameAsHashLife(engine, cells);
   });
 
+  it('stay sorted from step to step, unless cells are edited or plain steps come between', () => {
+    const cells = streams({ count: 100, gap: 60 });
+    const [engine, plain] = [streamlifeEngine, hashlifeEngine].map((kind) => kind.load(life, cells, 0n));
+    const costOf = (generations) => {
+      const before = engine.recall.cost;
+      for (const each of [engine, plain]) advanceFully(each, generations);
+      expect(sameCells(engine, plain)).toBe(true);
+      return engine.recall.cost - before;
+    };
+    expect(costOf(512)).toBe(0);
+    costOf(4096);
+    expect(engine.sorted.backward).not.toBe(0);
+    expect(costOf(512)).toBeGreaterThan(0);
+    for (const each of [engine, plain]) for (const x of [0n, 1n, 2n]) each.setCell(x, -900n, 1);
+    costOf(1024 + 7);
+    expect(costOf(512)).toBe(0);
+  });
+
   it('are found by auto, and then take a fraction of the nodes', () => {
     const cells = streams({ count: 600, gap: 60 });
     const [chooser, plain] = [choosingEngine, hashlifeEngine].map((kind) => kind.load(life, cells, 0n));
@@ -115,7 +133,8 @@ it.each(['life', 'hensel', 'hexagonal'])('matches the reference on soups in %s r
   const kind = layeredFrom(6);
   const load = (...settings) => {
     const engine = kind.load(...settings);
-    engine.choice.shortest = 4;
+    // Even the shortest steps are in layers.
+    Object.defineProperty(engine.choice, 'isSorted', { get: () => true, set() {} });
     return engine;
   };
   expectTrialsMatch({ ...kind, load }, { backend }, { ...choices, longestStep: 24, runs: 2 });

@@ -39,6 +39,12 @@ export class Root {
     while (this.level < level || sideOf(this.level - 3) < generations) this.expand();
   }
 
+  /** All cells have to lie in the square of that level. */
+  resize(level: number): void {
+    while (this.level > level) this.shrink();
+    while (this.level < level) this.expand();
+  }
+
   expand(): void {
     if (this.level >= HIGHEST_LEVEL)
       throw new LifeError('limit', `HashLife holds at most 2^${HIGHEST_LEVEL} cells a side, too few for this run`);

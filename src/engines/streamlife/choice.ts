@@ -1,7 +1,8 @@
 // Whether the next step is in layers, and how long it is. Costs are counts of HashLife's results, and never times.
 
-/** Each step in layers begins by sorting every ship, which only a long one makes up for. */
+/** The first step in layers begins by sorting every ship, which only a long one makes up for. */
 const FIRST_EXPONENT = 13;
+const UNSORTED_DOUBLINGS = 3;
 /** A pattern that gets this far repeats, and HashLife leaps over that by itself. */
 const LAST_EXPONENT = 100;
 /** Steps lengthen while they cost less than this, or less than that where memory is short. */
@@ -27,8 +28,10 @@ export class Choice {
   /** What a generation cost in HashLife's last step. */
   private plainRate = 0;
   private isLearning = false;
+  /** Whether the last step was in layers, and so has left the ships sorted. */
+  private isSorted = false;
 
-  /** Without `hasStreams`, every step of 2^shortest generations or more is in layers, if it fits in memory. */
+  /** Without `hasStreams`, every step that is long enough is in layers, if it fits in memory. None is below 2^shortest. */
   constructor(
     private readonly shortest: number,
     private readonly hasStreams?: () => boolean,
@@ -46,7 +49,7 @@ export class Choice {
     if (!this.isLayered || this.exponent > LAST_EXPONENT) return undefined;
     let { exponent } = this;
     while (left >> BigInt(exponent) === 0n) exponent--;
-    return exponent < this.shortest ? undefined : exponent;
+    return exponent < this.shortest + (this.isSorted ? 0 : UNSORTED_DOUBLINGS) ? undefined : exponent;
   }
 
   /** Whether a step in layers may go on, at this cost so far. If not, HashLife takes over. */
@@ -58,6 +61,7 @@ export class Choice {
 
   endedPlain(generations: bigint, cost: number): void {
     this.spent += cost;
+    this.isSorted = false;
     if (this.isLayered) return;
     const rate = cost / Number(generations);
     this.isLearning = rate < LEARNING_SHARE * this.plainRate;
@@ -66,6 +70,7 @@ export class Choice {
 
   endedLayered(exponent: number, cost: number): void {
     this.spent += cost;
+    this.isSorted = true;
     if (exponent === this.exponent && cost < this.slowCost) this.exponent += 2 * cost < this.slowCost ? 2 : 1;
   }
 
@@ -73,7 +78,7 @@ export class Choice {
   retreatFrom(exponent: number, cost: number): void {
     this.exponent = exponent - 1;
     this.slowCost = Math.max(TRIFLING_COST, cost / 8);
-    if (this.exponent < this.shortest) this.giveUp(cost);
+    if (this.exponent < this.shortest + UNSORTED_DOUBLINGS) this.giveUp(cost);
   }
 
   private get isDue(): boolean {

@@ -3,9 +3,10 @@ import type { Job } from '../engine.js';
 import { circuitBaseCase } from '../hashlife/code/base-case.js';
 import { fits, HashLife } from '../hashlife/engine.js';
 import { threadsFor } from '../hashlife/index.js';
+import { Root } from '../hashlife/root.js';
 import { type Step, Stepper } from '../hashlife/stepper.js';
 import { Choice } from './choice.js';
-import { Layers } from './layers.js';
+import { type Layered, Layers } from './layers.js';
 import { Recall, type Work } from './recall.js';
 import { hasOpposingStreams } from './sample.js';
 
@@ -37,6 +38,8 @@ export class StreamLife extends HashLife {
   private readonly recall: Recall;
   private layers: Layers | undefined;
   private layered: LayeredStep | undefined;
+  /** What the last step in layers ended with. The next one starts from it, unless the root has changed. */
+  private sorted: Layered | undefined;
   /** Whether no step has ended since the last collection, so that another would free nothing more. */
   private isCollected = false;
 
@@ -49,7 +52,7 @@ export class StreamLife extends HashLife {
     // Its lists of branches are too short to share among threads.
     this.recall = new Recall(this.heap, new Stepper(this.heap, base), { bytes });
     const hasStreams = (): boolean => hasOpposingStreams(this.heap, this.rule, this.root);
-    this.choice = new Choice(mergeLevel + 1, chooses ? hasStreams : undefined);
+    this.choice = new Choice(mergeLevel - 2, chooses ? hasStreams : undefined);
   }
 
   get runsAs(): 'streamlife' | undefined {
@@ -86,6 +89,7 @@ export class StreamLife extends HashLife {
 
   protected override collect(keepMemo: boolean): Iterator<void> {
     this.recall.forget();
+    this.sorted = undefined;
     return super.collect(keepMemo);
   }
 
@@ -100,9 +104,16 @@ export class StreamLife extends HashLife {
     const generations = 1n << BigInt(exponent);
     this.layers ??= new Layers(this.recall, this.rule, this.mergeLevel);
     this.view = undefined;
+    // Else all cells start in one layer, and are sorted as soon as they have been through the kernel.
+    const start = this.sorted?.union === root.node ? this.sorted : { forward: root.node, backward: 0 };
+    const [forward, backward] = [start.forward, start.backward].map(
+      (node) => new Root(this.heap, node, root.level, 0n, 0n),
+    );
     root.fit(generations);
+    for (const layer of [forward, backward]) layer.resize(root.level);
     this.heap.reachLevel(root.level);
-    root.node = yield* this.layers.advance(root.node, root.level, exponent);
+    this.sorted = yield* this.layers.advance(forward.node, backward.node, root.level, exponent);
+    root.node = this.sorted.union;
     root.level--;
     this.generation += generations;
     this.view = undefined;

@@ -10,6 +10,13 @@ import type { Finder, Recall, Work } from './recall.js';
 
 type Pairs = readonly [forward: List, backward: List];
 
+/** A node, and two layers of which it is the union. */
+export interface Layered {
+  readonly union: number;
+  readonly forward: number;
+  readonly backward: number;
+}
+
 /** Puts two lists together again, that were taken out of one by `isFirst`. */
 function interleave(isFirst: readonly boolean[], firsts: List, seconds: List): number[] {
   let [first, second] = [0, 0];
@@ -33,18 +40,16 @@ export class Layers {
     this.heap = recall.heap;
     this.motion = new SquareMotion(this.heap, rule);
     this.lanes = new Lanes(recall, this.motion);
-    this.memos = { advanced: recall.memo(1), evolved: recall.memo(2), sorted: recall.memo(2), merged: recall.memo(1) };
+    this.memos = { advanced: recall.memo(2), evolved: recall.memo(2), sorted: recall.memo(2), merged: recall.memo(1) };
   }
 
   /** The middle of a branch after 2^exponent generations. The exponent is from `mergeLevel - 2` to `level - 3`. */
-  *advance(branch: number, level: number, exponent: number): Work<number> {
+  *advance(forward: number, backward: number, level: number, exponent: number): Work<Layered> {
     if (this.stepLevel !== exponent + 2) this.memos.advanced.clear();
     this.stepLevel = exponent + 2;
-    return (yield* this.nodes(this.memos.advanced, this.findAdvanced, level, [branch]))[0];
-  }
-
-  private *nodes(memo: Memo, find: Finder, level: number, a: List, b?: List): Work<List> {
-    return memo.column(yield* this.recall.entries(memo, find, level, a, b), VALUE);
+    const layers = yield* this.pairs(this.memos.advanced, this.findAdvanced, level, [forward], [backward]);
+    const [union] = yield* this.merge(level - 1, ...layers);
+    return { union, forward: layers[0][0], backward: layers[1][0] };
   }
 
   private *pairs(memo: Memo, find: Finder, level: number, a: List, b?: List): Work<Pairs> {
@@ -52,18 +57,16 @@ export class Layers {
     return [memo.column(entries, VALUE), memo.column(entries, VALUE + 1)];
   }
 
-  private readonly findAdvanced: Finder = (level, branches) => this.advanced(level, branches);
+  private readonly findAdvanced: Finder = (level, forward, backward) => this.advanced(level, forward, backward);
   private readonly findEvolved: Finder = (level, forward, backward) => this.evolved(level, forward, backward);
   private readonly findSorted: Finder = (level, branches) => this.sorted(level, branches);
   private readonly findMerged: Finder = (level, forward, backward) => this.merged(level, forward, backward);
 
-  /** A step starts with all cells in one layer. They are sorted as soon as they have been through the kernel. */
-  private *advanced(level: number, branches: List): Work<[List]> {
+  private *advanced(level: number, forward: List, backward: List): Work<Pairs> {
     const { heap, memos } = this;
-    if (level === this.stepLevel)
-      return [yield* this.merge(level - 1, ...(yield* this.pairs(memos.evolved, this.findEvolved, level, branches)))];
-    const quarters = regroup(heap, middlesOf(heap, partsOf(heap, branches)));
-    return [intern(heap, 'branch', yield* this.nodes(memos.advanced, this.findAdvanced, level - 1, quarters))];
+    if (level === this.stepLevel) return yield* this.pairs(memos.evolved, this.findEvolved, level, forward, backward);
+    const [a, b] = [forward, backward].map((layer) => regroup(heap, middlesOf(heap, partsOf(heap, layer))));
+    return this.joined(yield* this.pairs(memos.advanced, this.findAdvanced, level - 1, a, b));
   }
 
   /** The full results of pairs. */
@@ -123,8 +126,9 @@ export class Layers {
   private *merge(level: number, forward: List, backward: List): Work<List> {
     const hasBoth = forward.map((node, at) => node !== 0 && backward[at] !== 0);
     const ifBoth = (list: List): List => list.map((node, at) => (hasBoth[at] ? node : 0));
-    const merged = yield* this.nodes(this.memos.merged, this.findMerged, level, ifBoth(forward), ifBoth(backward));
-    return merged.map((node, at) => node || forward[at] || backward[at]);
+    const { merged } = this.memos;
+    const entries = yield* this.recall.entries(merged, this.findMerged, level, ifBoth(forward), ifBoth(backward));
+    return merged.column(entries, VALUE).map((node, at) => node || forward[at] || backward[at]);
   }
 
   private *merged(level: number, forward: List, backward: List): Work<[List]> {

@@ -34,12 +34,18 @@ export class Memo {
   /** Finds or makes the entry of each pair, and lists their addresses. Throws `HeapFull` past the allowance. */
   entriesFor(a: readonly number[], b: readonly number[] | undefined): number[] {
     const { slots, words } = this;
-    // Reads that no branch waits for overlap their cache misses, which a lookup's cannot.
-    let touched = 0;
-    for (let at = 0; at < a.length; at++) touched |= words[slots[this.firstSlot(a[at], b ? b[at] : 0)]];
-    this.touched = touched;
     const entries = new Array<number>(a.length);
-    for (let at = 0; at < a.length; at++) entries[at] = this.entryFor(a[at], b ? b[at] : 0);
+    // Short loops without branches overlap their cache misses, which a lookup's cannot.
+    for (let at = 0; at < a.length; at++) entries[at] = this.firstSlot(a[at], b ? b[at] : 0);
+    for (let at = 0; at < a.length; at++) entries[at] = slots[entries[at]];
+    let touched = 0;
+    for (let at = 0; at < a.length; at++) touched |= words[entries[at]];
+    this.touched = touched;
+    for (let at = 0; at < a.length; at++) {
+      const second = b ? b[at] : 0;
+      if (((words[entries[at]] ^ a[at]) | (words[entries[at] + 1] ^ second)) !== 0)
+        entries[at] = this.entryFor(a[at], second);
+    }
     return entries;
   }
 
