@@ -1,5 +1,5 @@
 // The parts of the dense kernel that work on rows. Addresses are in bytes, and point at word 0 of plane 0.
-import type { Circuit, Side } from '../../circuit/circuit.js';
+import type { Circuit, Column, Side } from '../../circuit/circuit.js';
 import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../kernels/ir/program.js';
 import type { Plan } from './plan.js';
@@ -22,7 +22,7 @@ export function advanceStrip(
   const end = int.add(to, 4 * layout.words);
   k.loop(() => {
     const load = (row: number, offset: number): Vector => vec.load(source, (row + 1) * rowBytes + 4 + offset);
-    circuit.advance(vec, {
+    const column: Column<Vector> = {
       height: stripRows,
       read: (row: number) => [load(row, -4), load(row, 0), load(row, 4)],
       readAge: (row: number) =>
@@ -31,7 +31,8 @@ export function advanceStrip(
       write(row: number, planes: readonly Vector[]): void {
         for (const [plane, cells] of planes.entries()) vec.store(target, row * rowBytes + plane * planeBytes, cells);
       },
-    });
+    };
+    k.inAnyOrder(() => circuit.advance(vec, column));
     k.assign(source, int.add(source, vectorBytes));
     k.assign(target, int.add(target, vectorBytes));
     k.exitIf(is(target, 'notBelow', end));

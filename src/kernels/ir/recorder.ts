@@ -68,6 +68,13 @@ export class Recorder {
     return inner;
   }
 
+  /** Records statements in this block, in the order that `reorder` gives them. */
+  reordered(write: () => void, reorder: (statements: Statement[]) => Statement[]): void {
+    const start = this.statements.length;
+    write();
+    for (const statement of reorder(this.statements.splice(start))) this.append(statement);
+  }
+
   finish(write: () => void): Pick<Program, 'values' | 'body'> {
     const body = this.block(write);
     return { values: this.values, body: this.withoutUnused(body, new Uint8Array(this.values.length)) };

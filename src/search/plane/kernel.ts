@@ -1,5 +1,6 @@
 // Advances a queue of tiles step by step, a tile in each lane. Each step queues the tiles that its changes reach.
 import { planesFor } from '../../base/planes.js';
+import type { Column } from '../../circuit/circuit.js';
 import { compileRule } from '../../circuit/compile.js';
 import type { Row } from '../../circuit/features.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
@@ -18,19 +19,14 @@ export const ENVELOPE = 0;
 const planesOf = (rule: CircuitRule): number[] => [...new Array(planesFor(rule.states)).keys()];
 
 /** Works out generations 1 to `STEP`, with `sideTasks` spread evenly among the rows. */
-function evolve(
-  { vec, target }: KernelBuilder,
-  rule: CircuitRule,
-  lanes: Lanes,
-  sideTasks: readonly (() => void)[],
-): void {
-  const circuits = compileRule(rule, target.basis);
-  const logic = wordRows(vec);
+function evolve(k: KernelBuilder, rule: CircuitRule, lanes: Lanes, sideTasks: readonly (() => void)[]): void {
+  const circuits = compileRule(rule, k.target.basis);
+  const logic = wordRows(k.vec);
   const allRows = STEP * (ROWS + STEP - 1);
   let [rowsDone, tasksDone] = [0, 0];
   for (let generation = 1; generation <= STEP; generation++) {
     const margin = STEP - generation;
-    circuits[(generation - 1) % circuits.length].advance(logic, {
+    const column: Column<Vector> = {
       height: ROWS + 2 * margin,
       read: (row: number): Row<Vector> => logic.sidesOf(lanes.load(generation - 1, row - margin)),
       readAge: (row: number): Vector[] =>
@@ -41,7 +37,8 @@ function evolve(
         for (const [plane, cells] of planes.entries()) lanes.keep(generation, row - margin, cells, plane);
         for (rowsDone++; tasksDone * allRows < sideTasks.length * rowsDone; tasksDone++) sideTasks[tasksDone]();
       },
-    });
+    };
+    k.inAnyOrder(() => circuits[(generation - 1) % circuits.length].advance(logic, column));
   }
 }
 
