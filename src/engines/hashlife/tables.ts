@@ -5,11 +5,13 @@
 
 import type { Arena } from '../../kernels/runtime/arena.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
-import { enterKernel } from './code/kernels.js';
+import { enterKernel, maskKernel } from './code/kernels.js';
 import { Source } from './code/reindex.js';
 import { Control, type HeapLayout, IN_USE, LEAF_TABLE, RECORD, Table, tableOf } from './layout.js';
 
 const MOST_LOAD = 0.72;
+/** Until the heap has filled this share of its memory, tables grow fourfold, which halves the entries that move. */
+const ROOMY_SHARE = 1 / 4;
 
 /** A table's words, in the heap. */
 export interface Block {
@@ -25,11 +27,16 @@ interface TableSpace {
   readonly words: Int32Array;
   readonly top: number;
   readonly end: number;
+  readonly mostWords: number;
   at(address: number): number;
   allocate(words: number): number | undefined;
 }
 
+/** Has several threads enter the nodes that the first of some slots list. Tells how many slots and nodes those were. */
+export type EnterTogether = (source: number, from: number, slots: number) => { slots: number; nodes: number };
+
 export class Tables {
+  enterTogether: EnterTogether | undefined;
   /** Every block that is or was a table, and those that may be used again. */
   blocks: Block[] = [];
   private spare: Block[] = [];
@@ -77,13 +84,17 @@ export class Tables {
     const table = heap.words[heap.layout.crowded + heap.words[Control.crowded] - 1] / Table.words;
     if (!this.growing) {
       const old = this.blockOf(table);
-      if (!this.coverSegments() || !this.replace(table, 2 * old.slots)) return false;
+      const factor = heap.top + 4 * old.slots < ROOMY_SHARE * heap.mostWords ? 4 : 2;
+      if (!this.coverSegments() || !this.replace(table, factor * old.slots)) return false;
       this.passOverTables();
       this.growing = { old, next: old.start };
     }
     const { old, next } = this.growing;
     const end = old.start + old.slots;
-    this.growing.next = this.enter(table === LEAF_TABLE ? Source.leafTable : Source.branchTable, next, end);
+    const source = table === LEAF_TABLE ? Source.leafTable : Source.branchTable;
+    const shared = this.enterTogether?.(source, next, end - next);
+    if (shared) heap.words[this.addressOf(table) + Table.room] -= shared.nodes;
+    this.growing.next = shared ? next + shared.slots : this.enter(source, next, end);
     if (this.growing.next < end) return true;
     this.spare.push(old);
     this.growing = undefined;
@@ -98,8 +109,9 @@ export class Tables {
 
   /** Takes some bits out of every entry's tag. */
   clearTagBits(bits: number): void {
-    const { words } = this.heap;
-    for (const { start, slots } of this.blocks) for (let at = start; at < start + slots; at++) words[at] &= ~bits;
+    const { backend, layout, arena, words } = this.heap;
+    const mask = maskKernel(backend, layout).bind(arena);
+    for (const { start, slots } of this.blocks) mask(start, slots, ~bits, 0, 0);
     words[Control.tagMask] &= ~bits;
   }
 

@@ -5,7 +5,7 @@ import type { HeapLayout } from '../layout.js';
 import type { LeafFormat } from '../leaf-format.js';
 import type { NodeKind } from './hashing.js';
 import { internKeys } from './lookup.js';
-import { enterNodes } from './reindex.js';
+import { enterNodes, maskEntries } from './reindex.js';
 import { runRound } from './rounds.js';
 import { runFrames } from './step.js';
 import { Writer } from './writer.js';
@@ -47,6 +47,10 @@ export const internKernel = (backend: Backend, layout: HeapLayout, kind: NodeKin
 /** See `enterNodes`. */
 export const enterKernel = (backend: Backend, layout: HeapLayout): Kernel =>
   kernelOf(backend, layout, 'enter', enterNodes);
+
+/** See `maskEntries`. */
+export const maskKernel = (backend: Backend, layout: HeapLayout): Kernel =>
+  kernelOf(backend, layout, 'mask', maskEntries);
 
 /** See `runFrames`. */
 export const stepKernel = (backend: Backend, layout: HeapLayout, base: BaseCase): Kernel =>

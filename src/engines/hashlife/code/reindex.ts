@@ -1,13 +1,16 @@
 import { is } from '../../../kernels/ir/builder.js';
 import type { Scalar } from '../../../kernels/ir/program.js';
 import { Control, RECORD, RECORD_SHIFT } from '../layout.js';
-import { enterNode, hashKeys, keyWords, type NodeKind, probe } from './hashing.js';
+import { enterNode, entryFor, hashKeys, keyWords, type NodeKind, probe } from './hashing.js';
 import type { Writer } from './writer.js';
 
 /** What a range of the heap holds. */
 export const Source = { records: 0, leafTable: 1, branchTable: 2 } as const;
 
-/** Enters in the index the first of the nodes that a range holds or lists. Returns where it stopped. */
+/**
+ * Enters in the index the first of the nodes that a range holds or lists. Returns where it stopped.
+ * One of several threads takes only tables, and counts its entries in its `Control.results` instead of in their room.
+ */
 export function enterNodes(w: Writer, [source, from, to]: readonly Scalar[]): Scalar {
   const { k } = w;
   const { int } = k;
@@ -44,16 +47,34 @@ export function enterNodes(w: Writer, [source, from, to]: readonly Scalar[]): Sc
       return [node, { leaf, branch: int.xor(leaf, inUse) }];
     });
   };
-  k.if(is(source, 'eq', Source.records), fromRecords, fromTable);
+  if (w.isShared) fromTable();
+  else k.if(is(source, 'eq', Source.records), fromRecords, fromTable);
   for (const kind of ['branch', 'leaf'] as const)
     k.if(is(counts[kind], 'ne', 0), () => enterList(w, kind, lists[kind], counts[kind]));
   return next;
+}
+
+/** Keeps only the bits of `mask` in a range of whole vectors. */
+export function maskEntries(w: Writer, [from, words, mask]: readonly Scalar[]): number {
+  const { int, vec } = w.k;
+  const kept = vec.splat(mask);
+  w.eachVector(words, (at) => w.storeVector(int.add(from, at), 0, vec.and(w.loadVector(int.add(from, at)), kept)));
+  return 0;
 }
 
 function enterList(w: Writer, kind: NodeKind, list: number, count: Scalar): void {
   const { k } = w;
   w.pad(count, list);
   hashKeys(w, kind, count, (first) => w.wordsAt(w.listed(first, list), keyWords(w, kind)));
+  if (w.isShared) {
+    w.storeOwn(Control.results, k.int.add(w.loadOwn(Control.results), count));
+    w.each(count, (key) => {
+      const entry = entryFor(w, key, w.load(key, list));
+      const visit = (slot: Scalar): void => k.exitIf(is(k.int.compareExchange(slot, 0, 0, entry), 'eq', 0));
+      probe(w, key, (entries) => entries, visit);
+    });
+    return;
+  }
   w.each(count, (key) => {
     const free = k.variable(0);
     const visit = (slot: Scalar): void => {

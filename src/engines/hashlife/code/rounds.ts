@@ -2,6 +2,7 @@
 import { is } from '../../../kernels/ir/builder.js';
 import type { Scalar } from '../../../kernels/ir/program.js';
 import { Control, threadLayout } from '../layout.js';
+import { enterNodes } from './reindex.js';
 import { type AdvanceSquares, runFrames } from './step.js';
 import { Writer } from './writer.js';
 
@@ -31,15 +32,34 @@ function runThread(w: Writer, advanceSquares: AdvanceSquares, budget: Scalar, so
   w.store(Control.round, 0, int.add(w.load(Control.round), 1));
 }
 
-/** Scratch lies at constant addresses, so each thread has its own copy of the code. */
+/** Enters the nodes that a range of a growing table's old slots lists. */
+function enterShare(w: Writer, source: Scalar, from: Scalar, slots: Scalar): void {
+  const { k } = w;
+  const [next, end] = [k.variable(from), k.int.add(from, slots)];
+  w.storeOwn(Control.results, 0);
+  k.loop(() => {
+    k.assign(next, enterNodes(w, [source, next, end]));
+    k.exitIf(is(next, 'eq', end));
+  });
+}
+
+/**
+ * With a `budget` the threads take a step further. With 0 for it, each enters `slots` of a growing table's old slots,
+ * from `from` on, and `option` is their `Source`. Scratch lies at constant addresses, so each has its own copy of the code.
+ */
 export function runRound(
   { k, layout }: Writer,
   advanceSquares: AdvanceSquares,
-  [task, budget, someIdle]: readonly Scalar[],
+  [task, budget, option, from, slots]: readonly Scalar[],
 ): number {
   for (let thread = 0; thread < layout.threads; thread++)
-    k.if(is(task, 'eq', thread), () =>
-      runThread(new Writer(k, threadLayout(layout, thread)), advanceSquares, budget, someIdle),
-    );
+    k.if(is(task, 'eq', thread), () => {
+      const w = new Writer(k, threadLayout(layout, thread));
+      k.if(
+        is(budget, 'ne', 0),
+        () => runThread(w, advanceSquares, budget, option),
+        () => enterShare(w, option, k.int.add(from, k.int.mul(slots, thread)), slots),
+      );
+    });
   return 0;
 }

@@ -1,9 +1,10 @@
 import { type Crew, startCrew } from '../../../kernels/runtime/crew.js';
 import { roundKernel } from '../code/kernels.js';
 import type { RootVisitor } from '../collector.js';
-import { THREADS_SHARE } from '../heap.js';
+import { type NodeHeap, THREADS_SHARE } from '../heap.js';
 import { Control, threadLayout } from '../layout.js';
 import { RESULTS_A_CALL, type Step, Stepper } from '../stepper.js';
+import type { EnterTogether } from '../tables.js';
 import { Chunks } from './chunks.js';
 import { endOf, type Task, Tasks } from './tasks.js';
 
@@ -11,6 +12,18 @@ import { endOf, type Task, Tasks } from './tasks.js';
 const RESULTS_A_THREAD = 2 ** 19;
 /** A task that waits for its thieves keeps its stack. */
 const STACKS_A_THREAD = 8;
+/** The most slots of a growing table that one takes in a round. */
+const SLOTS_A_THREAD = 2 ** 15;
+
+const enteringWith =
+  (heap: NodeHeap, crew: Crew, controls: readonly number[]): EnterTogether =>
+  (source, from, slots) => {
+    const threads = Math.min(controls.length, slots);
+    const share = Math.min(SLOTS_A_THREAD, Math.floor(slots / threads));
+    crew.run(0, threads, 0, source, from, share);
+    const nodes = controls.slice(0, threads).reduce((sum, own) => sum + heap.words[own + Control.results], 0);
+    return { slots: threads * share, nodes };
+  };
 
 interface Team {
   readonly crew: Crew;
@@ -95,6 +108,7 @@ export class ThreadedStepper extends Stepper {
     for (const { baseCase } of layouts) this.base.prepare?.(arena.words, baseCase);
     const controls = layouts.map(({ own }) => own);
     const crew = startCrew(roundKernel(backend, layout, this.base), arena, layout.threads);
+    this.heap.tables.enterTogether = enteringWith(this.heap, crew, controls);
     return { crew, chunks: new Chunks(this.heap, controls), controls };
   }
 
