@@ -30,7 +30,9 @@ export async function buildCommand(define, scratch) {
     ...forNode,
     entryPoints: ['src/cli/main.ts'],
     external: Object.keys(packages),
-    define: { ...define, 'import.meta.url': 'bundleUrl' },
+    define: { ...define, 'import.meta.url': 'bundleUrl', 'performance.now': 'uptimeMs' },
+    // The first use of `performance` loads a dozen of Node's modules.
+    banner: { js: 'const uptimeMs = () => 1000 * process.uptime();' },
     plugins: [lazyChildProcess],
     minifyWhitespace: true,
     minifySyntax: true,
@@ -51,6 +53,7 @@ export async function buildCommand(define, scratch) {
   // Beside the launcher, so that it finds packages as the launcher does.
   const trainer = join('dist', 'save-bytecode.cjs');
   await build({ ...forNode, entryPoints: ['scripts/build/save-bytecode.mjs'], outfile: trainer });
-  execFileSync(process.execPath, [trainer, scratch], { stdio: ['ignore', 'ignore', 'inherit'] });
+  for (const command of ['run', 'search'])
+    execFileSync(process.execPath, [trainer, scratch, command], { stdio: ['ignore', 'ignore', 'inherit'] });
   rmSync(trainer);
 }

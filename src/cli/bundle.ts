@@ -22,18 +22,28 @@ function unpackBytecode(source: Buffer, file: Buffer | undefined): Buffer | unde
   return bytecode.equals(file.subarray(source.length, middle)) ? bytecode : undefined;
 }
 
+/** These commands have bytecode of their own, since each function in it takes time to load. The others use the first's. */
+export const TRAINED_COMMANDS: readonly string[] = ['run', 'search'];
+
 /**
  * Loads the bundled command from `folder`, with the bytecode that the build left beside it if that is whole, and was
  * made from it by this release of Node. Without it the command only starts a little later.
  */
-export function compileCommand(folder: string): {
+export function compileCommand(
+  folder: string,
+  command: string,
+): {
   script: Script;
   source: Buffer;
   bytecodePath: string;
   start(): void;
 } {
   const filename = join(folder, 'command.js');
-  const bytecodePath = join(folder, `command-${process.version}-${process.platform}-${process.arch}.bytecode`);
+  const trained = TRAINED_COMMANDS.includes(command) ? command : TRAINED_COMMANDS[0];
+  const bytecodePath = join(
+    folder,
+    `command-${trained}-${process.version}-${process.platform}-${process.arch}.bytecode`,
+  );
   const source = readFileSync(filename);
   const cachedData = unpackBytecode(source, readIfThere(bytecodePath));
   const script = new Script(source.toString('latin1'), { filename, cachedData });

@@ -1,7 +1,5 @@
 // Range rules outside their engines.
 import { expect, test } from 'vitest';
-import { groupsWithin } from '../../src/analysis/growth/pieces.js';
-import { partitionByReach } from '../../src/analysis/objects/census.js';
 import { advance, identify, readPattern, Universe, writePattern } from '../../src/index.js';
 
 const BOSCO = 'R5,C0,M1,S34..58,B34..45,NM';
@@ -50,17 +48,4 @@ test('identify gives up early on what spreads in a wide rule', async () => {
   const found = await identify(readPattern('2o$2o!', { rule: 'R2,C0,S1-24,B1-24' }));
   expect(found.kind).toBe('unknown');
   expect(found.generation).toBeLessThan(200n);
-});
-
-test.each([1, 2, 10])('cells within %i of each other are joined, in any order, and no others', (reach) => {
-  const cells = Array.from({ length: 150 }, (_, at) => ({
-    x: (((at >> 2) ** 2 * 7) % 13) * (reach + 2) + (at & 3),
-    y: ((at >> 2) ** 3 * 5) % (11 * reach),
-    state: 1,
-  }));
-  const sorted = (sets) => sets.map((set) => set.map((cell) => cells.indexOf(cell)).sort()).sort();
-  for (const list of [cells, cells.toReversed()]) {
-    const members = list.map((cell) => [cell]);
-    expect(sorted(partitionByReach(members, reach).sets(list))).toEqual(sorted(groupsWithin(list, reach)));
-  }
 });

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { compileCommand } from '../../src/cli/bundle.js';
+import { compileCommand, TRAINED_COMMANDS } from '../../src/cli/bundle.js';
 import { backends } from '../support/backends.js';
 import { jsonLines, life, lifeScript } from '../support/programs.js';
 
@@ -25,6 +25,6 @@ test.each(jobs)('the built command runs $engine on $backend', ({ backend, engine
   expect(jsonLines(stdout)).toMatchObject([{ engine, backend, population: '116' }]);
 });
 
-test('the build leaves bytecode that this Node accepts', () => {
-  expect(compileCommand(dirname(lifeScript)).script.cachedDataRejected).toBe(false);
+test.each([...TRAINED_COMMANDS, 'render'])('the build leaves bytecode for %s that this Node accepts', (command) => {
+  expect(compileCommand(dirname(lifeScript), command).script.cachedDataRejected).toBe(false);
 });

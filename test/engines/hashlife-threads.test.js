@@ -83,6 +83,30 @@ describe('HashLife on threads', () => {
     expectWorkersToAgree(jobFor('B3/S23', { backend: each, threads: 2 }), 1024, [200, 1, 37]);
   });
 
+  it.each([2, 3])('grows the index on %i threads, and loses no entry', (threads) => {
+    const job = jobFor('B3/S23', { backend, threads, memory: 256 * MB });
+    const engine = eager().load(job, soup(job, 512, 512), 0n);
+    const { heap } = engine;
+    advanceFully(engine, 16);
+    const enterTogether = vi.spyOn(heap.tables, 'enterTogether');
+    advanceFully(engine, 600);
+    expect(enterTogether).toHaveBeenCalled();
+    let branches = [engine.root.node];
+    for (let { level } = engine.root; level >= heap.layout.baseLevel; level--) {
+      const children = branches.map((branch) => [0, 1, 2, 3].map((quadrant) => heap.child(branch, quadrant)));
+      expect(children.map((key) => heap.branch(key))).toEqual(branches);
+      branches = [...new Set(children.flat())];
+    }
+    const { leaves, column, found } = heap.layout;
+    const leavesFound = branches.map((leaf) => {
+      for (let word = 0; word < 8; word++) heap.words[leaves + word * column] = heap.words[leaf + word];
+      heap.intern('leaf', 1);
+      return heap.at(found);
+    });
+    expect(leavesFound).toEqual(branches);
+    engine.dispose();
+  });
+
   it('runs tables', () => {
     expectWorkersToAgree(jobFor(tableName(5, 'vonNeumann', 4, 1), { backend, threads: 2 }), 256, [21]);
   });

@@ -31,6 +31,31 @@ describe.each(backends)('$label', (backend) => {
     expect(backend.compile(program).bind(new Arena(64))(1, 0, 0, 0, 0)).toBe(3 * 51_000 * 2);
   });
 
+  test.each([4, 12, 40])('gates on %i live vectors give the same in any order', (width) => {
+    const write = (k, wrap) => {
+      const next = randomWords(width);
+      const below = (count) => (next() >>> 8) % count;
+      const live = Array.from({ length: width }, (_, at) => k.vec.load(0, 4 * at));
+      const sum = k.variable(0);
+      wrap(() => {
+        for (let row = 0; row < 30; row++) {
+          live[below(width)] = k.vec.load(0, 4 * below(256));
+          for (let gate = 0; gate < 8; gate++)
+            live[below(width)] = k.vec[['add', 'xor', 'sub'][below(3)]](live[below(width)], live[below(width)]);
+          k.vec.store(0, 2048 + 64 * row, k.vec.shr(live[below(width)], 1));
+          k.assign(sum, k.int.add(k.int.mul(sum, 3), k.int.load(0, 4 * row)));
+        }
+      });
+      k.vec.store(0, 3968, live.reduce(k.vec.xor));
+      k.return(sum);
+    };
+    const plain = defineKernel(backend, (k) => write(k, (body) => body()));
+    const free = defineKernel(backend, (k) => write(k, (body) => k.inAnyOrder(body)));
+    expect(outcome(backend, free, new Arena(DATA_BYTES), 1)).toEqual(outcome(backend, plain, new Arena(DATA_BYTES), 1));
+    const orderOf = ({ body }) => body.map(({ op }) => op).join();
+    if (width === 4) expect(orderOf(free) !== orderOf(plain)).toBe(backend.vectorBytes === 32);
+  });
+
   /** Applies an operation to the vectors 0, 1, 2, ... and 100, 101, 102, ... */
   function vectorResult(operate) {
     const arena = new Arena(1024);
