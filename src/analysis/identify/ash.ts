@@ -62,13 +62,14 @@ export class Ash {
 
   /**
    * Undefined unless the cells provably end as such objects, of periods up to `longest`. They are in the rule's first
-   * phase, and seem to repeat after `period` generations.
+   * phase, and seem to repeat after `period` generations. One object's phases may take `mostBytes`.
    */
   static async of(
     subject: Subject,
     { cells, generation }: Snapshot,
     period: number,
     longest: number,
+    mostBytes = MAX_ORBIT_BYTES,
   ): Promise<Ash | undefined> {
     const { rule, grid } = subject.job;
     const box = cells.bounds() as Box;
@@ -78,7 +79,13 @@ export class Ash {
     // A part that far outgrows the whole is still chaos, and tracing it on would take most of a second.
     const room = grid.kind === 'infinite' ? 4 * (Number(box.width) + 32) * (Number(box.height) + 32) : Infinity;
     const mostArea = Math.min(MAX_ORBIT_BYTES, MOST_AREA_TRACED / Math.min(period, longest), room * rule.reach ** 2);
-    const settling = settlingOrbits(grid.kind === 'torus' ? unrolled(list, grid) : list, rule, longest, mostArea);
+    const settling = settlingOrbits(
+      grid.kind === 'torus' ? unrolled(list, grid) : list,
+      rule,
+      longest,
+      mostArea,
+      Math.min(mostBytes, MAX_ORBIT_BYTES),
+    );
     const orbits = await subject.complete(settling, generation);
     return orbits && new Ash(orbits, generation, corner, grid);
   }

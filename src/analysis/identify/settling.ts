@@ -31,10 +31,14 @@ export async function settleByObjects(
 }
 
 /** For a pattern on the infinite plane whose population need not repeat, such as many oscillators of unlike periods. */
-export async function settleWithoutTrend(subject: Subject, now: Snapshot): Promise<Identification | undefined> {
+export async function settleWithoutTrend(
+  subject: Subject,
+  now: Snapshot,
+  mostBytes: number,
+): Promise<Identification | undefined> {
   const { start } = subject;
   const age = Number(now.generation - start.generation);
-  const ash = await Ash.of(subject, now, 1, Math.min(LONGEST_OBJECT_PERIOD, age));
+  const ash = await Ash.of(subject, now, 1, Math.min(LONGEST_OBJECT_PERIOD, age), mostBytes);
   if (!ash) return undefined;
   const isAsh = ({ cells, generation }: Snapshot): boolean => ash.explains(cells, generation);
   return ashResult(subject, isAsh(start) ? start : await firstWhere(subject, age, isAsh), ash);

@@ -20,6 +20,8 @@ const LAST_GLANCE = 24;
 
 /** From this age on, a pattern whose population has no trend is tried as ash. */
 const ASH_AGE = 256;
+/** It may still be chaos, so until the last try it is traced only this many bytes far for each live cell of its history. */
+const TRACED_A_CELL = 8;
 
 export interface Patience {
   readonly generations: number;
@@ -45,7 +47,9 @@ export async function watch(subject: Subject, engine: Engine, patience: Patience
         age >= ASH_AGE && ((isLast && !patience.isBrief) || (age >= 2 * landmarkAge && hasNotSpread(landmark, now)));
       const found =
         (await review(subject, now, reviewed, populations, isLast)) ??
-        (isDue && job.grid.kind === 'infinite' ? await settleWithoutTrend(subject, now) : undefined);
+        (isDue && job.grid.kind === 'infinite'
+          ? await settleWithoutTrend(subject, now, isLast ? Infinity : TRACED_A_CELL * work)
+          : undefined);
       if (found) return found;
       [reviewed, reviewAge] = [now, Math.ceil(age * REVIEW_GROWTH)];
       // Kept for as long again as the pattern is old, so that it catches a cycle of any length (Brent's method).

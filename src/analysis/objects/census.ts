@@ -41,13 +41,14 @@ const merged = (set: readonly Cluster[]): Cluster =>
  * proved. The proof: each cluster, run alone for at most `generations`, dies or recurs, and no two clusters ever come
  * within reach of each other. So settled cells may fail while a ship has yet to pass something, and pass later.
  * Where the rule has several phases, the cells have to be in the first. It gives up on a cluster whose box has more
- * than `mostArea` cells.
+ * than `mostArea` cells, or whose boxes add up to `mostBytes`.
  */
 export function* settlingOrbits(
   cells: readonly Cell[],
   rule: Rule,
   generations: number,
   mostArea = MAX_ORBIT_BYTES,
+  mostBytes = MAX_ORBIT_BYTES,
 ): Pausable<Orbit[] | undefined> {
   // Cells this far apart can share a neighbour.
   const reach = 2 * rule.reach;
@@ -58,7 +59,7 @@ export function* settlingOrbits(
       if (cluster.orbit?.motion) continue;
       const { width, height } = boxAround(cluster.cells);
       if (width * height > mostArea) return undefined;
-      cluster.orbit = traceOrbit(shapeOf(cluster.cells), rule, window);
+      cluster.orbit = traceOrbit(shapeOf(cluster.cells), rule, window, mostBytes);
       if (cluster.orbit.shapes.some(({ states }) => states.length > mostArea)) return undefined;
       yield;
     }
@@ -70,7 +71,8 @@ export function* settlingOrbits(
 
     if (!apart()) clusters = partition.sets(clusters).map(merged);
     else if (allRecur) return orbits;
-    else if (window >= generations) return undefined;
+    else if (window >= generations || orbits.some(({ motion, shapes }) => !motion && shapes.length <= window))
+      return undefined;
     else window = Math.min(2 * window, generations);
   }
 }

@@ -28,17 +28,17 @@ const readsFor = ({ width, height }: Shape, { reach }: Rule): number =>
 export const moves = ({ dx, dy }: Motion): boolean => dx !== 0 || dy !== 0;
 
 /**
- * Runs a shape until it recurs, for at most `generations`. Where a rule has several phases, the shape and the
+ * Runs a shape until it recurs, for at most `generations`, and `mostBytes` of shapes. Where a rule has several phases, the shape and the
  * start of its cycle belong to the first.
  */
-export function traceOrbit(first: Shape, rule: Rule, generations: number): Orbit {
+export function traceOrbit(first: Shape, rule: Rule, generations: number, mostBytes = MAX_ORBIT_BYTES): Orbit {
   const shapes = [first];
   // Shapes do not know which way their triangles point.
   if (rule.lattice === 'triangular') return { shapes, motion: undefined };
   // Besides the first shape, the one at the latest power of two is watched: that finds cycles with a lead-in.
   let watched = 0;
   let reads = 0;
-  for (let generation = 1, bytes = 0; generation <= generations && bytes < MAX_ORBIT_BYTES; generation++) {
+  for (let generation = 1, bytes = 0; generation <= generations && bytes < mostBytes; generation++) {
     reads += readsFor(shapes[generation - 1], rule);
     if (reads > MOST_READS) break;
     const shape = stepShape(shapes[generation - 1], rule, generation - 1);
