@@ -147,8 +147,6 @@ async function search(flags: SearchFlags): Promise<void> {
   const { mpi, checkpoint, json } = flags;
   // Next to nothing outlives a soup, yet over a long search V8 would grow each thread's young generation to 32 MB.
   setFlagsFromString('--semi-space-growth-factor=1');
-  // A rare soup throws out all code that its path was inlined in. Smaller pieces come back sooner, and run as fast.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
   if (mpi) {
     const [{ withRanks }, { searchTogether }] = await Promise.all([
       import('../mpi.js'),
