@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { canonicalApgcode, oversizedCode } from '../../src/analysis/objects/apgcode.js';
-import { settledObjects, sortedCensus } from '../../src/analysis/objects/census.js';
+import { settledObjects, settledOrbits, sortedCensus } from '../../src/analysis/objects/census.js';
 import { Classifier } from '../../src/analysis/objects/classifier.js';
 import { commonName } from '../../src/analysis/objects/names.js';
 import { cellsOf, shapeOf, stepShape } from '../../src/analysis/objects/shape.js';
@@ -22,6 +22,13 @@ function census(cells, rule = 'B3/S23', generations = 64) {
   const objects = settledObjects(cells, new Classifier(parseRule(rule)), generations);
   return objects && sortedCensus(objects.map(({ apgcode }) => [apgcode, 1]));
 }
+
+test('a census gives up on an orbit whose shapes pass the bytes allowed', () => {
+  const orbitsWithin = (bytes) =>
+    settledOrbits(drawn('..o....o../oo.oooo.oo/..o....o..'), parseRule('B3/S23'), 64, 1000, bytes);
+  expect(orbitsWithin(2000).map(({ motion }) => motion.period)).toEqual([15]);
+  expect(orbitsWithin(500)).toBeUndefined();
+});
 
 const BLOCK = 'oo/oo';
 const GLIDER = '.o./..o/ooo';
