@@ -38,16 +38,19 @@ const OMITTED = [
   'engines/dense/seams',
   'engines/dense/slabs',
   'engines/dense/strip',
+  'engines/dense/wavefront',
   'engines/gpu/mirrored',
   'engines/hashlife/code/table-case',
   'engines/hashlife/interior',
   'engines/hashlife/torus',
   'engines/range/stepper',
   'engines/table/stepper',
+  'engines/tiles/ghosts',
 ];
 
 /** What no element calls, though the bundler cannot tell. */
-const UNUSED = /^(?:analysis\/|search\/|pattern\/random$|engines\/hashlife\/(?:threads\/|code\/rounds$))/;
+const UNUSED =
+  /^(?:analysis\/|search\/|pattern\/random$|kernels\/ir\/schedule$|engines\/hashlife\/(?:threads\/|code\/rounds$))/;
 
 const read = (path) => readFileSync(path, 'utf8');
 

@@ -32,9 +32,10 @@ export function schedule(statements: readonly Statement[]): Statement[] {
   );
   const readsLeft = new Map<Value, number>();
   const readyAt = new Map<Value | undefined, number>();
-  for (const { statement, inputs, out } of waiting) {
+  for (const { inputs, out } of waiting) {
     for (const input of inputs) readsLeft.set(input, (readsLeft.get(input) ?? 0) + 1);
-    if (out) readyAt.set(out, statement.op === 'copy' ? 0 : Infinity);
+    // What was read before is a variable, and has a value already.
+    if (out && !readsLeft.has(out)) readyAt.set(out, Infinity);
   }
 
   const ordered: Statement[] = [];
