@@ -44,7 +44,16 @@ export function actionsOf(parts: Parts): Record<string, Action> {
     step: { keys: ['.', 'N'], run: () => client.call('step', 1n) },
     back: { keys: [',', 'B'], run: () => client.call('step', -1n), enabled: canGoBack },
     reset: { keys: ['0'], run: () => client.call('reset'), enabled: canGoBack },
-    goTo: { keys: ['G'], label: 'Go to a generation', run: () => element('generation').focus() },
+    goTo: {
+      keys: ['G'],
+      label: 'Go to a generation',
+      run(): void {
+        const field = element<HTMLInputElement>('generation');
+        field.focus();
+        // In a window without the focus, the field gets no event to select its text by.
+        field.select();
+      },
+    },
     faster: { keys: [']'], label: 'Faster', run: () => transport.changeSpeed(1) },
     slower: { keys: ['['], label: 'Slower', run: () => transport.changeSpeed(-1) },
 
