@@ -1,5 +1,6 @@
 import { LifeError } from '../../base/errors.js';
 import { withWindowsEntry } from '../../kernels/x86/windows.js';
+import { whileSettingUp } from './set-up-lock.js';
 import type { System } from './system.js';
 
 /** Takes the arena's address, then the kernel's parameters. */
@@ -21,7 +22,7 @@ export function mapCode(os: System, body: Uint8Array, frameBytes: number): { add
   const address = os.allocate(code.length);
   if (address === undefined) throw new LifeError('memory', 'could not get memory for generated code');
   const unmap = os.free.bind(null, address, code.length);
-  new Uint8Array(os.koffi.view(address, code.length)).set(code);
+  new Uint8Array(whileSettingUp(() => os.koffi.view(address, code.length))).set(code);
   if (os.makeExecutable(address, code.length)) return { address, unmap };
   unmap();
   throw new LifeError('unsupported', 'the system refuses to run generated code');
@@ -30,6 +31,8 @@ export function mapCode(os: System, body: Uint8Array, frameBytes: number): { add
 let signature: ReturnType<System['koffi']['proto']> | undefined;
 
 export function functionAt({ koffi }: System, address: bigint): NativeFunction {
-  signature ??= koffi.proto('int32_t', ['void *', 'int32_t', 'int32_t', 'int32_t', 'int32_t', 'int32_t']);
-  return koffi.decode(address, signature);
+  return whileSettingUp(() => {
+    signature ??= koffi.proto('int32_t', ['void *', 'int32_t', 'int32_t', 'int32_t', 'int32_t', 'int32_t']);
+    return koffi.decode(address, signature);
+  });
 }

@@ -1,4 +1,5 @@
 import { libc } from './libc.js';
+import { whileSettingUp } from './set-up-lock.js';
 import { system } from './system.js';
 
 /** Arm's pages may be of 4, 16 or 64 KiB. A range that ended inside one would be taken to mean all of it. */
@@ -30,7 +31,7 @@ export function trimHeap(): void {
   const c = libc();
   if (typeof c === 'string') return;
   try {
-    mallocTrim ??= c.koffi.load(null).func('malloc_trim', 'int', ['size_t']);
+    mallocTrim ??= whileSettingUp(() => c.koffi.load(null).func('malloc_trim', 'int', ['size_t']));
     mallocTrim(0);
   } catch {
     // musl has no such call.

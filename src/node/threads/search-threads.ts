@@ -2,7 +2,7 @@ import { LifeError } from '../../base/errors.js';
 import type { Batch, SearchJob } from '../../search/job.js';
 import type { Tally } from '../../search/tally.js';
 import type { SearchThread } from '../../search/threads.js';
-import { startWorker } from './start-worker.js';
+import { startWorker, stopWorker } from './start-worker.js';
 
 export function startSearchThread(job: SearchJob): SearchThread | undefined {
   const worker = startWorker('search-worker', job);
@@ -26,6 +26,6 @@ export function startSearchThread(job: SearchJob): SearchThread | undefined {
       worker.postMessage(batch);
       return answerTo(batch.first);
     },
-    stop: (): void => void worker.terminate(),
+    stop: (): void => stopWorker(worker),
   };
 }

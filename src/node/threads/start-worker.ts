@@ -1,7 +1,13 @@
 import { createRequire } from 'node:module';
 import type { Worker, WorkerOptions } from 'node:worker_threads';
+import { closeSetUpLock, newSetUpLock, SET_UP_LOCK } from '../native/set-up-lock.js';
 
 let warned = false;
+const locks = new Map<Worker, Int32Array>();
+
+function closeLocks(): void {
+  for (const lock of locks.values()) closeSetUpLock(lock);
+}
 
 /** Once is enough: the threads of a job fail alike, and so do those of the next. */
 export function warnOfLostThread(error: Error): void {
@@ -24,9 +30,22 @@ export function newWorker(name: string, options: WorkerOptions): Worker {
 /** Undefined, with a warning, where no thread can be had, as in a bundle without the worker's file. */
 export function startWorker(name: string, workerData?: unknown): Worker | undefined {
   try {
-    return newWorker(name, { workerData });
+    const lock = newSetUpLock();
+    workerThreads().setEnvironmentData(SET_UP_LOCK, lock);
+    const worker = newWorker(name, { workerData });
+    // Node stops every thread after this event.
+    process.off('exit', closeLocks).on('exit', closeLocks);
+    locks.set(worker, lock);
+    return worker.once('exit', () => locks.delete(worker));
   } catch (error) {
     warnOfLostThread(error as Error);
     return undefined;
   }
+}
+
+/** For a thread from `startWorker`. */
+export function stopWorker(worker: Worker): void {
+  const lock = locks.get(worker);
+  if (lock) closeSetUpLock(lock);
+  void worker.terminate();
 }
