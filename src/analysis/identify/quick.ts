@@ -7,7 +7,7 @@ import { sortedCensus } from '../objects/census.js';
 import { type AshObject, Classifier } from '../objects/classifier.js';
 import { type Motion, moves, traceOrbit } from '../objects/orbit.js';
 import { type Cell, cellsOf, shapeOf } from '../objects/shape.js';
-import { everMeet, type Track, trackOf } from '../objects/track.js';
+import { everMeet, movedTrack, type Track, trackOf } from '../objects/track.js';
 import { board } from '../small/board.js';
 import { type Seed, seedOf } from '../small/seed.js';
 import { lcm } from './arithmetic.js';
@@ -78,11 +78,6 @@ function formOf(cluster: readonly number[], rule: Rule): Form | null {
   return form;
 }
 
-function trackAt({ x, y, form: { track } }: Placed): Track {
-  const { left, top, right, bottom, vx, vy } = track;
-  return { left: left + x, top: top + y, right: right + x, bottom: bottom + y, vx, vy };
-}
-
 /** The board's clusters, if each is periodic alone and no two ever come within reach. */
 function settledClusters(rule: Rule): Placed[] | undefined {
   const placed: Placed[] = [];
@@ -91,7 +86,7 @@ function settledClusters(rule: Rule): Placed[] | undefined {
     if (!form) return undefined;
     if (form.objects.length > 0) placed.push({ x: cluster[0], y: cluster[1], form });
   }
-  const tracks = placed.map(trackAt);
+  const tracks = placed.map(({ x, y, form }) => movedTrack(form.track, x, y));
   const meetsAny = (index: number): boolean =>
     tracks.some((track, at) => at !== index && everMeet(tracks[index], track, 0));
   return placed.some(({ form }, index) => !form.staysWithin && meetsAny(index)) ? undefined : placed;
