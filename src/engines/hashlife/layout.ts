@@ -147,7 +147,7 @@ export const WIDEST_VECTOR = 16;
 
 /** Where memory is `tight`, batches and tables are small. */
 export function layoutFor(format: LeafFormat, baseCaseWords: number, tight: boolean, threads = 0): HeapLayout {
-  const [batch, segmentShift, leastSlots] = tight ? [4, 11, 256] : [128, 15, 4096];
+  const [batch, segmentShift, leastSlots] = tight ? [4, 11, 256] : [256, 15, 8192];
   const leafWords = roundUp(format.words, RECORD);
   const mostKeys = Math.max(roundUp(5 * batch, WIDEST_VECTOR), leavesInSquare(format));
   const column = mostKeys + WIDEST_VECTOR;

@@ -8,16 +8,23 @@ export type NodeKind = 'branch' | 'leaf';
 
 export const keyWords = (w: HeapCode, kind: NodeKind): number => (kind === 'leaf' ? w.layout.format.words : 4);
 
+const QUADRANT_FACTORS = [0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f, 0x165667b1];
+
+function hashOf({ k: { vec } }: HeapCode, kind: NodeKind, words: readonly Vector[]): Vector {
+  const folded = (hash: Vector): Vector => vec.xor(hash, vec.shr(hash, 15));
+  const stir = (hash: Vector): Vector => folded(vec.mul(hash, vec.constant(0x9e3779b1)));
+  if (kind === 'leaf') return stir(stir(words.reduce((sum, word) => vec.xor(stir(sum), word))));
+  // Nodes' numbers differ in their low bits, so a sum of products will do, and those need not wait for each other.
+  const products = words.map((word, quadrant) => vec.mul(word, vec.constant(QUADRANT_FACTORS[quadrant])));
+  return stir(folded(products.reduce((sum, product) => vec.add(sum, product))));
+}
+
 /** Lists each key's table, bucket and tag, and asks for the bucket. A key of zeros hashes to 0. */
 export function hashKeys(w: HeapCode, kind: NodeKind, count: Int, wordsOf: (first: Scalar) => Vector[]): void {
   const { int, vec } = w.k;
   const { tables, buckets, tags, segmentShift } = w.layout;
   const directory = w.load(Control.directory);
   const tagMask = vec.splat(w.load(Control.tagMask));
-  const stir = (hash: Vector): Vector => {
-    const product = vec.mul(hash, vec.constant(0x9e3779b1));
-    return vec.xor(product, vec.shr(product, 15));
-  };
   const firstTable = vec.splat(kind === 'leaf' ? directory : int.add(directory, Table.words));
   w.eachVector(count, (first) => {
     const words = wordsOf(first);
@@ -27,9 +34,9 @@ export function hashKeys(w: HeapCode, kind: NodeKind, count: Int, wordsOf: (firs
       tables,
       kind === 'leaf' ? firstTable : vec.add(firstTable, vec.shl(segments, Math.log2(Table.words))),
     );
-    const hash = stir(stir(words.reduce((sum, word) => vec.xor(stir(sum), word))));
+    const hash = hashOf(w, kind, words);
     const table =
-      kind === 'leaf' ? [0, 1].map((at) => vec.splat(w.load(directory, at))) : w.wordsAt(w.listed(first, tables), 4);
+      kind === 'leaf' ? [0, 1].map((at) => vec.splat(w.load(directory, at))) : w.wordsAt(first, tables, 4);
     const slots = vec.and(hash, vec.and(table[Table.slotMask], vec.constant(-BUCKET)));
     w.storeVector(first, buckets, vec.add(table[Table.start], slots));
     w.storeVector(first, tags, vec.or(vec.and(hash, tagMask), vec.constant(IN_USE)));
@@ -47,8 +54,11 @@ export function probe(
   const { k } = w;
   const { int, vec } = k;
   const bucket = w.load(key, w.layout.buckets);
+  // A wider load would wait for the next cache line.
+  const entries =
+    vec.lanes > BUCKET ? w.loadBlocks(0, (lane) => [bucket, lane % BUCKET]) : w.loadVector(bucket);
   // The bucket's last entry is never passed over, since the slot after it may lie past the table.
-  const skipped = int.and(vec.nonZeroLanes(skip(w.loadVector(bucket))), lowBits(Math.min(vec.lanes, BUCKET - 1)));
+  const skipped = int.and(vec.nonZeroLanes(skip(entries)), lowBits(Math.min(vec.lanes, BUCKET - 1)));
   const slot = k.variable(int.add(bucket, int.trailingZeros(int.add(skipped, 1))));
   k.loop(() => {
     visit(slot);

@@ -70,18 +70,18 @@ export class HeapCode {
     for (const list of lists) this.storeVector(count, list, this.k.vec.zero());
   }
 
-  /** A list's entries for each lane. */
-  listed(first: Scalar, list = 0): Scalar[] {
-    return sequence(this.k.vec.lanes, (lane) => this.load(first, list + lane));
-  }
-
-  /** Loads `count` words, a multiple of four, from an address for each lane. Vector j of the result has word j of each. */
-  wordsAt(addresses: readonly Scalar[], count: number, offset = 0): Vector[] {
-    return sequence(count / 4, (block) =>
-      this.k.vec.transpose(
-        sequence(4, (laneInBlock) => this.loadBlocks(laneInBlock, (lane) => [addresses[lane], offset + 4 * block])),
-      ),
-    ).flat();
+  /**
+   * Loads `count` words, a multiple of four, from each of the addresses that a list has for the lanes.
+   * Vector j of the result has word j of each.
+   */
+  wordsAt(first: Scalar, list: number, count: number): Vector[] {
+    const { vec } = this.k;
+    // A few addresses at a time, since there are more lanes than registers.
+    const rows = sequence(4, (laneInBlock) => {
+      const addresses = sequence(vec.blocks, (block) => this.load(first, list + 4 * block + laneInBlock));
+      return sequence(count / 4, (part) => this.loadBlocks(laneInBlock, (lane) => [addresses[lane >> 2], 4 * part]));
+    });
+    return sequence(count / 4, (part) => vec.transpose(rows.map((row) => row[part]))).flat();
   }
 
   /** Fills each block from the place of one of its four lanes. */

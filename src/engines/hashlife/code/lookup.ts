@@ -24,7 +24,7 @@ function guessNodes(w: HeapCode, count: Int, out: Scalar): void {
   w.eachVector(count, (first) => {
     const tags = w.loadVector(first, w.layout.tags);
     // Taking the right tag off an entry leaves a record's number, and any other leaves something larger.
-    const entries = w.wordsAt(w.listed(first, w.layout.buckets), BUCKET).map((entry) => vec.xor(entry, tags));
+    const entries = w.wordsAt(first, w.layout.buckets, BUCKET).map((entry) => vec.xor(entry, tags));
     const least = vec.min(
       entries.reduce((a, b) => vec.min(a, b)),
       noRecord,
@@ -104,12 +104,14 @@ function checkGuesses(w: HeapCode, kind: NodeKind, count: Int, out: Scalar, watc
   const watched = watch && vec.splat(watch.mask);
   const doubts = k.variable(0);
   w.eachVector(count, (first) => {
-    const nodes = w.listed(int.add(out, first));
     const columns = columnsOf(w, kind);
-    const faults = w.wordsAt(nodes, columns.length).map((word, at) => vec.xor(word, w.loadVector(first, columns[at])));
-    if (watched) faults.push(vec.and(w.wordsAt(nodes, 4, Branch.full)[0], watched));
+    const words = w.wordsAt(int.add(out, first), 0, watched ? RECORD : columns.length);
+    const faults = columns.reduce(
+      (sum, column, at) => vec.orDifference(sum, words[at], w.loadVector(first, column)),
+      watched ? vec.and(words[Branch.full], watched) : vec.zero(),
+    );
     const earlier = int.select(is(first, 'noneOf', 31), 0, doubts);
-    k.assign(doubts, int.or(earlier, int.shl(vec.nonZeroLanes(faults.reduce(vec.or)), first)));
+    k.assign(doubts, int.or(earlier, int.shl(vec.nonZeroLanes(faults), first)));
     w.store(int.shr(first, 5), w.layout.doubts, doubts);
   });
   const last = int.sub(count, 1);

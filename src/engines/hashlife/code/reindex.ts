@@ -65,7 +65,7 @@ export function maskEntries(w: HeapCode, [from, words, mask]: readonly Scalar[])
 function enterList(w: HeapCode, kind: NodeKind, list: number, count: Scalar): void {
   const { k } = w;
   w.pad(count, list);
-  hashKeys(w, kind, count, (first) => w.wordsAt(w.listed(first, list), keyWords(w, kind)));
+  hashKeys(w, kind, count, (first) => w.wordsAt(first, list, keyWords(w, kind)));
   if (w.isShared) {
     w.storeOwn(Control.results, k.int.add(w.loadOwn(Control.results), count));
     w.each(count, (key) => {

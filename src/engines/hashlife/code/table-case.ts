@@ -39,7 +39,7 @@ class TableCaseCode {
     const { w, first } = this;
     const { k } = w;
     const { keys, leaves, column } = w.layout;
-    const [nw, ne, sw, se] = sequence(4, (quadrant) => w.wordsAt(w.listed(first, keys + quadrant * column), 4));
+    const [nw, ne, sw, se] = sequence(4, (quadrant) => w.wordsAt(first, keys + quadrant * column, 4));
     const square = sequence(8, (y): Halves => (y < 4 ? [nw[y], ne[y]] : [sw[y - 4], se[y - 4]]));
     k.if(
       is(generations, 'eq', 2),
