@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { canRun } from '../../src/engines/engine.js';
 import { boundedHashlifeEngines } from '../../src/engines/hashlife/bounded.js';
-import { Layers } from '../../src/engines/hashlife/stream/layers.js';
+import { LayerStepper } from '../../src/engines/hashlife/stream/stepper.js';
 import { ENGINE_KINDS, startEngine } from '../../src/engines/select.js';
 import { TileField } from '../../src/engines/tiles/field.js';
 import { readPattern } from '../../src/formats/read.js';
@@ -88,7 +88,7 @@ describe('under low thresholds, small trials meet', () => {
   });
 
   test("StreamLife's layers", () => {
-    const advance = vi.spyOn(Layers.prototype, 'advance');
+    const advance = vi.spyOn(LayerStepper.prototype, 'advance');
     runTrials('streamlife', {});
     expect(advance).toHaveBeenCalled();
   });

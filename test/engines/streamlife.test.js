@@ -63,17 +63,17 @@ describe('opposing streams', () => {
   });
 
   it.each([3, 60])('are exact under a cap that makes it collect, %i rows apart', (gap) => {
-    const cells = streams({ count: 60, gap });
+    const cells = streams({ count: 300, gap });
     const engine = streamlifeEngine.load(layeredFrom(7, { ...life, memory: 2 ** 21 }), cells, 0n);
     const collect = vi.spyOn(engine, 'collect');
-    advanceFully(engine, 6000);
+    advanceFully(engine, 20_000);
     expect(collect).toHaveBeenCalled();
-    expect(engine.heap.arena.bytes).toBeLessThan(2 ** 21);
+    expect(engine.heap.arena.bytes).toBeLessThanOrEqual(2 ** 21);
     expectSameAsHashLife(engine, cells);
   });
 
   it('can be read, edited and asked for less in the middle of a step', () => {
-    const cells = streams({ count: 100, gap: 60 });
+    const cells = streams({ count: 400, gap: 60 });
     const engine = streamlifeEngine.load(life, cells, 0n);
     for (const interrupt of [() => engine.setCell(-9n, -9n, 0), () => advanceFully(engine, 5)]) {
       engine.advance(8192n, 0);
@@ -89,10 +89,10 @@ describe('opposing streams', () => {
     const cells = streams({ count: 100, gap: 60 });
     const [engine, plain] = [streamlifeEngine, hashlifeEngine].map((kind) => kind.load(life, cells, 0n));
     const costOf = (generations) => {
-      const before = engine.cache.cost;
+      const before = engine.layers.cost;
       for (const each of [engine, plain]) advanceFully(each, generations);
       expect(sameCells(engine, plain)).toBe(true);
-      return engine.cache.cost - before;
+      return engine.layers.cost - before;
     };
     expect(costOf(512)).toBe(0);
     costOf(4096);
@@ -122,9 +122,9 @@ it('takes turns with steps on several threads', () => {
 
 it('never tries layers on a soup', () => {
   const engine = choosingEngine.load(life, randomCells({ x: 0n, y: 0n, width: 256n, height: 256n }, 0.5, 'a'), 0n);
-  expect(hasOpposingStreams(engine.heap, life.rule, engine.root)).toBe(false);
+  expect(hasOpposingStreams(engine.heap, engine.layers.results, engine.root)).toBe(false);
   while (engine.generation < 2n ** 14n) engine.advance(2n ** 20n, 0);
-  expect(engine.cache.cost).toBe(0);
+  expect(engine.layers.cost).toBe(0);
 });
 
 it.each(['life', 'hensel', 'hexagonal'])('matches the reference on soups in %s rules', (family) => {

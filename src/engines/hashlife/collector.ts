@@ -7,7 +7,7 @@
 // A child may lie on either side, since threads make nodes in chunks of their own.
 import { bitCount, highestBit, lowestBit } from '../../base/bits.js';
 import type { NodeHeap } from './heap.js';
-import { Branch, Control, GROUP, isNode, LEAF_TABLE, RECORD, tableOf, UNKNOWN } from './layout.js';
+import { Branch, bitOf, Control, GROUP, groupOf, isNode, LEAF_TABLE, RECORD, tableOf, UNKNOWN } from './layout.js';
 
 /** Takes a node that has to survive, with the result in its `field` if one is named. Returns the node's new number. */
 export type RootVisitor = (node: number, field?: number) => number;
@@ -41,9 +41,6 @@ export function* collectGarbage(heap: NodeHeap, roots: Roots, keepMemo: boolean)
   yield* heap.reindex(counts);
 }
 
-const groupOf = (address: number): number => address >>> 8;
-const bitOf = (address: number): number => 1 << (address >>> 3);
-
 class Collection {
   private movedUpTo: number;
   private readonly words: Int32Array;
@@ -65,9 +62,8 @@ class Collection {
     this.movedUpTo = this.to = heap.layout.firstRecord;
     // What lies before the first record stays, and counts as kept.
     for (let address = 0; address < this.to; address += RECORD) this.markRecord(address);
-    // Tables, and the room after the last record, pass for leaves that nothing refers to.
-    for (const { start, slots } of heap.tables.blocks) this.passForLeaves(start, start + slots);
-    this.passForLeaves(heap.top, this.groups * GROUP);
+    for (const { start, slots } of heap.tables.blocks) heap.passForLeaves(start, start + slots);
+    heap.passForLeaves(heap.top, this.groups * GROUP);
   }
 
   /** Marks a node, and leaves what is below it to `markBelow`. */
@@ -219,10 +215,5 @@ class Collection {
   private markRecord(address: number): void {
     this.marks[2 * groupOf(address)] |= bitOf(address);
     this.keptWords += RECORD;
-  }
-
-  private passForLeaves(start: number, end: number): void {
-    for (let at = start; at < end; at = GROUP * (groupOf(at) + 1))
-      this.leafBits[groupOf(at)] |= -bitOf(at) & (groupOf(at) === groupOf(end) ? ~-bitOf(end) : -1);
   }
 }

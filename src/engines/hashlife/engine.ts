@@ -7,7 +7,7 @@ import { sideOf } from '../../quadtree/squares.js';
 import type { Engine, Job } from '../engine.js';
 import type { BaseCase } from './code/kernels.js';
 import { collectGarbage, type RootVisitor } from './collector.js';
-import { HeapFull, NodeHeap } from './heap.js';
+import { fits, NodeHeap } from './heap.js';
 import { HeapTree } from './heap-tree.js';
 import { RECORD } from './layout.js';
 import { loadTree } from './load.js';
@@ -18,16 +18,6 @@ import { ThreadedStepper } from './threads/stepper.js';
 
 /** With less of the heap free than this after a collection, a run would do little else but collect. */
 const LEAST_FREE_SHARE = 1 / 24;
-
-export function fits(change: () => void): boolean {
-  try {
-    change();
-    return true;
-  } catch (error) {
-    if (error instanceof HeapFull) return false;
-    throw error;
-  }
-}
 
 export class HashLife extends ForwardingCells implements Engine {
   readonly planes: number;

@@ -6,7 +6,7 @@ import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
 import type { Job } from '../engine.js';
 import type { NodeKind } from './code/hashing.js';
 import { type BaseCase, internKernel } from './code/kernels.js';
-import { Control, GROUP, type HeapLayout, layoutFor, RECORD, Table, tableOf } from './layout.js';
+import { bitOf, Control, GROUP, groupOf, type HeapLayout, layoutFor, RECORD, Table, tableOf } from './layout.js';
 import { HashTables } from './tables.js';
 
 const PAGE_WORDS = 2 ** 14;
@@ -44,6 +44,16 @@ interface Moving {
 
 /** Thrown when the heap cannot grow. Its nodes are intact, and a collection may help. */
 export class HeapFull extends Error {}
+
+export function fits(change: () => void): boolean {
+  try {
+    change();
+    return true;
+  } catch (error) {
+    if (error instanceof HeapFull) return false;
+    throw error;
+  }
+}
 
 /** The nodes, their index and the frames, in an arena that grows up to the job's memory. See layout.ts. */
 export class NodeHeap {
@@ -166,6 +176,13 @@ export class NodeHeap {
     if (!this.reach(start + words)) return undefined;
     this.words[Control.top] = start + words;
     return start;
+  }
+
+  /** Has a collection take some records, which are no nodes, for leaves that nothing refers to. */
+  passForLeaves(start: number, end: number): void {
+    const { leafBits } = this;
+    for (let at = start; at < end; at = GROUP * (groupOf(at) + 1))
+      leafBits[groupOf(at)] |= -bitOf(at) & (groupOf(at) === groupOf(end) ? ~-bitOf(end) : -1);
   }
 
   /** Makes sure of a frame for each level up to this one. */

@@ -18,6 +18,8 @@ export const RECORD_SHIFT = 3;
 export const RECORD = 1 << RECORD_SHIFT;
 /** The words of 32 records, which share a word in each bitmap. */
 export const GROUP = 32 * RECORD;
+export const groupOf = (address: number): number => address >>> 8;
+export const bitOf = (address: number): number => 1 << (address >>> RECORD_SHIFT);
 export const Branch = { full: 4, partial: 5, stamp: 6, weight: 7 } as const;
 
 /** What a result holds while it is no node. */

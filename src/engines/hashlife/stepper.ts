@@ -53,12 +53,13 @@ export class BranchStepper {
   }
 
   /** Starts on the full results of up to nine batches of branches of one level. `abandon` ends it, done or not. */
-  beginFull(branches: readonly number[], level: number): Step {
+  beginFull(branches: Int32Array, level: number): Step {
     const { heap } = this;
     const { words } = heap;
     const frame = heap.frameAt(level);
     let count = 0;
-    for (const branch of branches) {
+    for (let at = 0; at < branches.length; at++) {
+      const branch = branches[at] >>> 0;
       if (words[branch + Branch.full] !== UNKNOWN) continue;
       words[branch + Branch.full] = PENDING;
       words[frame + Frame.queue + count++] = branch;

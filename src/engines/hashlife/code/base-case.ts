@@ -11,15 +11,16 @@ import { BitLeaves } from '../bit-leaves.js';
 import { RECORD, WIDEST_VECTOR } from '../layout.js';
 import { type HeapCode, type Place, sequence } from './heap-code.js';
 import type { BaseCase } from './kernels.js';
+import { padKeys } from './keys.js';
 
 const SIDE = 32;
 const MARGIN = 8;
 
-const rowAt = (w: HeapCode, plane: number, row: number): number =>
+export const rowAt = (w: HeapCode, plane: number, row: number): number =>
   w.layout.baseCase + (plane * SIDE + row) * w.k.vec.lanes;
 
 /** Spreads the four leaves of each key over the rows. */
-function loadRows(w: HeapCode, first: Scalar): void {
+export function loadRows(w: HeapCode, first: Scalar): void {
   const { int, vec } = w.k;
   const { keys, column } = w.layout;
   const { planes } = w.layout.format;
@@ -43,7 +44,7 @@ function loadRows(w: HeapCode, first: Scalar): void {
 }
 
 /** One generation, in place. The first and last rows go stale, so the others move up by one, and `height` are kept. */
-function advanceRows(w: HeapCode, circuit: Circuit, height: Scalar): void {
+export function advanceRows(w: HeapCode, circuit: Circuit, height: Scalar): void {
   const { k } = w;
   const logic = wordRows(k.vec);
   k.loop(() => {
@@ -81,7 +82,7 @@ function storeMiddles(w: HeapCode, first: Scalar, top: Scalar): void {
 function advanceSquares(w: HeapCode, circuits: readonly Circuit[], count: Int, stamp: Scalar): void {
   const { k } = w;
   const { int } = k;
-  w.pad(count, ...sequence(4, (quadrant) => w.layout.keys + quadrant * w.layout.column));
+  padKeys(w, count);
   w.eachVector(count, (first) => {
     loadRows(w, first);
     const generations = int.shr(stamp, 1);

@@ -35,8 +35,7 @@ export function hashKeys(w: HeapCode, kind: NodeKind, count: Int, wordsOf: (firs
       kind === 'leaf' ? firstTable : vec.add(firstTable, vec.shl(segments, Math.log2(Table.words))),
     );
     const hash = hashOf(w, kind, words);
-    const table =
-      kind === 'leaf' ? [0, 1].map((at) => vec.splat(w.load(directory, at))) : w.wordsAt(first, tables, 4);
+    const table = kind === 'leaf' ? [0, 1].map((at) => vec.splat(w.load(directory, at))) : w.wordsAt(first, tables, 4);
     const slots = vec.and(hash, vec.and(table[Table.slotMask], vec.constant(-BUCKET)));
     w.storeVector(first, buckets, vec.add(table[Table.start], slots));
     w.storeVector(first, tags, vec.or(vec.and(hash, tagMask), vec.constant(IN_USE)));
@@ -55,8 +54,7 @@ export function probe(
   const { int, vec } = k;
   const bucket = w.load(key, w.layout.buckets);
   // A wider load would wait for the next cache line.
-  const entries =
-    vec.lanes > BUCKET ? w.loadBlocks(0, (lane) => [bucket, lane % BUCKET]) : w.loadVector(bucket);
+  const entries = vec.lanes > BUCKET ? w.loadBlocks(0, (lane) => [bucket, lane % BUCKET]) : w.loadVector(bucket);
   // The bucket's last entry is never passed over, since the slot after it may lie past the table.
   const skipped = int.and(vec.nonZeroLanes(skip(entries)), lowBits(Math.min(vec.lanes, BUCKET - 1)));
   const slot = k.variable(int.add(bucket, int.trailingZeros(int.add(skipped, 1))));

@@ -26,7 +26,7 @@ export interface BaseCase {
   advance(w: HeapCode, count: Scalar, stamp: Scalar): void;
 }
 
-function kernelOf(
+export function kernelOf(
   backend: Backend,
   layout: HeapLayout,
   name: string,

@@ -3,11 +3,14 @@
 //   0 1 2     0, 2, 6 and 8 are its children; the other five have to be looked up
 //   3 4 5
 //   6 7 8     A split lists the children of each branch of the batch, and after all those, the five others of each.
-import type { Scalar } from '../../../kernels/ir/program.js';
+import type { Int, Scalar } from '../../../kernels/ir/program.js';
 import { type HeapCode, sequence } from './heap-code.js';
 
-const CORNERS = [0, 2, 6, 8];
+export const CORNERS = [0, 2, 6, 8];
 export const BETWEEN = [1, 3, 4, 5, 7];
+/** Where the parts between start among the 4×4 grandchildren, and where the four quarters do among the 3×3 parts. */
+export const BETWEEN_CORNERS = [1, 4, 5, 6, 9];
+export const QUARTER_CORNERS = [0, 1, 3, 4];
 
 /** The branches that a frame is working on. */
 export interface BranchBatch {
@@ -26,12 +29,12 @@ export const betweenParts = (w: HeapCode, { parts, size }: BranchBatch): Scalar 
   w.k.int.add(parts, w.k.int.shl(size, 2));
 
 /** Makes keys, from number `first` on, of the 2×2 squares at some corners of a grid, whose nodes `nodeAt` gives. */
-function storeSquares(
+export function storeSquares(
   w: HeapCode,
   first: Scalar,
   corners: readonly number[],
   width: number,
-  nodeAt: (place: number) => Scalar,
+  nodeAt: (place: number) => Int,
 ): void {
   const { keys, column } = w.layout;
   const places = corners.flatMap((corner) => [corner, corner + 1, corner + width, corner + width + 1]);
@@ -42,8 +45,16 @@ function storeSquares(
   }
 }
 
-const storeKey = (w: HeapCode, index: Scalar, childAt: (quadrant: number) => Scalar): void =>
+export const storeKey = (w: HeapCode, index: Scalar, childAt: (quadrant: number) => Scalar): void =>
   storeSquares(w, index, [0], 2, childAt);
+
+export const padKeys = (w: HeapCode, count: Int): void =>
+  w.pad(count, ...sequence(4, (quadrant) => w.layout.keys + quadrant * w.layout.column));
+
+export function grandchildAt(w: HeapCode, children: readonly Scalar[], place: number): Scalar {
+  const [row, column] = [place >> 2, place & 3];
+  return w.load(children[(row & 2) + (column >> 1)], 2 * (row & 1) + (column & 1));
+}
 
 function fetchChild(w: HeapCode, branch: Scalar, quadrant: number): Scalar {
   const child = w.load(branch, quadrant);
@@ -70,11 +81,7 @@ export function splitKeys(w: HeapCode, batch: BranchBatch, visit: (child: Scalar
   });
   w.each(batch.size, (index) => {
     const children = sequence(4, (quadrant) => w.load(childrenAt(index), quadrant));
-    const corners = BETWEEN.map((part) => part + Math.floor(part / 3));
-    storeSquares(w, int.mul(index, BETWEEN.length), corners, 4, (place) => {
-      const [row, column] = [place >> 2, place & 3];
-      return w.load(children[(row & 2) + (column >> 1)], 2 * (row & 1) + (column & 1));
-    });
+    storeSquares(w, int.mul(index, BETWEEN.length), BETWEEN_CORNERS, 4, (place) => grandchildAt(w, children, place));
     children.forEach(visit);
   });
 }
@@ -86,7 +93,7 @@ export function regroupKeys(w: HeapCode, batch: BranchBatch, field: Scalar): voi
   w.each(batch.size, (index) => {
     const between = int.add(firstBetween, int.mul(index, BETWEEN.length));
     const corner = int.add(batch.parts, int.shl(index, 2));
-    storeSquares(w, int.shl(index, 2), [0, 1, 3, 4], 3, (place) => {
+    storeSquares(w, int.shl(index, 2), QUARTER_CORNERS, 3, (place) => {
       const part = CORNERS.includes(place)
         ? w.load(corner, CORNERS.indexOf(place))
         : w.load(between, BETWEEN.indexOf(place));

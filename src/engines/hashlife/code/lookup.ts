@@ -5,6 +5,7 @@ import type { Int, Scalar, Vector } from '../../../kernels/ir/program.js';
 import { Branch, BUCKET, Control, RECORD, RECORD_SHIFT, Table, UNKNOWN } from '../layout.js';
 import { countEntry, enterNode, entryFor, hashKeys, keyWords, type NodeKind, probe } from './hashing.js';
 import { type HeapCode, sequence } from './heap-code.js';
+import { padKeys } from './keys.js';
 
 /** Picks out, of the nodes that a lookup finds or makes, those whose `full` has a bit of `mask`. */
 export interface Watch {
@@ -125,7 +126,7 @@ function checkGuesses(w: HeapCode, kind: NodeKind, count: Int, out: Scalar, watc
 export function internKeys(w: HeapCode, kind: NodeKind, count: Int, out: Scalar, watch?: Watch): void {
   const { k } = w;
   const { int, vec } = k;
-  if (kind === 'branch') w.pad(count, ...columnsOf(w, kind));
+  if (kind === 'branch') padKeys(w, count);
   hashKeys(w, kind, count, (first) => columnsOf(w, kind).map((column) => w.loadVector(first, column)));
   guessNodes(w, count, out);
   checkGuesses(w, kind, count, out, watch);

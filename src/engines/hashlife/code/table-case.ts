@@ -16,6 +16,7 @@ import { ByteLeaves } from '../byte-leaves.js';
 import { WIDEST_VECTOR } from '../layout.js';
 import { type HeapCode, sequence } from './heap-code.js';
 import type { BaseCase } from './kernels.js';
+import { padKeys } from './keys.js';
 
 const SECOND_STRIP = 8;
 /** Three vectors, and one for the row's next generation. */
@@ -112,7 +113,7 @@ export function tableBaseCase(job: Job<TableRule>): BaseCase {
     prepare: (words: Int32Array, start: number): void => words.set(step.tables, start + tables),
     advance(w: HeapCode, count: Scalar, stamp: Scalar): void {
       const { int, vec } = w.k;
-      w.pad(count, ...sequence(4, (quadrant) => w.layout.keys + quadrant * w.layout.column));
+      padKeys(w, count);
       w.eachVector(count, (first) => {
         const left = int.sub(count, first);
         const lanes = int.select(is(left, 'lt', vec.lanes), left, vec.lanes);

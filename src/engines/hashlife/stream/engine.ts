@@ -2,18 +2,16 @@ import type { CircuitRule } from '../../../rule/circuit/rule.js';
 import type { Job } from '../../engine.js';
 import { thresholdsOf } from '../../thresholds.js';
 import { circuitBaseCase } from '../code/base-case.js';
-import { fits, HashLife } from '../engine.js';
+import { HashLife } from '../engine.js';
+import { fits } from '../heap.js';
 import { threadsFor } from '../index.js';
 import { Root } from '../root.js';
 import { BranchStepper, type Step } from '../stepper.js';
 import { StepChoice } from './choice.js';
-import { type Layered, Layers } from './layers.js';
-import { ResultCache, type Resumption } from './result-cache.js';
 import { hasOpposingStreams } from './sample.js';
+import { type Layered, LayerStepper, type Resumption } from './stepper.js';
 
-/** Of the job's memory. */
-const MEMO_SHARE = 1 / 16;
-/** The recursion is on the call stack. */
+/** Each level takes a frame of the stack. */
 const HIGHEST_LEVEL = 128;
 
 interface LayeredStep {
@@ -25,11 +23,8 @@ interface LayeredStep {
 
 /** HashLife whose long steps are in two layers. Between steps the cells are one tree, which is read and edited as ever. */
 export class StreamLife extends HashLife {
-  private readonly rule: CircuitRule;
-  private readonly mergeLevel: number;
   private readonly choice: StepChoice;
-  private readonly cache: ResultCache;
-  private layers: Layers | undefined;
+  private readonly layers: LayerStepper;
   private layered: LayeredStep | undefined;
   /** What the last step in layers ended with. The next one starts from it, unless the root has changed. */
   private sorted: Layered | undefined;
@@ -39,14 +34,12 @@ export class StreamLife extends HashLife {
   /** With `chooses`, it is plain HashLife until layers prove cheaper. */
   constructor(job: Job<CircuitRule>, chooses: boolean) {
     const { mergeLevel, sortingDoublings } = thresholdsOf(job);
-    const bytes = Math.floor(job.memory * MEMO_SHARE);
     const base = circuitBaseCase(job.rule);
-    super({ ...job, memory: job.memory - bytes }, base, threadsFor(job));
-    this.rule = job.rule;
-    this.mergeLevel = mergeLevel;
+    super(job, base, threadsFor(job));
     // Its lists of branches are too short to share among threads.
-    this.cache = new ResultCache(this.heap, new BranchStepper(this.heap, base), { bytes });
-    const hasStreams = (): boolean => hasOpposingStreams(this.heap, this.rule, this.root);
+    const results = new BranchStepper(this.heap, base);
+    this.layers = new LayerStepper(this.heap, results, job.rule, mergeLevel);
+    const hasStreams = (): boolean => hasOpposingStreams(this.heap, results, this.root);
     this.choice = new StepChoice(mergeLevel - 2, sortingDoublings, chooses ? hasStreams : undefined);
   }
 
@@ -77,13 +70,13 @@ export class StreamLife extends HashLife {
   }
 
   protected override abandonStep(): void {
-    if (this.layered) this.cache.forget();
+    if (this.layered) this.layers.abandon();
     this.layered = undefined;
     super.abandonStep();
   }
 
   protected override collect(keepMemo: boolean): Iterator<void> {
-    this.cache.forget();
+    this.layers.release();
     this.sorted = undefined;
     return super.collect(keepMemo);
   }
@@ -91,13 +84,12 @@ export class StreamLife extends HashLife {
   private beginLayered(left: bigint): LayeredStep | undefined {
     const exponent = this.root.level > HIGHEST_LEVEL ? undefined : this.choice.exponentFor(left);
     if (exponent === undefined) return undefined;
-    return { exponent, work: this.stepInLayers(exponent), costBefore: this.cache.cost };
+    return { exponent, work: this.stepInLayers(exponent), costBefore: this.layers.cost };
   }
 
   private *stepInLayers(exponent: number): Resumption<void> {
     const { root } = this;
     const generations = 1n << BigInt(exponent);
-    this.layers ??= new Layers(this.cache, this.rule, this.mergeLevel);
     this.view = undefined;
     // Else all cells start in one layer, and are sorted as soon as they have been through the kernel.
     const start = this.sorted?.union === root.node ? this.sorted : { forward: root.node, backward: 0 };
@@ -114,13 +106,13 @@ export class StreamLife extends HashLife {
     this.view = undefined;
   }
 
-  /** A collection drops the memos, so a step that fills the memory starts again, and the second time it is shorter. */
+  /** A collection drops the stack, so a step that fills the memory starts again, and the second time it is shorter. */
   private workLayered({ exponent, work, costBefore }: LayeredStep): void {
     let isDone = false;
     const hasFitted = fits(() => {
       isDone = work.next().done === true;
     });
-    const cost = this.cache.cost - costBefore;
+    const cost = this.layers.cost - costBefore;
     if (isDone) {
       this.layered = undefined;
       this.isCollected = false;

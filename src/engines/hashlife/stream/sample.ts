@@ -1,34 +1,68 @@
-import { bitCount } from '../../../base/bits.js';
-import type { CircuitRule } from '../../../rule/circuit/rule.js';
-import type { NodeHeap } from '../heap.js';
+// Whether streams of ships pass each other, as a few squares and their results suggest.
+import { newLeaf } from '../../../quadtree/leaves.js';
+import { LEAF_SIDE } from '../../../quadtree/quadtree.js';
+import { fits, type NodeHeap } from '../heap.js';
+import { HeapTree } from '../heap-tree.js';
+import { Branch, isNode, RECORD } from '../layout.js';
 import type { Root } from '../root.js';
-import { childrenOf } from './lists.js';
-import { AXES, SquareMotion } from './motion.js';
+import type { BranchStepper } from '../stepper.js';
+import { AXES, DIRECTIONS, DX, DY } from './ships.js';
 
-const SAMPLES = 192;
-/** Each of two opposite directions has to have ships in this many of them. */
-const ENOUGH = 3;
+/** Ships count as passing if they are in one region of this level. */
+const REGION_LEVEL = 12;
+const [REGIONS, SQUARES_A_REGION] = [16, 16];
+/** So many of the regions have to have ships that go opposite ways. */
+const ENOUGH = 4;
 /** Fewer cells than this may be sparks. */
 const SHIP_CELLS = 3;
+const MARGIN = LEAF_SIDE / 4;
 
-/** Looks at a few occupied squares, and tells whether ships that go opposite ways are common in them. */
-export function hasOpposingStreams(heap: NodeHeap, rule: CircuitRule, root: Root): boolean {
-  const motion = new SquareMotion(heap, rule);
-  const ships = new Int32Array(heap.layout.format.words);
-  const seen = new Int32Array(2 * AXES);
+export function hasOpposingStreams(heap: NodeHeap, stepper: BranchStepper, root: Root): boolean {
+  const tree = new HeapTree(heap, 0n, 0n, root.level, root.node);
   let random = 1;
-  for (let sample = 0; sample < SAMPLES; sample++) {
-    let { node } = root;
-    for (let { level } = root; level > heap.layout.baseLevel; level--) {
-      const occupied = childrenOf(heap, [node]).filter((child) => child !== 0);
-      random = (Math.imul(random, 1664525) + 1013904223) >>> 0;
-      node = occupied[(random >>> 16) % occupied.length];
+  /** The square of level `to` that has a random one of the node's cells. */
+  const anyBelow = (node: number, from: number, to: number): number => {
+    random = (Math.imul(random, 1664525) + 1013904223) >>> 0;
+    let before = Math.floor((random / 2 ** 32) * tree.weight(node, from));
+    for (let level = from; level > to; level--) {
+      let quadrant = 0;
+      for (; quadrant < 3 && before >= tree.weight(heap.at(node + quadrant), level - 1); quadrant++)
+        before -= tree.weight(heap.at(node + quadrant), level - 1);
+      node = heap.at(node + quadrant);
     }
-    motion.run(node);
-    for (let direction = 0; direction < seen.length; direction++) {
-      motion.addShips(direction, ships.fill(0));
-      if (ships.reduce((cells, word) => cells + bitCount(word), 0) >= SHIP_CELLS) seen[direction]++;
-    }
+    return node;
+  };
+  const { baseLevel } = heap.layout;
+  const level = Math.min(root.level, REGION_LEVEL);
+  let opposing = 0;
+  for (let regions = 0; regions < REGIONS; regions++) {
+    const region = anyBelow(root.node, root.level, level);
+    const squares = Int32Array.from({ length: SQUARES_A_REGION }, () => anyBelow(region, level, baseLevel));
+    const step = stepper.beginFull(squares, baseLevel);
+    while (!stepper.isDone && fits(() => stepper.prepare())) stepper.work(step);
+    stepper.abandon();
+    const seen = squares.reduce((directions, branch) => directions | directionsOf(heap, branch >>> 0), 0);
+    if ((seen & (seen >> AXES)) !== 0) opposing++;
   }
-  return seen.subarray(0, AXES).some((forward, axis) => Math.min(forward, seen[AXES + axis]) >= ENOUGH);
+  return opposing >= ENOUGH;
+}
+
+const square = /* @__PURE__ */ newLeaf(1);
+
+/** A bit for each direction in which a move would give a square's result, if that is known and could be a ship. */
+function directionsOf(heap: NodeHeap, branch: number): number {
+  const { words, layout } = heap;
+  const result = heap.at(branch + Branch.full);
+  if (!isNode(result) || layout.format.weight(words, result) < SHIP_CELLS) return 0;
+  layout.format.join(heap, branch, square);
+  let directions = 0;
+  for (let direction = 0; direction < DIRECTIONS; direction++) {
+    const [left, top] = [MARGIN - 2 * DX[direction], MARGIN - 2 * DY[direction]];
+    const moved = (word: number): number =>
+      ((square[top + 2 * word] >>> left) & 0xffff) | ((square[top + 2 * word + 1] >>> left) << 16);
+    let word = 0;
+    while (word < RECORD && words[result + word] === moved(word)) word++;
+    if (word === RECORD) directions |= 1 << direction;
+  }
+  return directions;
 }

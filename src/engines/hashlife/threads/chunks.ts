@@ -1,6 +1,6 @@
 import { roundUp } from '../../../base/bits.js';
 import { HeapFull, type NodeHeap, THREADS_SHARE } from '../heap.js';
-import { Control, GROUP, RECORD, RECORD_SHIFT } from '../layout.js';
+import { Control, GROUP } from '../layout.js';
 
 /** A round ends when a chunk is full, and the end of each is lost. */
 const STAGES_A_CHUNK = 48;
@@ -54,13 +54,10 @@ export class Chunks {
     return next;
   }
 
-  /** What is left of a chunk passes for leaves that nothing refers to. */
   private retire(thread: number): void {
     const { heap } = this;
-    const { leafBits } = heap;
     const own = this.controls[thread];
-    for (let at = heap.at(own + Control.top); at < this.ends[thread]; at += RECORD)
-      leafBits[Math.floor(at / GROUP)] |= 1 << (at >>> RECORD_SHIFT);
+    heap.passForLeaves(heap.at(own + Control.top), this.ends[thread]);
     this.ends[thread] = heap.words[own + Control.top] = heap.words[own + Control.limit] = 0;
   }
 }
