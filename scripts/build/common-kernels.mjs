@@ -39,10 +39,20 @@ for (const backend of [recordingBackend('avx2', AVX2_TARGET), recordingBackend('
       life.dispose();
     }
   }
+  const streams = Universe.from('glider', { engine: 'streamlife' });
+  streams.step(2 ** 14);
+  streams.dispose();
   // A gun gets a longer ring of layers.
   const gun = Universe.from('gosper-gun', { engine: 'tiles' });
   gun.step(20_000);
   gun.dispose();
+  for (const boundary of ['zero', 'periodic']) {
+    const bounded = Universe.from(randomPattern({ width: 200, height: 200, boundary, seed: 'kernels' }), {
+      engine: 'tiles',
+    });
+    bounded.step(10_000);
+    bounded.dispose();
+  }
   // Enough tiles for threads.
   const soup = Universe.from(randomPattern({ width: 1700, height: 1700, seed: 'kernels' }), {
     engine: 'tiles',

@@ -73,6 +73,7 @@ export function randomProgram(target, seed, length = 120) {
         () => vectors.push(vec[pick(['add', 'sub', 'min', 'excess'])](v(), v(), pick([8, 16, 32]))),
         () => vectors.push(vec[pick(['blend', 'orDifference'])](v(), v(), v())),
         () => vectors.push(target.basis === 'ternary' ? vec.lookup(v(), v(), v(), below(256)) : vec.not(v())),
+        () => vectors.push(vec.shiftBy(pick(['left', 'right']), v(), int.and(any(), 31))),
         () => vectors.push(vec[pick(['shl', 'shr'])](v(), below(40), pick([16, 32, 64]))),
         () => vectors.push(vec.shuffle(v(), vec.and(v(), vec.constant(0x8f0f0f8f)))),
         () => vectors.push(vec.zip(pick(['low', 'high']), pick([8, 16, 32, 64]), v(), v())),

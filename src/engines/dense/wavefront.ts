@@ -8,7 +8,7 @@
 // Each generation is right in one halo row fewer than the last, and the final one in the slab's own rows.
 import { compileRule } from '../../circuit/compile.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
-import type { Int, Scalar } from '../../kernels/ir/program.js';
+import type { Scalar } from '../../kernels/ir/program.js';
 import { cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import type { CircuitJob } from '../engine.js';
 import { hasWalls, type Plan } from './plan.js';
@@ -81,8 +81,7 @@ function sweep(
   const { int } = k;
   const { stripRows, chunkRows } = plan;
   const rowBytes = 4 * plan.layout.rowStride;
-  const min = (a: Int, b: Int): Scalar => int.select(is(a, 'lt', b), a, b);
-  const max = (a: Int, b: Int): Scalar => int.select(is(a, 'gt', b), a, b);
+  const { min, max } = int;
 
   const description = int.mul(slab, 4 * SLAB_WORDS);
   const [rows, topWall, bottomWall] = [SLAB.rows, SLAB.topWall, SLAB.bottomWall].map((word) =>

@@ -1,12 +1,12 @@
 import { planesFor } from '../../base/planes.js';
-import { compileRule, seenPlanesOf } from '../../circuit/compile.js';
+import { compileRule } from '../../circuit/compile.js';
 import { defineKernel } from '../../kernels/ir/builder.js';
 import { cachedKernel } from '../../kernels/runtime/backend.js';
 import { startCrew } from '../../kernels/runtime/crew.js';
 import type { CircuitJob } from '../engine.js';
 import { thresholdsOf } from '../thresholds.js';
 import { defineStep } from './code/kernel.js';
-import { clearOutside, describeEdges } from './grid-edges.js';
+import { clearOutside, describeEdges, edgesOf } from './grid-edges.js';
 import { PLANE_WORDS, rowsOf, SIDE, TILE_X, TILE_Y } from './layout.js';
 import { PopulationCounter } from './population.js';
 import { TileStore } from './store.js';
@@ -37,6 +37,8 @@ export class TileField {
   /** Steps until the ring comes back to the buffer at which history last began. */
   private firstRingSteps = 0;
   private hasStepped = false;
+  /** Until then, the kernels need know nothing of edges. */
+  private hasMetEdge = false;
   private nextSweep = FIRST_SWEEP;
 
   /** `firstPhase` is the rule's phase at buffer 0. */
@@ -47,6 +49,7 @@ export class TileField {
   ) {
     const { grid, memory, threads } = job;
     this.planes = planesFor(job.rule.states);
+    const edges = edgesOf(job);
     this.store = new TileStore({
       backend: job.backend,
       planes: this.planes,
@@ -54,8 +57,8 @@ export class TileField {
       memory,
       shared: threads > 1,
       tailWords: tailWordsFor(threads),
-      seenPlanes: seenPlanesOf(job.rule, job.backend.basis),
-      edges: describeEdges(grid),
+      edges,
+      edgeWords: describeEdges(grid, edges),
     });
     this.workList = new WorkList(this.store);
     this.counter = new PopulationCounter(job.backend, this.store);
@@ -104,6 +107,10 @@ export class TileField {
     return this.isStale ? this.store.count : this.workList.count;
   }
 
+  get isAtSeam(): boolean {
+    return this.store.edgeCount > 0 && this.store.shape.edges.kind === 'seams';
+  }
+
   /** Call this after changing cells. Every tile is then visited for a turn of the ring. */
   forgetHistory(): void {
     this.isStale = true;
@@ -117,7 +124,7 @@ export class TileField {
     this.forgetHistory();
   }
 
-  /** Completes the list for the next step. That may make tiles at the edge, after which the stride has to be 1. */
+  /** Completes the list for the next step. That may make tiles at a seam, after which the stride has to be 1. */
   prepare(): void {
     if (this.isStale) this.beginHistory();
     else this.sweepIfDue();
@@ -131,9 +138,11 @@ export class TileField {
    */
   step(mostSteps: number, pause: number): number {
     const { workList, buffer, counter, budget } = this;
-    const stepKernel = this.stepKernel ?? this.bindKernel();
     const next = (buffer + 1) % this.buffers;
     const hasEdges = this.store.edgeCount > 0;
+    if (hasEdges && !this.hasMetEdge) this.releaseKernel();
+    this.hasMetEdge ||= hasEdges;
+    const stepKernel = this.stepKernel ?? this.bindKernel();
     this.work += workList.count + STEP_COST;
     if (hasEdges || workList.mayRepeat) counter.forget();
     counter.beforeStep(workList, next);
@@ -156,7 +165,7 @@ export class TileField {
   finishStep(): void {
     const { isStale, buffer } = this;
     this.isStale = true;
-    if (this.stride === 1 && this.store.edgeCount > 0) this.workList.copyGhosts(buffer, 'visited');
+    if (this.store.edgeCount > 0) this.workList.copyGhosts(buffer, 'visited');
     this.workList.makeAbsent(buffer);
     this.isStale = isStale;
   }
@@ -197,14 +206,15 @@ export class TileField {
   }
 
   private bindKernel(): StepKernel {
-    const { rule, grid, backend, threads } = this.job;
+    const { rule, backend, threads } = this.job;
     const { stride, firstPhase } = this;
-    const ghostPlanes = stride === 1 && grid.kind !== 'infinite' ? this.store.shape.seenPlanes : undefined;
-    const key = `tiles ${rule.digest} ${firstPhase} ${stride}${ghostPlanes === undefined ? '' : ' edges'}`;
+    const { edges: all } = this.store.shape;
+    const edges = this.hasMetEdge && (stride === 1 || all.kind !== 'seams') ? all : undefined;
+    const key = `tiles ${rule.digest} ${firstPhase} ${stride} ${edges?.kind ?? ''}`;
     const kernel = cachedKernel(backend, key, () => {
       const circuits = compileRule(rule, backend.basis);
       const phases = firstPhase ? circuits.toReversed() : circuits;
-      return defineStep(backend, phases, stride, ghostPlanes);
+      return defineStep(backend, phases, stride, edges);
     });
     const { arena } = this.store;
     this.stepKernel = {

@@ -1,9 +1,17 @@
-// The edges of a bounded grid. Positions count from its top-left cell. Each buffer also holds "ghosts": in the ring
-// just outside the grid, copies of the cells that show there. So a window at the edge advances like any other, but
-// only by one generation a step, and what it computes for positions outside is thrown away.
+// The edges of a bounded grid. Positions count from its top-left cell. Each buffer also holds "ghosts": just outside the
+// grid, copies of the cells that show there. So a window at the edge advances like any other, and what it computes for
+// positions outside is thrown away. There are three kinds of edge:
+//
+//   walls   have no ghosts, and the window is cleared beyond them after each generation
+//   wraps   of a torus have ghosts as deep as a long step, which advance just as their cells do
+//   seams   of any other grid have ghosts one cell deep, so a step beside them is one generation
 import { lowBits } from '../../base/bits.js';
-import { cellSeenAt } from '../../topology/edges.js';
+import { planesFor } from '../../base/planes.js';
+import { seenPlanesOf } from '../../circuit/compile.js';
+import { cellSeenAt, wrap } from '../../topology/edges.js';
 import type { Grid } from '../../topology/grid.js';
+import type { CircuitJob } from '../engine.js';
+import type { TileEdges } from './code/ghosts.js';
 import {
   ALL_COLUMNS,
   AT_EDGE,
@@ -18,7 +26,7 @@ import {
   tileAt,
 } from './layout.js';
 import type { TileStore } from './store.js';
-import { FARTHEST_TILE } from './store-header.js';
+import { FARTHEST_TILE, MOST_WRAPS, WRAP } from './store-header.js';
 
 /** The first and last tile along a side whose windows do not reach its first or last cell. */
 const innerRange = (side: number): number[] =>
@@ -45,7 +53,6 @@ function seamOf(grid: Grid, first: readonly number[], last: readonly number[]): 
 }
 
 function seamsOf(grid: Grid): number[][] {
-  if (grid.kind === 'infinite' || grid.kind === 'zero') return [];
   const { width, height, shiftX, shiftY } = grid;
   // A shifted side wraps around at one of these cuts. Along an unbounded one, a seam only has to cover tile 0.
   const stretches = (length: number, shift: number): number[][] => {
@@ -60,11 +67,52 @@ function seamsOf(grid: Grid): number[][] {
   ];
 }
 
+/** The wraps that fill a box of ghosts, which lies wholly beyond the same edges. */
+function wrapsInto(grid: Grid, u: number, v: number, width: number, height: number): number[][] {
+  if (width === 0 || height === 0) return [];
+  const [x, y] = cellSeenAt(grid, u, v) as number[];
+  const [across, down] = [Math.min(width, (grid.width || SIDE) - x), Math.min(height, (grid.height || SIDE) - y)];
+  const moves = [u - x, v - y];
+  return [
+    [x, y, across, down, ...moves.map((move) => tileAt(move, 0)), ...moves.map((move) => wrap(move, SIDE))],
+    ...wrapsInto(grid, u + across, v, width - across, down),
+    ...wrapsInto(grid, u, v + down, width, height - down),
+  ];
+}
+
+function wrapWordsOf(grid: Grid): number[] {
+  const spans = (side: number): number[][] =>
+    side > 0
+      ? [
+          [0, side],
+          [-DEPTH, DEPTH],
+          [side, DEPTH],
+        ]
+      : [[0, SIDE]];
+  const wraps = spans(grid.height)
+    .flatMap(([v, height]) => spans(grid.width).map(([u, width]) => wrapsInto(grid, u, v, width, height)))
+    // The first box is the grid itself.
+    .slice(1)
+    .flat();
+  return Array.from(
+    { length: WRAP.words * MOST_WRAPS },
+    (_, at) => wraps[at % MOST_WRAPS]?.[Math.floor(at / MOST_WRAPS)] ?? 0,
+  );
+}
+
+export function edgesOf({ grid, rule, backend }: CircuitJob): TileEdges {
+  if (grid.kind === 'infinite' || grid.kind === 'zero') return { kind: 'walls', planes: 0 };
+  return grid.kind === 'torus' && Math.min(grid.width || DEPTH, grid.height || DEPTH) >= DEPTH
+    ? { kind: 'wraps', planes: planesFor(rule.states) }
+    : { kind: 'seams', planes: seenPlanesOf(rule, backend.basis) };
+}
+
 /** The words of a store's header from `STORE_HEADER.inner` on. */
-export function describeEdges(grid: Grid): number[] {
+export function describeEdges(grid: Grid, { kind }: TileEdges): number[] {
   const { width, height } = grid;
-  const seams = seamsOf(grid);
-  return [...innerRange(width), ...innerRange(height), width, height, seams.length, 0, ...seams.flat()];
+  const seams = kind === 'seams' ? seamsOf(grid) : [];
+  const words = kind === 'wraps' ? wrapWordsOf(grid) : seams.flat();
+  return [...innerRange(width), ...innerRange(height), width, height, seams.length, 0, ...words];
 }
 
 /** Empties a buffer outside the grid. */

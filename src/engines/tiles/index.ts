@@ -68,14 +68,13 @@ class TilesEngine extends ForwardingCells implements Engine {
   /** Goes some of the way, and stops when it is time to look at the clock. */
   private takeSteps(generations: number): void {
     const { field } = this;
-    const { store } = field;
     const pause = field.work + BETWEEN_CLOCK_READINGS;
     let left = generations;
     try {
       while (left > 0 && field.work < pause) {
         this.setStride(this.strideFor(left));
         field.prepare();
-        if (store.edgeCount > 0 && field.stride > 1) continue;
+        if (field.isAtSeam && field.stride > 1) continue;
         const steps = field.stride > 1 ? Math.floor(left / DEPTH) : left % DEPTH || Math.min(left, SHORT_STEPS);
         left -= field.stride * field.step(steps, Math.min(pause, this.nextSampling));
         field.finishStep();
@@ -126,8 +125,8 @@ class TilesEngine extends ForwardingCells implements Engine {
 
   /** Long steps cost half as much a generation, but changing the stride costs visits to every tile. */
   private strideFor(left: number): number {
-    const { stride, store, buffers, activity } = this.field;
-    if (left < DEPTH || store.edgeCount > 0) return 1;
+    const { stride, store, buffers, activity, isAtSeam } = this.field;
+    if (left < DEPTH || isAtSeam) return 1;
     if (stride === DEPTH) return DEPTH;
     if (left % DEPTH !== 0) return 1;
     const saving = (left * (activity + STEP_COST)) / 2;

@@ -20,9 +20,9 @@ export const STORE_HEADER = {
   /** The grid's width and height. */
   sides: 12,
   seamCount: 14,
-  /** Room for twelve. */
+  /** Room for twelve seams, or for the wraps. */
   seams: 16,
-  words: 112,
+  words: 144,
 } as const;
 
 /** A seam is a line of cells on the border, and the line of their ghosts. Each of its parts is a column and a row. */
@@ -35,6 +35,20 @@ export const SEAM = {
   step: 6,
   words: 8,
 } as const;
+
+/**
+ * A wrap is a box of cells on a torus's border, whose ghosts are the same box, moved. Each of its parts is a column and a
+ * row, and word j of wrap i is at `j * MOST_WRAPS + i`. One that is not in use has no length.
+ */
+export const WRAP = {
+  first: 0,
+  length: 2,
+  /** How far the ghosts are: whole tiles, and fewer cells than a tile has. */
+  tiles: 4,
+  cells: 6,
+  words: 8,
+} as const;
+export const MOST_WRAPS = 16;
 
 /** Each 4×4 square of tiles has its buckets side by side, since neighbours are looked up together. These hash the square. */
 export const HASH_X = 0xc13fa9a9 | 0;

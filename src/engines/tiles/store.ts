@@ -5,6 +5,7 @@ import { megabytes } from '../../base/quantities.js';
 import { Arena } from '../../kernels/runtime/arena.js';
 import { MAX_ARENA_BYTES, PAGE_BYTES } from '../../kernels/runtime/arena-size.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
+import type { TileEdges } from './code/ghosts.js';
 import { bindRoutine, type Routine } from './code/maintenance.js';
 import { BLOCK, BLOCK_ROOM } from './code/paste.js';
 import { CHAIN, FLAGS, IN_USE, recordWordsFor, TILE_X, TILE_Y } from './layout.js';
@@ -31,10 +32,9 @@ export interface StoreShape {
   readonly shared: boolean;
   /** The size of the tail is `tailWords * (capacity + TAIL_SLACK)`. */
   readonly tailWords: number;
-  /** The planes that have ghosts. */
-  readonly seenPlanes: number;
+  readonly edges: TileEdges;
   /** The header's words from `STORE_HEADER.inner` on. */
-  readonly edges: readonly number[];
+  readonly edgeWords: readonly number[];
 }
 
 /** The tiles that exist, found by position and linked to their neighbours. */
@@ -66,7 +66,7 @@ export class TileStore {
     this.words = this.arena.words;
     // The header starts at word 0, and `reserve` moves it.
     this.words[STORE_HEADER.end] = this.words[STORE_HEADER.recordBytes] = 4 * this.recordWords;
-    this.words.set(shape.edges, STORE_HEADER.inner);
+    this.words.set(shape.edgeWords, STORE_HEADER.inner);
     this.reserve(Math.min(FIRST_CAPACITY, this.mostTiles));
   }
 
@@ -85,12 +85,7 @@ export class TileStore {
 
   /** Runs a kernel of maintenance.ts. */
   run(routine: Routine, a = 0, b = 0, c = 0): number {
-    this.routines[routine] ??= bindRoutine(
-      routine,
-      this.shape.backend,
-      routine === 'ghosts' ? this.shape.seenPlanes : this.shape.planes,
-      this.arena,
-    );
+    this.routines[routine] ??= bindRoutine(routine, this.shape, this.arena);
     return this.routines[routine](this.header << 2, a, b, c, 0);
   }
 

@@ -34,6 +34,10 @@ export class IntegerOps {
     return this.recorder.fresh('scalar', (out) => ({ op: 'select', out, condition, a, b }));
   }
 
+  /** Signed. */
+  min = (a: Int, b: Int): Scalar => this.select({ left: a, comparison: 'lt', right: b }, a, b);
+  max = (a: Int, b: Int): Scalar => this.select({ left: a, comparison: 'gt', right: b }, a, b);
+
   /** Narrow loads are unsigned. A negative offset costs WebAssembly an addition. */
   load(base: Int, offset = 0, bits: 8 | 16 | 32 = 32): Scalar {
     return this.recorder.fresh('scalar', (out) => ({ op: 'loadScalar', out, bits, at: { base, offset } }));

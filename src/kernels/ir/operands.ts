@@ -24,6 +24,8 @@ export function inputsOf(statement: Statement): (Value | number)[] {
       return [statement.a, statement.b];
     case 'lookup':
       return [statement.a, statement.b, statement.c];
+    case 'shiftBy':
+      return [statement.a, statement.count];
     case 'shuffle':
       return [statement.a, statement.indices];
     case 'slide':

@@ -68,6 +68,7 @@ export type Instruction =
   | { op: 'vector'; out: Vector; name: VectorBinary; a: Vector; b: Vector }
   | { op: 'lookup'; out: Vector; a: Vector; b: Vector; c: Vector; table: number }
   | { op: 'shift'; out: Vector; direction: 'left' | 'right' | 'rotate'; laneBits: LaneBits; a: Vector; count: number }
+  | { op: 'shiftBy'; out: Vector; direction: 'left' | 'right'; a: Vector; count: Scalar }
   | { op: 'shuffle'; out: Vector; a: Vector; indices: Vector }
   | { op: 'zip'; out: Vector; half: 'low' | 'high'; laneBits: 8 | LaneBits; a: Vector; b: Vector }
   | { op: 'unzipBlocks'; out: Vector; parity: number; a: Vector; b: Vector }

@@ -84,6 +84,17 @@ export class VectorOps implements Logic<Vector> {
   shl = (a: Vector, count: number, laneBits: LaneBits = 32): Vector => this.shift('left', a, count, laneBits);
   shr = (a: Vector, count: number, laneBits: LaneBits = 32): Vector => this.shift('right', a, count, laneBits);
 
+  /** By a count from 0 to 31 that is known only when the kernel runs. */
+  shiftBy(direction: 'left' | 'right', a: Vector, count: Scalar): Vector {
+    return this.recorder.pure('vector', `${direction}By`, [a, count], (out) => ({
+      op: 'shiftBy',
+      out,
+      direction,
+      a,
+      count,
+    }));
+  }
+
   /** A target with three-input gates has an instruction for it. */
   rotl = (a: Vector, count: number): Vector =>
     this.target.basis === 'ternary'

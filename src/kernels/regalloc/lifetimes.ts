@@ -15,6 +15,7 @@ export interface Lifetime {
   readonly value: Value;
   /** The steps that read it, in order. */
   readonly reads: number[];
+  writes: number;
   start: number;
   end: number;
   weight: number;
@@ -41,6 +42,7 @@ export function findLifetimes(values: readonly Value[], { steps, weights, loops 
     (value): Lifetime => ({
       value,
       reads: [],
+      writes: 0,
       start: -1,
       end: -1,
       weight: 0,
@@ -66,7 +68,9 @@ export function findLifetimes(values: readonly Value[], { steps, weights, loops 
       lifetimes[input.id].reads.push(index);
       touch(lifetimes[input.id], index);
     }
-    if ('out' in step) touch(lifetimes[step.out.id], index);
+    if (!('out' in step)) return;
+    lifetimes[step.out.id].writes++;
+    touch(lifetimes[step.out.id], index);
   });
   for (const lifetime of lifetimes) {
     if (!lifetime.crossesLabel) continue;
@@ -77,10 +81,16 @@ export function findLifetimes(values: readonly Value[], { steps, weights, loops 
   return lifetimes;
 }
 
-/** Gives the most used scalars that cross labels a register each, for as long as they live. Returns those. */
-export function pinScalars(lifetimes: readonly Lifetime[], registers: readonly number[]): Lifetime[] {
+/** A vector is pinned only if it lives for fewer steps than this, since longer code may need every register. */
+const SHORT_LIFE = 160;
+
+const isWorthPinning = ({ value, crossesLabel, weight, writes, start, end }: Lifetime): boolean =>
+  crossesLabel && weight > 0 && (value.kind === 'scalar' || (writes > 1 && end - start < SHORT_LIFE));
+
+/** Gives the most used values of a kind that cross labels a register each, for as long as they live. Returns those. */
+export function pin(lifetimes: readonly Lifetime[], kind: Value['kind'], registers: readonly number[]): Lifetime[] {
   const pinned: Lifetime[] = [];
-  const candidates = lifetimes.filter((each) => each.crossesLabel && each.value.kind === 'scalar' && each.weight > 0);
+  const candidates = lifetimes.filter((each) => each.value.kind === kind && isWorthPinning(each));
   for (const lifetime of candidates.sort((a, b) => b.weight - a.weight)) {
     const overlapping = pinned.filter((other) => other.start <= lifetime.end && lifetime.start <= other.end);
     lifetime.pinned = registers.find((register) => overlapping.every((other) => other.pinned !== register));

@@ -151,6 +151,11 @@ function pushVector(w: WasmWriter, s: Instruction, block: number): void {
       w.vectorOp(SHIFT.right[s.laneBits]);
       w.vectorOp(VECTOR.or);
       break;
+    case 'shiftBy':
+      w.get(s.a, block);
+      w.get(s.count);
+      w.vectorOp(SHIFT[s.direction][32]);
+      break;
     case 'zip': {
       const size = s.laneBits / 8;
       w.get(s.a, block);

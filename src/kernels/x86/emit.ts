@@ -1,7 +1,7 @@
 // A kernel is a System V function: (arena, a, b, c, d, e) in RDI, RSI, RDX, RCX, R8, R9, and its result in EAX.
 import type { Program, Target } from '../ir/program.js';
 import { type FlatStatement, flatten } from '../regalloc/flatten.js';
-import { findLifetimes, type Lifetime, pinScalars } from '../regalloc/lifetimes.js';
+import { findLifetimes, type Lifetime, pin } from '../regalloc/lifetimes.js';
 import { Assembler, RAX, RSP } from './assembler.js';
 import { compare, lowerScalar } from './lower-scalar.js';
 import { lowerVector } from './lower-vector.js';
@@ -16,6 +16,8 @@ const CALLEE_SAVED = [3, 5, 12, 13, 14, 15];
 /** No step needs more than four general registers at once. */
 const NEVER_PINNED = [0, 1, 2, 6];
 const PINNABLE = [3, 5, 8, 9, 10, 11, 12, 13, 14, 15];
+const SCALAR_REGISTERS = [...NEVER_PINNED, ...PINNABLE];
+const PINNABLE_VECTORS = [15, 14, 13, 12];
 /** Where `enter` leaves room for the frame's size. */
 const FRAME_SIZE_AT = 16;
 
@@ -29,7 +31,7 @@ export function emitX86(program: Program, target: Target): MachineCode {
   const asm = new Assembler();
   const flat = flatten(program.body, () => asm.newLabel());
   const lifetimes = findLifetimes(program.values, flat);
-  const pinned = pinScalars(lifetimes, PINNABLE);
+  const pinned = { scalars: pin(lifetimes, 'scalar', PINNABLE), vectors: pin(lifetimes, 'vector', PINNABLE_VECTORS) };
   const m = new Machine(asm, target.vectorBytes, lifetimes, program.addressUnit);
   const vectorRegisters = Array.from({ length: m.avx512 ? 32 : 16 }, (_, register) => register);
   const exit = asm.newLabel();
@@ -40,8 +42,8 @@ export function emitX86(program: Program, target: Target): MachineCode {
     if (start === 0 || step.op === 'label') {
       let end = start + 1;
       while (end < steps.length && steps[end].op !== 'label') end++;
-      m.scalars.startRegion(start, end, unpinned(pinned, start, end));
-      m.vectors.startRegion(start, end, vectorRegisters);
+      m.scalars.startRegion(start, end, unpinned(SCALAR_REGISTERS, pinned.scalars, start, end));
+      m.vectors.startRegion(start, end, unpinned(vectorRegisters, pinned.vectors, start, end));
     }
     lower(m, step, exit);
     m.scalars.endStep();
@@ -59,9 +61,9 @@ export function emitX86(program: Program, target: Target): MachineCode {
 export const frameBytesOf = (code: Uint8Array): number =>
   new DataView(code.buffer, code.byteOffset).getInt32(FRAME_SIZE_AT, true);
 
-function unpinned(pinned: readonly Lifetime[], start: number, end: number): number[] {
+function unpinned(registers: readonly number[], pinned: readonly Lifetime[], start: number, end: number): number[] {
   const taken = pinned.filter((each) => each.start < end && each.end >= start).map((each) => each.pinned);
-  return [...NEVER_PINNED, ...PINNABLE.filter((register) => !taken.includes(register))];
+  return registers.filter((register) => !taken.includes(register));
 }
 
 function lower(m: Machine, step: FlatStatement, exit: number): void {

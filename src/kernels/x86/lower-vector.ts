@@ -2,7 +2,7 @@ import type { Instruction, Value, Vector } from '../ir/program.js';
 import type { Opcode } from './assembler.js';
 import { arithmeticWithConstant } from './lower-scalar.js';
 import type { Machine } from './machine.js';
-import { ARITHMETIC, AVX2, AVX512, VECTOR, VECTOR_SHIFT, ZIP } from './opcodes.js';
+import { ARITHMETIC, AVX2, AVX512, VECTOR, VECTOR_SHIFT, VECTOR_SHIFT_BY, ZIP } from './opcodes.js';
 
 type Only<Op extends Instruction['op']> = Extract<Instruction, { op: Op }>;
 
@@ -68,6 +68,12 @@ export function lowerVector(m: Machine, s: Instruction): void {
         a,
         s.count,
       );
+      break;
+    }
+    case 'shiftBy': {
+      const [a, count, counts] = [vectors.read(s.a), scalars.read(s.count), vectors.temporary()];
+      m.vector(VECTOR.fromScalar, counts, 0, count, undefined, BLOCK);
+      m.vector(VECTOR_SHIFT_BY[s.direction], vectors.write(s.out), a, counts);
       break;
     }
     case 'permute':

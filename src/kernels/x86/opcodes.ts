@@ -108,6 +108,9 @@ export const AVX512 = {
 /** `/6` shifts left and `/2` right. With AVX-512, `/1` rotates left. */
 export const VECTOR_SHIFT = { 16: p66(1, 0x71), 32: p66(1, 0x72), 64: p66(1, 0x73, { quad: true }) } as const;
 
+/** Lanes of 32 bits, by the count in the low lane of a register. */
+export const VECTOR_SHIFT_BY = { left: p66(1, 0xf2), right: p66(1, 0xd2) } as const;
+
 export const ZIP = {
   low: { 8: p66(1, 0x60), 16: p66(1, 0x61), 32: p66(1, 0x62), 64: p66(1, 0x6c, { quad: true }) },
   high: { 8: p66(1, 0x68), 16: p66(1, 0x69), 32: p66(1, 0x6a), 64: p66(1, 0x6d, { quad: true }) },

@@ -4,13 +4,14 @@
 import type { Circuit } from '../../../circuit/circuit.js';
 import { defineKernel, is, type KernelBuilder } from '../../../kernels/ir/builder.js';
 import type { Condition, Int, Program, Scalar, Target, Vector } from '../../../kernels/ir/program.js';
-import { DEPTH, FLAGS, HEADER_WORDS, PARTS, PLANE_WORDS, SELF, SIDE, STAMP } from '../layout.js';
+import { AT_EDGE, DEPTH, FLAGS, HEADER_WORDS, PARTS, PLANE_WORDS, SELF, SIDE, STAMP } from '../layout.js';
 import { STORE_HEADER } from '../store-header.js';
 import { LIST_PADDING, STEP_COST, TASK } from '../task.js';
 import { AllocatorWriter } from './allocator.js';
-import { GhostWriter, insideOf } from './ghosts.js';
+import { copyGhosts, type TileEdges } from './ghosts.js';
+import { insideOf, maskOf } from './inside.js';
 import { gather, prefetchRows, scatter } from './transfer.js';
-import { advanceWindow, BAND_PAIRS } from './window.js';
+import { advanceWindow, BAND_PAIRS, rowsOfBand } from './window.js';
 
 /** How many batches ahead rows, and the links that lead to them, are prefetched. */
 const ROWS_AHEAD = 2;
@@ -35,8 +36,9 @@ class StepWriter {
   constructor(
     private readonly k: KernelBuilder,
     private readonly task: Scalar,
-    /** The store's header, if tiles may be at an edge. */
-    private readonly header: Scalar | undefined,
+    private readonly header: Scalar,
+    /** If tiles may be at an edge. */
+    private readonly edges: TileEdges | undefined,
   ) {
     const { int } = k;
     this.from = int.load(task, 4 * TASK.from);
@@ -52,10 +54,12 @@ class StepWriter {
 
   write(phases: readonly Circuit[], stride: number): void {
     const { k, task } = this;
-    const visitAll = (firstPhase: number): void =>
-      k.loop(() =>
-        this.visitBatch(Array.from({ length: stride }, (_, done) => phases[(firstPhase + done) % phases.length])),
-      );
+    const visitAll = (firstPhase: number): void => {
+      const circuits = Array.from({ length: stride }, (_, done) => phases[(firstPhase + done) % phases.length]);
+      const [atEdge, inner] = [this.edges, undefined].map((edges) => (): void => this.visitBatch(circuits, edges));
+      // Most batches have no tile at an edge, and a long step is worth a second copy of its code for them.
+      k.loop(this.edges && stride > 1 ? (): void => k.if(this.hasEdgeTile, atEdge, inner) : atEdge);
+    };
     if (phases.length === 1) visitAll(0);
     else
       k.if(
@@ -67,9 +71,16 @@ class StepWriter {
     k.int.store(task, 4 * TASK.woken, this.woken);
   }
 
-  private visitBatch(circuits: readonly Circuit[]): void {
+  private get hasEdgeTile(): Condition {
+    const { int } = this.k;
+    const flags = this.tiles(0).map((tile) => int.load(tile, 4 * FLAGS));
+    return is(flags.reduce(int.or), 'anyOf', AT_EDGE);
+  }
+
+  private visitBatch(circuits: readonly Circuit[], edges: TileEdges | undefined): void {
     const { k, batch } = this;
     const { int, vec } = k;
+    const inside = edges && insideOf(k, this.header, this.task, this.tiles(0));
     const links = this.tiles(0).map((tile) => int.add(tile, this.linkOffset));
     let planes = Array.from({ length: circuits[0].planes }, (_, plane) => gather(k, links, this.from, plane));
     this.prefetch(planes.length);
@@ -81,13 +92,17 @@ class StepWriter {
       this.keepOrder(bands);
       for (let wakes = 0; wakes < wakesPerPair; wakes++) listing.next();
     };
-    for (const circuit of circuits) planes = advanceWindow(vec, circuit, planes, betweenBands);
+    for (const [done, circuit] of circuits.entries()) {
+      if (inside && edges.kind === 'walls' && done > 0)
+        planes = planes.map((bands) => bands.map((band, at) => vec.and(band, maskOf(k, inside, rowsOfBand(at), done))));
+      planes = advanceWindow(vec, circuit, planes, betweenBands);
+    }
     finish(listing);
     planes = planes.map((bands) => bands.map((band) => vec.shl(band, DEPTH - circuits.length)));
 
     const tiles = this.tiles(0);
     const targets = tiles.map((tile) => int.add(tile, this.to));
-    const corners = scatter(k, planes, targets, this.header && insideOf(k, this.header, this.task, tiles));
+    const corners = scatter(k, planes, targets, inside);
     k.assign(this.lastBatch, batch);
     k.assign(this.lastCorners, corners);
     for (const [block, tile] of tiles.entries())
@@ -167,14 +182,14 @@ function writeNextTask(
   task: Scalar,
   allocator: AllocatorWriter,
   planes: number,
-  ghosts?: GhostWriter,
+  edges: TileEdges | undefined,
 ): void {
   const { int } = k;
   const read = (word: number): Scalar => int.load(task, 4 * word);
   const write = (word: number, value: Int): void => int.store(task, 4 * word, value);
   k.exitIf(is(read(TASK.moreSteps), 'eq', 0));
   const hasEdges = (): Condition => is(allocator.read(STORE_HEADER.edgeCount), 'ne', 0);
-  if (ghosts) k.if(hasEdges(), () => ghosts.copyAll(read(TASK.first), read(TASK.end)));
+  if (edges) k.if(hasEdges(), () => copyGhosts(k, allocator, edges, [task, read(TASK.first), read(TASK.end)]));
   const firstFrontier = read(TASK.firstFrontier);
   allocator.listReaders(
     firstFrontier,
@@ -191,7 +206,7 @@ function writeNextTask(
   k.exitIf(is(listBytes, 'notBelow', read(TASK.listLimit)));
   k.exitIf(is(read(TASK.work), 'le', 0));
   k.exitIf(is(allocator.read(STORE_HEADER.count), 'ge', read(TASK.tileLimit)));
-  if (!ghosts) k.exitIf(hasEdges());
+  if (!edges) k.exitIf(hasEdges());
 
   for (let word = 0; word < LIST_PADDING; word++) int.store(end, 4 * word, 0);
   const [spare, from, stamp] = [read(TASK.first), read(TASK.to), int.add(read(TASK.stamp), 1)];
@@ -213,15 +228,14 @@ function writeNextTask(
 /**
  * The kernel for steps of `stride` generations, which is odd. The rule's first phase starts a step from an even buffer.
  * The arguments are a task's number, and the addresses of task 0 and of the store's header.
- * Only a kernel that is told how many planes have ghosts can visit tiles at an edge, and its stride has to be 1.
+ * Only a kernel that is told of the edges can visit tiles there. With seams, its stride has to be 1.
  */
-export const defineStep = (target: Target, phases: readonly Circuit[], stride: number, ghostPlanes?: number): Program =>
+export const defineStep = (target: Target, phases: readonly Circuit[], stride: number, edges?: TileEdges): Program =>
   defineKernel(target, (k, [number, tasks, header]) => {
     const task = k.int.add(tasks, k.int.mul(number, 4 * TASK.words));
     k.loop(() => {
       const allocator = new AllocatorWriter(k, header);
-      const ghosts = ghostPlanes === undefined ? undefined : new GhostWriter(k, allocator, task, ghostPlanes);
-      new StepWriter(k, task, ghosts && header).write(phases, stride);
-      writeNextTask(k, task, allocator, phases[0].planes, ghosts);
+      new StepWriter(k, task, header, edges).write(phases, stride);
+      writeNextTask(k, task, allocator, phases[0].planes, edges);
     });
   });

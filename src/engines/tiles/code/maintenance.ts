@@ -18,15 +18,21 @@ import {
 } from '../layout.js';
 import { TASK } from '../task.js';
 import { AllocatorWriter } from './allocator.js';
-import { GhostWriter } from './ghosts.js';
+import { copyGhosts, type TileEdges } from './ghosts.js';
 import { writePaste } from './paste.js';
+
+interface RoutineShape {
+  readonly backend: Backend;
+  readonly planes: number;
+  readonly edges: TileEdges;
+}
 
 /** Each gets the address of the store's header, then its own parameters. */
 type RoutineWriter = (
   k: KernelBuilder,
   allocator: AllocatorWriter,
   parameters: readonly Scalar[],
-  planes: number,
+  shape: RoutineShape,
 ) => void;
 
 function forEachTile(k: KernelBuilder, allocator: AllocatorWriter, body: (tile: Scalar, size: Scalar) => void): void {
@@ -65,9 +71,9 @@ const WRITERS = {
     k.return(1);
   },
 
-  /** `GhostWriter.copyAll`, for the planes that are seen. Returns 1 when all are done. */
-  ghosts(k, allocator, [task, first, end], planes): void {
-    new GhostWriter(k, allocator, task, planes).copyAll(first, end);
+  /** `copyGhosts`. Returns 1 when all are done. */
+  ghosts(k, allocator, parameters, { edges }): void {
+    copyGhosts(k, allocator, edges, parameters);
     k.return(1);
   },
 
@@ -131,7 +137,7 @@ const WRITERS = {
   },
 
   /** Empties every buffer but the one at this offset in a record. */
-  clearOthers(k, allocator, [buffer], planes): void {
+  clearOthers(k, allocator, [buffer], { planes }): void {
     const { int } = k;
     allocator.forEachRecord((tile, size) => {
       let from = int.add(tile, 4 * HEADER_WORDS);
@@ -145,7 +151,7 @@ const WRITERS = {
   },
 
   /** Lists the tiles with cells in a buffer, each plus a bit for the corners that have them. Returns the list's end. */
-  listLive(k, allocator, [buffer, list], planes): void {
+  listLive(k, allocator, [buffer, list], { planes }): void {
     const { int } = k;
     const end = k.variable(list);
     allocator.forEachRecord((tile) => {
@@ -167,12 +173,15 @@ const WRITERS = {
 
 export type Routine = keyof typeof WRITERS;
 
-const ROUTINES_BY_PLANES: readonly Routine[] = ['clearOthers', 'ghosts', 'listLive'];
-
-export function bindRoutine(routine: Routine, backend: Backend, planes: number, arena: Arena): KernelFunction {
+export function bindRoutine(routine: Routine, shape: RoutineShape, arena: Arena): KernelFunction {
+  const { backend, planes, edges } = shape;
   const write: RoutineWriter = WRITERS[routine];
-  const key = ROUTINES_BY_PLANES.includes(routine) ? `tiles ${routine} ${planes}` : `tiles ${routine}`;
-  return cachedKernel(backend, key, () =>
-    defineKernel(backend, (k, [header, ...parameters]) => write(k, new AllocatorWriter(k, header), parameters, planes)),
+  const variants: Partial<Record<Routine, string | number>> = {
+    clearOthers: planes,
+    listLive: planes,
+    ghosts: `${edges.kind} ${edges.planes}`,
+  };
+  return cachedKernel(backend, `tiles ${routine} ${variants[routine] ?? ''}`, () =>
+    defineKernel(backend, (k, [header, ...parameters]) => write(k, new AllocatorWriter(k, header), parameters, shape)),
   ).bind(arena);
 }

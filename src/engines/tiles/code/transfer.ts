@@ -2,7 +2,7 @@
 import type { KernelBuilder } from '../../../kernels/ir/builder.js';
 import type { Scalar, Vector } from '../../../kernels/ir/program.js';
 import { CORNER, DEPTH, FAR_CORNER, LEFT_COLUMNS, PARTS, PLANE_WORDS, RIGHT_COLUMNS, SIDE } from '../layout.js';
-import type { Inside } from './ghosts.js';
+import { type Inside, maskOf } from './inside.js';
 import { type Bands, bandsFromRows, rowsFromBands } from './window.js';
 
 const LANES = [0, 1, 2, 3];
@@ -59,11 +59,8 @@ export function scatter(
       const old = loadRows(k, targets, word);
       let change = vec.xor(rows, old);
       if (inside) {
-        const isIn = vec.min(
-          vec.and(inside.rows, vec.constant(LANES.map((lane) => 1 << (first + lane)))),
-          vec.constant(1),
-        );
-        change = vec.and(change, vec.and(inside.columns, vec.sub(vec.zero(), isIn)));
+        const windowRows = LANES.map((lane) => DEPTH + first + lane);
+        change = vec.and(change, maskOf(k, inside, windowRows, -DEPTH));
         rows = vec.xor(old, change);
       }
       const isUpper = LANES.map((lane) => first + lane < CORNER);

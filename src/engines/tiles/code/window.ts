@@ -10,6 +10,9 @@ export const BAND_PAIRS = BANDS / 2;
 
 export type Bands = readonly Vector[];
 
+/** The window's rows that a band has in the lanes of a block. */
+export const rowsOfBand = (band: number): number[] => [0, 1, 2, 3].map((lane) => BANDS * lane + band);
+
 /** Lane l becomes lane l + turn, within each block. */
 function turned(vec: VectorOps, vector: Vector, turn: number): Vector {
   if (turn === 0) return vector;
