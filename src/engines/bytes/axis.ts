@@ -45,7 +45,7 @@ export class Axis {
 
   /** Where one of the store's columns lies on the grid. */
   positionOf(column: number): bigint {
-    const { start, at } = this.stretches.findLast((stretch) => stretch.at <= column) as Stretch;
+    const { start, at } = this.stretchOf(column);
     return start + BigInt(column - at);
   }
 
@@ -58,8 +58,18 @@ export class Axis {
     });
   }
 
+  /** The first of the store's columns in the stretch that has this one, and the column after its last. */
+  stretchAround(column: number): [first: number, end: number] {
+    const { at, length } = this.stretchOf(column);
+    return [at, at + length];
+  }
+
   /** Whether columns are left out between two of the store's, from `first` up to `end`. */
   hasGapIn(first: number, end: number): boolean {
     return this.stretches.length > 1 && this.stretches.some(({ at }) => at > first && at < end);
+  }
+
+  private stretchOf(column: number): Stretch {
+    return this.stretches.findLast(({ at }) => at <= column) as Stretch;
   }
 }

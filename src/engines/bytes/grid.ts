@@ -12,6 +12,7 @@ import { edgeOf, fillGhostRows, ghostPairs } from './edges.js';
 import type { StoredExtent } from './extents.js';
 import { stepKernel } from './kernel.js';
 import { type ByteLayout, layoutFor, RECORD_WORDS, taskBytes } from './layout.js';
+import { followedFor, joinPatches } from './lone-patch.js';
 import { DATA_AT, type Stepper } from './stepper.js';
 import { ByteStore } from './store.js';
 
@@ -68,8 +69,8 @@ export class ByteGrid extends ForwardingCells {
     return this.tracks && this.busyFor === 0 && this.store.work.isEmpty;
   }
 
-  /** Computes the generation after `generation`. */
-  step(generation: bigint): void {
+  /** Computes the generation after `generation`, and up to `more` after that. Returns how many it has. */
+  step(generation: bigint, more = 0): number {
     const { store, job } = this;
     const { work, layout } = store;
     if (this.busyFor === 0) this.plan();
@@ -77,6 +78,9 @@ export class ByteGrid extends ForwardingCells {
     this.cellsDone += work.cellsTaken;
     const { byteThreads, byteSharing } = thresholdsOf(this.job);
     const isShared = this.cellsDone >= byteThreads && work.cellsTaken >= byteSharing;
+    const mayFollow = more > 0 && this.busyFor === 0 && !store.isEdited && !(isShared && this.tasks > 1);
+    const allowed = mayFollow ? joinPatches(this.arena.words, store, this.stepper, this.patches, more) : 0;
+    if (allowed > 0) this.patches = 1;
     const perTask = Math.max(1, Math.ceil(this.patches / (isShared ? this.tasks : 1)));
     this.crew ??= startCrew(
       stepKernel(job.backend, this.stepper, job.rule.reach, edgeOf(job.grid, 'width')),
@@ -92,10 +96,12 @@ export class ByteGrid extends ForwardingCells {
       to,
       2 * this.patches + phaseAt(job.rule, generation),
     );
-    store.buffer ^= 1;
+    const generations = 1 + (allowed && followedFor(this.arena.words, store, allowed));
+    store.buffer ^= generations & 1;
     if (this.busyFor > 0) store.survey.touchAll();
     if (this.busyFor === 0 || --this.busyFor === 0) this.noteChanges();
     store.isEdited = false;
+    return generations;
   }
 
   dispose(): void {

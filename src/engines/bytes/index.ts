@@ -56,8 +56,7 @@ class ByteEngine extends ByteGrid implements Engine {
         this.generation = end;
         return;
       }
-      this.step(this.generation);
-      this.generation++;
+      this.generation += BigInt(this.step(this.generation, Number(end - this.generation) - 1));
       if (performance.now() >= deadline) return;
     }
   }

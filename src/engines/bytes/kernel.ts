@@ -1,10 +1,12 @@
 // The kernel around a stepper: it goes through a task's patches, fills their side ghosts, and reports what changed.
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
-import type { Scalar, Vector } from '../../kernels/ir/program.js';
+import type { Int, Scalar, Vector } from '../../kernels/ir/program.js';
 import { type Backend, cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import type { Edge } from './edges.js';
-import { changeBytes, HEADER, RECORD_WORDS, scratchAt, taskBytes } from './layout.js';
+import { changeBytes, FOLLOWING, HEADER, RECORD_WORDS, scratchAt, taskBytes } from './layout.js';
 import type { Patch, Stepper } from './stepper.js';
+
+const [NARROW_TILE, ROWS_AHEAD] = [512, 4];
 
 interface Rectangle {
   readonly left: Scalar;
@@ -18,29 +20,62 @@ export function stepKernel(backend: Backend, stepper: Stepper, reach: number, si
   return cachedKernel(backend, `bytes ${sides} ${reach} ${stepper.key}`, () =>
     defineKernel(backend, (k, [task, perTask, from, to, countAndPhase]) => {
       const { int } = k;
-      const [count, phase] = [int.shr(countAndPhase, 1), int.and(countAndPhase, 1)];
-      const pitch = int.load(HEADER.pitch);
+      const count = int.shr(countAndPhase, 1);
+      const turn = { from: k.variable(from), to: k.variable(to), phase: k.variable(int.and(countAndPhase, 1)) };
       const changes = int.add(int.mul(task, taskBytes(stepper)), scratchAt(stepper));
       const [first, end] = [int.mul(task, perTask), int.mul(int.add(task, 1), perTask)];
-      k.range(first, int.select(is(end, 'lt', count), end, count), 1, (index) => {
-        const record = int.add(int.load(HEADER.records), int.mul(index, 4 * RECORD_WORDS));
-        const [left, top, right, bottom] = [0, 4, 8, 12].map((offset) => int.load(record, offset));
-        const area = { left, top, width: int.sub(right, left), height: int.sub(bottom, top) };
-        const place = int.add(int.mul(top, pitch), left);
-        const source = int.add(from, place);
-        if (sides !== 'none') fillSides(k, area, from, pitch, reach, sides);
-        stepper.write(k, {
-          ...area,
-          source,
-          pitch,
-          phase,
-          scratch: int.add(changes, changeBytes(stepper)),
-          parity: int.and(int.add(int.add(left, top), int.load(HEADER.parity)), 1),
-          fill: (row) => storeRows(k, area, { source, shift: int.sub(to, from), pitch, changes, record }, stepper, row),
+      k.loop(() => {
+        k.range(first, int.min(end, count), 1, (index) => {
+          const record = int.add(int.load(HEADER.records), int.mul(index, 4 * RECORD_WORDS));
+          const [left, top, right, bottom] = rectangleAt(k, record, 0);
+          const area = { left, top, width: int.sub(right, left), height: int.sub(bottom, top) };
+          const pitch = int.load(HEADER.pitch);
+          const source = int.add(turn.from, int.add(int.mul(top, pitch), left));
+          const shift = int.sub(turn.to, turn.from);
+          if (sides !== 'none') fillSides(k, area, turn.from, pitch, reach, sides);
+          stepper.write(k, {
+            ...area,
+            source,
+            pitch,
+            phase: turn.phase,
+            scratch: int.add(changes, changeBytes(stepper)),
+            parity: int.and(int.add(int.add(left, top), int.load(HEADER.parity)), 1),
+            fill: (row) => storeRows(k, area, { source, shift, pitch, changes, record }, stepper, row),
+          });
         });
+        followChanges(k, stepper, reach);
+        const next = k.variable(turn.to);
+        k.assign(turn.to, turn.from);
+        k.assign(turn.from, next);
+        k.assign(turn.phase, int.xor(turn.phase, 1));
       });
     }),
   );
+}
+
+const rectangleAt = ({ int }: KernelBuilder, base: Int, offset: number): Scalar[] =>
+  [0, 4, 8, 12].map((edge) => int.load(base, offset + edge));
+
+/** Makes the first record the patch that its changes call for, or else leaves the loop. See `FOLLOWING`. */
+function followChanges(k: KernelBuilder, { largest }: Stepper, reach: number): void {
+  const { int } = k;
+  const size = k.target.vectorBytes;
+  const generations = int.load(FOLLOWING.generations);
+  k.exitIf(is(generations, 'eq', 0));
+  const record = int.load(HEADER.records);
+  const changed = rectangleAt(k, record, 16);
+  k.exitIf(is(changed[0], 'ge', changed[2]));
+  const due = changed.map((edge, side) => int.add(edge, side < 2 ? -reach : reach));
+  for (const [side, limit] of rectangleAt(k, 0, FOLLOWING.room).entries())
+    k.exitIf(is(due[side], side < 2 ? 'lt' : 'gt', limit));
+  const patch = [int.and(due[0], -size), due[1], int.and(int.add(due[2], size - 1), -size), due[3]];
+  k.exitIf(is(int.sub(patch[2], patch[0]), 'gt', largest.width));
+  k.exitIf(is(int.sub(patch[3], patch[1]), 'gt', largest.height));
+  for (const [side, earlier] of rectangleAt(k, 0, FOLLOWING.changed).entries()) {
+    int.store(record, 4 * side, patch[side]);
+    int.store(0, FOLLOWING.changed + 4 * side, (side < 2 ? int.min : int.max)(earlier, changed[side]));
+  }
+  int.store(0, FOLLOWING.generations, int.sub(generations, 1));
 }
 
 /** Two patches may fill the same ghosts at once, which is harmless: they write the same cells. */
@@ -76,10 +111,16 @@ function fillSides(
   k.if(is(int.add(int.add(left, width), reach), 'gt', gridWidth), fill(false));
 }
 
+/** Rows of a tile are too short for the processor to see what comes next: the next tile, or in a large one the next rows. */
+export function prefetchAhead({ int }: KernelBuilder, at: Scalar, pitch: Scalar, tileWidth: number): void {
+  if (tileWidth <= NARROW_TILE) int.prefetch(at, tileWidth);
+  else int.prefetch(int.add(at, int.mul(pitch, ROWS_AHEAD)));
+}
+
 /** Where `found` is not 0, takes row y into the rows from the variable `top` up to `bottom`. Rows come in order. */
 export function extendRows(k: KernelBuilder, top: Scalar, bottom: Scalar, y: Scalar, found: Scalar): void {
   const { int } = k;
-  k.assign(top, int.select(is(found, 'ne', 0), int.select(is(y, 'lt', top), y, top), top));
+  k.assign(top, int.select(is(found, 'ne', 0), int.min(y, top), top));
   k.assign(bottom, int.select(is(found, 'ne', 0), int.add(y, 1), bottom));
 }
 
@@ -104,9 +145,7 @@ function storeRows(
       const at = int.add(start, x);
       const states = next(at, x);
       const [target, inside] = [int.add(at, shift), vec.load(int.add(mask, x))];
-      // Rows of a tile are too short for the processor to see what comes next.
-      int.prefetch(at, tile.width);
-      int.prefetch(target, tile.width);
+      for (const address of [at, target]) prefetchAhead(k, address, pitch, tile.width);
       const lanes = vec.nonZeroLanes(vec.and(vec.xor(states, vec.load(target)), inside));
       vec.store(target, 0, vec.and(states, inside));
       int.store(changesAt(x), 0, int.or(int.load(changesAt(x)), lanes));

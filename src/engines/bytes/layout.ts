@@ -17,11 +17,17 @@ export const LINE = 64;
 /** Byte offsets of the words that the kernel reads from the header. */
 export const HEADER = { pitch: 0, width: 4, records: 8, mask: 12, parity: 16 } as const;
 
+/**
+ * The header's other words, with which a lone patch follows the changes through further generations: how many it may still
+ * take, the rectangle that it has to stay in, and one around the changes of all but the last.
+ */
+export const FOLLOWING = { generations: 20, room: 32, changed: 48 } as const;
+
 /** A patch's record is two rectangles, each as left, top, right, bottom: the cells to compute, then those that changed. */
 export const RECORD_WORDS = 8;
 
-/** Each task's scratch starts with a word for each vector of a tile's width, which gathers the lanes that changed. */
-export const changeBytes = ({ tile }: Stepper): number => roundUp(tile.width / 4, LINE);
+/** Each task's scratch starts with a word for each vector of a patch's width, which gathers the lanes that changed. */
+export const changeBytes = ({ largest }: Stepper): number => roundUp(largest.width / 4, LINE);
 export const taskBytes = (stepper: Stepper): number => changeBytes(stepper) + roundUp(stepper.scratchBytes, LINE);
 export const scratchAt = ({ data }: Stepper): number => DATA_AT + roundUp(data?.length ?? 0, LINE);
 

@@ -6,7 +6,7 @@ import type { Scalar, Vector } from '../../kernels/ir/program.js';
 export const DATA_AT = 64;
 
 /**
- * A rectangle within one tile. Cells are bytes that hold their state. Those within the rule's reach of it are right,
+ * A rectangle of the grid. Cells are bytes that hold their state. Those within the rule's reach of it are right,
  * beyond the grid's edges too. Those up to 128 bytes further on hold some state of the rule, and may be read.
  */
 export interface Patch {
@@ -29,11 +29,18 @@ export interface Patch {
   fill(row: (y: Scalar) => (at: Scalar, x: Scalar) => Vector): void;
 }
 
+interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
 export interface Stepper {
   /** Names everything that `write` depends on, besides the back end. */
   readonly key: string;
-  /** The largest patch. The width is a multiple of 64. */
-  readonly tile: { readonly width: number; readonly height: number };
+  /** What the grid is divided into. Each tile has at most one patch. The width is a multiple of 64. */
+  readonly tile: Size;
+  /** The largest patch: at least a tile. A pattern that fits in it is one patch, wherever it lies. */
+  readonly largest: Size;
   readonly scratchBytes: number;
   /** Constants for the code, such as tables. They are copied to `DATA_AT`. */
   readonly data?: Uint8Array;

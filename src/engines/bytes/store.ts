@@ -29,7 +29,7 @@ export class ByteStore implements Cells {
   /** Whether some cells do not follow from those in the other buffer. They stay due for two generations. */
   isEdited = false;
   private readonly view: DataView;
-  private readonly surveys: readonly Survey[];
+  readonly surveys: readonly Survey[];
   private readonly rows: { readonly top: number; readonly bottom: number };
 
   /** The arena is large enough, and empty from the layout's records on. */

@@ -12,6 +12,8 @@ export interface RangeNeighbourhood {
   /** What a neighbour in each state counts for. Without these, state 1 counts for 1 and the others for nothing. */
   readonly stateWeights?: readonly number[] | undefined;
   readonly lattice: Lattice;
+  /** Whether every weight is 1. */
+  readonly isBox?: boolean;
   /** The directions of its sides and lines. Along each, the weights seldom change. */
   readonly directions: readonly Offset[];
 }
@@ -84,10 +86,11 @@ export function readNeighbourhood(text: string, range: number, states: number, r
     lattice = 'square',
   } = SHAPES[text] ?? refuse(`the neighbourhood after N has to be one of ${Object.keys(SHAPES).join(' ')} @ W`);
   const reach = text === 'L' ? 2 * range : range;
-  const weights = new Int16Array((2 * reach + 1) ** 2);
-  for (let dy = -reach, at = 0; dy <= reach; dy++)
+  const isBox = text === 'M';
+  const weights = new Int16Array((2 * reach + 1) ** 2).fill(1);
+  for (let dy = -reach, at = 0; dy <= reach && !isBox; dy++)
     for (let dx = -reach; dx <= reach; dx++) weights[at++] = Number(weight(dx, dy, range));
-  return { reach, weights, countsCentre: text === 'G', lattice, directions };
+  return { reach, weights, countsCentre: text === 'G', lattice, isBox, directions };
 }
 
 /** What follows N for these weights, in reading order. Nothing if one is too large. */

@@ -23,14 +23,21 @@ export class CountLanes {
   add = (a: Vector, b: Vector): Vector => this.vec.add(a, b, this.bits);
   sub = (a: Vector, b: Vector): Vector => this.vec.sub(a, b, this.bits);
 
-  /** The first bytes of a vector, one in each lane. */
-  widen(bytes: Vector): Vector {
+  /** The bytes of this many counts. */
+  bytesOf(counts: Scalar): Scalar {
+    return this.size === 1 ? counts : this.k.int.shl(counts, Math.log2(this.size));
+  }
+
+  /** One of a vector's `size` parts, with a byte in each lane. */
+  widen(bytes: Vector, part = 0): Vector {
     const { vec, size } = this;
     if (size === 1) return bytes;
-    const spread = this.permute(bytes, (lane) => (lane >> 2) * (4 / size) + (lane % (4 / size)));
+    const words = 4 / size;
+    const spread = this.permute(bytes, (lane) => (part * vec.blocks + (lane >> 2)) * words + (lane % words));
+    const first = vec.blocks === 1 ? 4 * words * part : 0;
     return vec.shuffle(
       spread,
-      vec.numbers(8, (byte) => (byte % size ? NOTHING : (byte & 15) / size)),
+      vec.numbers(8, (byte) => (byte % size ? NOTHING : first + (byte & 15) / size)),
     );
   }
 

@@ -14,6 +14,7 @@ export function tableStepper(job: Job<TableRule>): Stepper {
   return {
     key: `table ${step.name}`,
     tile: TILE,
+    largest: { width: 2 * TILE.width, height: TILE.height },
     scratchBytes: step.scratchBytes,
     data: new Uint8Array(step.tables.buffer),
     write(k: KernelBuilder, { fill, pitch, scratch }: Patch): void {
