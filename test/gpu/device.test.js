@@ -39,7 +39,7 @@ describe.skipIf(!swiftShader)('on a device', () => {
     };
     const store = await GpuStore.create(await deviceOf(await wrappedGpu(), '', false), wholeGrid(job));
     await store.write(0, rowsOf(cells));
-    await new GpuStepper(store).run({ basis, shape }, 2, depth, 0);
+    await new GpuStepper(store).start({ basis, shape }, 2, depth, 0);
     const expected = rowsOf(denseAfter(job, cells, 2 * depth));
     expect((await store.read(0, height)).findIndex((word, at) => word !== expected[at])).toBe(-1);
   });

@@ -71,6 +71,12 @@ export class Device {
     this.gpu.queue.submit([encoder.finish()]);
   }
 
+  /** The time at which the work submitted so far is done. A failure shows at the next `checked` or `read`. */
+  whenDone(): Promise<number> {
+    const now = (): number => performance.now();
+    return this.gpu.queue.onSubmittedWorkDone().then(now, now);
+  }
+
   /** Binds the buffers in order. */
   bind(pipeline: GPUComputePipeline, buffers: readonly GPUBuffer[]): GPUBindGroup {
     const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));

@@ -72,12 +72,7 @@ export class ResidentGrid {
   /** Advances by at least one of the generations, for about `milliseconds` at most, and tells by how many. */
   advance(generations: number, phase: number, milliseconds: number): Promise<number> {
     const deadline = performance.now() + milliseconds;
-    return this.change(async () => {
-      let done = 0;
-      do done += await this.stepper.batch(generations - done, (phase + done) % 2);
-      while (done < generations && performance.now() < deadline);
-      return done;
-    });
+    return this.change(() => this.stepper.advance(generations, phase, deadline));
   }
 
   /** Keeps a copy of the cells on the device, in place of the slot's last. */

@@ -1,7 +1,7 @@
 import { compileRule } from '../../circuit/compile.js';
 import type { Device } from './device.js';
 import type { GpuStore } from './store.js';
-import { DEPTHS, SHAPES, type ShaderPlan, type Times, Tuner } from './tuning.js';
+import { DEPTHS, SHAPES, type ShaderPlan, Tuner } from './tuning.js';
 import type { Wall } from './wgsl/generation.js';
 import { HOUSEKEEPING_LANES, sealShader } from './wgsl/housekeeping.js';
 import { stepShader } from './wgsl/step.js';
@@ -40,37 +40,56 @@ export function dispatch(
   pass.dispatchWorkgroups(x, y);
 }
 
+/** Passes that the device has been given. Times are in milliseconds. */
+interface Batch {
+  readonly plan: ShaderPlan;
+  readonly generations: number;
+  readonly compiling: number;
+  readonly start: number;
+  readonly end: Promise<number>;
+}
+
 /** Advances the cells of a store. */
 export class GpuStepper {
   readonly tuner: Tuner;
   private msPerGeneration: number;
+  /** When the last batch that was timed ended, or 0. */
+  private lastEnd = 0;
 
   constructor(private readonly store: GpuStore) {
     this.tuner = tunerFor(store);
     this.msPerGeneration = (store.assignment.grid.width * store.assignment.rows) / FIRST_CELLS_PER_MS;
   }
 
-  /** Runs one batch of at most `wanted` generations, and tells how many. A share of a grid runs them all. */
-  async batch(wanted: number, phase: number): Promise<number> {
-    const { store } = this;
-    const { plan } = this.tuner;
-    const affordable = Math.max(1, Math.floor((LONGEST_DISPATCH * store.slabs.length) / this.msPerGeneration));
-    const depth = store.assignment.sharedDepth ? wanted : Math.min(wanted, plan.depth, affordable);
-    // The passes of a batch share one uniform, so they all have to start in the same phase.
-    const most = depth % store.assignment.rule.phaseCount === 0 ? Math.min(wanted / depth, MOST_PASSES) : 1;
-    const passes = Math.max(1, Math.floor(Math.min(most, BATCH_TIME / (depth * this.msPerGeneration))));
-    const times = await this.run(plan, passes, depth, phase);
-    this.msPerGeneration = times.running / (passes * depth);
-    this.tuner.record(plan, passes * depth, times);
-    return passes * depth;
+  /**
+   * Advances by at least one of the `wanted` generations, until about the deadline, and tells by how many. A share of a
+   * grid runs them all. Each batch is recorded while the one before runs, so the device does not wait.
+   */
+  async advance(wanted: number, phase: number, deadline: number): Promise<number> {
+    let running = await this.startBatch(wanted, phase);
+    let done = running.generations;
+    while (done < wanted && performance.now() < deadline) {
+      // Compiling for another plan would spoil the time of this batch, and the first one tells how long the next may be.
+      const overlaps = running.plan === this.tuner.plan && this.lastEnd > 0;
+      if (!overlaps) await this.time(running);
+      const next = await this.startBatch(wanted - done, (phase + done) % 2);
+      if (overlaps) await this.time(running);
+      running = next;
+      done += next.generations;
+    }
+    await this.time(running);
+    // A device that has been lost passes for one that is done, but cannot be read.
+    await this.store.fetch(this.store.slabs[0].buffers[this.store.side], 0, 4, () => {});
+    return done;
   }
 
-  /** Runs passes of `depth` generations each, and waits for them. */
-  async run({ basis, shape }: ShaderPlan, passes: number, depth: number, phase: number): Promise<Times> {
+  /** Submits passes of `depth` generations each. */
+  async start(plan: ShaderPlan, passes: number, depth: number, phase: number): Promise<Batch> {
     const called = performance.now();
     const { store } = this;
     const { device, slabs, layout } = store;
     const { rule, grid } = store.assignment;
+    const { basis, shape } = plan;
     const wall = grid.kind === 'torus' ? undefined : (grid.kind as Wall);
     const step = await device.pipeline(`step ${rule.digest} ${wall} ${basis} ${SHAPES.indexOf(shape)}`, () =>
       stepShader(compileRule(rule, basis), shape, wall),
@@ -95,8 +114,27 @@ export class GpuStepper {
       );
       this.submit(sweeps, passes, depth);
     });
-    await store.fetch(slabs[0].buffers[store.side], 0, 4, () => {});
-    return { running: Math.max(performance.now() - start, 1e-3), compiling: start - called };
+    return { plan, generations: passes * depth, start, compiling: start - called, end: device.whenDone() };
+  }
+
+  private startBatch(wanted: number, phase: number): Promise<Batch> {
+    const { store } = this;
+    const { plan } = this.tuner;
+    const affordable = Math.max(1, Math.floor((LONGEST_DISPATCH * store.slabs.length) / this.msPerGeneration));
+    const depth = store.assignment.sharedDepth ? wanted : Math.min(wanted, plan.depth, affordable);
+    // The passes of a batch share one uniform, so they all have to start in the same phase.
+    const most = depth % store.assignment.rule.phaseCount === 0 ? Math.min(wanted / depth, MOST_PASSES) : 1;
+    const passes = Math.max(1, Math.floor(Math.min(most, BATCH_TIME / (depth * this.msPerGeneration))));
+    return this.start(plan, passes, depth, phase);
+  }
+
+  /** Waits for a batch, and learns from the time that it had the device. */
+  private async time({ plan, generations, start, compiling, end }: Batch): Promise<void> {
+    const begun = Math.max(start, this.lastEnd);
+    this.lastEnd = await end;
+    const running = Math.max(this.lastEnd - begun, 1e-3);
+    this.msPerGeneration = running / generations;
+    this.tuner.record(plan, generations, { running, compiling });
   }
 
   /** `sweeps` record the dispatches of each slab, from either of its buffers. */

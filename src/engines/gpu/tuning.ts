@@ -76,7 +76,7 @@ export class Tuner {
     if (rate > this.best.rate) this.best = { plan, rate };
     this.elapsed += running;
     this.compileTime += compiling;
-    if (++this.samples < SAMPLES) return;
+    if (plan !== this.plan || ++this.samples < SAMPLES) return;
     const isDue = this.elapsed >= Math.max(WORTH_A_TRIAL, RUN_PER_COMPILE * this.compileTime);
     const change = isDue ? this.untried.shift() : undefined;
     this.plan = change ? { ...this.best.plan, ...change } : this.best.plan;
