@@ -64,11 +64,18 @@ describe('opposing streams', () => {
 
   it.each([3, 60])('are exact under a cap that makes it collect, %i rows apart', (gap) => {
     const cells = streams({ count: 300, gap });
-    const engine = streamlifeEngine.load(layeredFrom(7, { ...life, memory: 2 ** 21 }), cells, 0n);
+    const engine = streamlifeEngine.load(layeredFrom(7, { ...life, memory: gap > 10 ? 2 ** 20 : 2 ** 21 }), cells, 0n);
     const collect = vi.spyOn(engine, 'collect');
     advanceFully(engine, 20_000);
     expect(collect).toHaveBeenCalled();
     expect(engine.heap.arena.bytes).toBeLessThanOrEqual(2 ** 21);
+    expectSameAsHashLife(engine, cells);
+  });
+
+  it.each([2 ** 23, 2 ** 28])('are exact after steps of every length, in %i bytes', (memory) => {
+    const cells = streams({ count: 300, gap: 3 });
+    const engine = streamlifeEngine.load({ ...life, memory }, cells, 0n);
+    advanceFully(engine, 2 ** 15 - 1);
     expectSameAsHashLife(engine, cells);
   });
 

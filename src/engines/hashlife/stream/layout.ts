@@ -30,10 +30,10 @@ export const FIRST_FRAME = Header.words + ROWS_WORDS;
 /** A frame works through a queue of questions of one kind and level. The lists of its batch follow the queue. */
 export const StreamFrame = { question: 0, level: 1, count: 2, cursor: 3, stage: 4, queue: 8 } as const;
 
-/** For each question of a batch: how many it may ask at once, and how many entries all its lists may have. */
-export const [MOST_ASKED, MOST_LISTED] = [9, 112];
+/** For each question of a batch: how many it may ask at once, how many keys it may look up, and how long all its lists may be. */
+export const [MOST_ASKED, MOST_KEYS, MOST_LISTED] = [9, 18, 112];
 
-export const questionsInBatch = ({ batch }: HeapLayout): number => Math.max(2, batch / 4);
+export const questionsInBatch = ({ mostKeys }: HeapLayout): number => Math.floor(mostKeys / MOST_KEYS);
 
 export const streamFrameWords = (layout: HeapLayout): number =>
   StreamFrame.queue + (MOST_ASKED + MOST_LISTED) * questionsInBatch(layout) + WIDEST_VECTOR;

@@ -7,7 +7,7 @@ import type { NodeKind } from '../../code/hashing.js';
 import { type HeapCode, sequence } from '../../code/heap-code.js';
 import { BETWEEN, BETWEEN_CORNERS, CORNERS, grandchildAt, QUARTER_CORNERS, storeSquares } from '../../code/keys.js';
 import { Branch, RECORD, UNKNOWN } from '../../layout.js';
-import { Header, MOST_ASKED, MOST_LISTED, Question, questionsInBatch, StreamFrame, tagOf } from '../layout.js';
+import { Header, MOST_ASKED, MOST_KEYS, MOST_LISTED, Question, questionsInBatch, StreamFrame, tagOf } from '../layout.js';
 
 /** Nodes of one level, `each` of them for each question of the batch. */
 export interface List {
@@ -119,6 +119,7 @@ export class RoutineCode {
   /** Lists the nodes of the keys that are in scratch. */
   *intern(kind: NodeKind, each: number): Stages {
     const { w, at } = this;
+    if (each > MOST_KEYS) throw new Error('the keys of a routine outgrow the scratch');
     const list = this.newList(each);
     w.k.assign(at.counts[kind], this.lengthOf(each));
     w.k.assign(at.out, w.k.int.add(at.frame, list.offset));
