@@ -20,6 +20,14 @@ export interface Quadtree {
   readLeaf(node: number, into: Int32Array): void;
   /** How many cells are not in state 0; exact up to 2^53. Remembered, so asking again costs nothing. */
   weight(node: number, level: number): number;
+  /** The same nodes in flat arrays, if they are at hand. */
+  readonly numbered?: NumberedNodes | undefined;
+}
+
+/** See numbered.ts. */
+export interface NumberedNodes {
+  readonly slots: Int32Array;
+  readonly levels: Int32Array;
 }
 
 /**

@@ -57,6 +57,7 @@ export function movedTree(tree: Quadtree, dx: bigint, dy: bigint): Quadtree {
     root: tree.root,
     child: source.child.bind(source),
     readLeaf: source.readLeaf.bind(source),
+    numbered: source.numbered,
     weight: source.weight.bind(source),
   };
   sources.set(moved, source);

@@ -9,8 +9,8 @@ export interface Standing {
   readonly elapsed: number;
   /** The generations still wanted by the current call. */
   readonly remaining: number;
-  /** About how many leaves were occupied when they were last counted. */
-  readonly leaves: number;
+  /** The least that a generation would take if every occupied leaf were stepped, as they were last counted. */
+  readonly bruteForceTime: number;
 }
 
 const SHORTEST_TURN = 2;
@@ -40,11 +40,9 @@ const SLOWED_TRIALS = 2;
 /** It waits half as long when the leader needs this many times the time gone. */
 const FAR_OFF = 4;
 /**
- * It waits far longer while HashLife does more leaf-generations a millisecond than a core could by stepping each cell:
- * 1,024 cells take some 5 ns.
+ * It waits at least this many times as long while HashLife is faster than stepping each cell could be, and does not
+ * hurry for a HashLife that is as many times faster.
  */
-const BRUTE_FORCE_LIMIT = 2e5;
-/** It then waits at least this many times as long, and does not hurry for a HashLife that is as many times faster. */
 const LEAPING = 8;
 
 export function turnLength(contender: Contender, { leader, elapsed }: Standing): number {
@@ -71,7 +69,7 @@ export function shouldRejoin(learner: Contender, gap: number, { leader, remainin
 }
 
 export function deservesTrial(challenger: Contender, standing: Standing): boolean {
-  const { leader, elapsed, remaining, leaves } = standing;
+  const { leader, elapsed, remaining, bruteForceTime } = standing;
   const leaderRate = leader.rate ?? Number.POSITIVE_INFINITY;
   const forecast = remaining / leaderRate;
   const turn = turnLength(challenger, standing);
@@ -79,7 +77,7 @@ export function deservesTrial(challenger: Contender, standing: Standing): boolea
   if (!challenger.kind.learns) {
     // Once the leader has slowed to below the challenger's last rate, the earlier losses say nothing.
     const doublings = overtakes(challenger, leader) ? 0 : Math.min(challenger.losses, MOST_DOUBLINGS);
-    const lead = leader.kind.learns ? (leaves * leaderRate) / BRUTE_FORCE_LIMIT : 0;
+    const lead = leader.kind.learns ? bruteForceTime * leaderRate : 0;
     const usual = PATIENCE * (lead > 1 ? Math.max(lead, LEAPING) : forecast > FAR_OFF * elapsed ? 1 / 2 : 1);
     const isUrgent = leader.hasSlowed && challenger.losses < SLOWED_TRIALS && lead < LEAPING;
     const patience = isUrgent ? PATIENCE_WHEN_SLOWED : usual;

@@ -17,6 +17,7 @@ import {
   gridLeaves,
   LEAF_COPY_TIME,
   leafBytes,
+  leafStepTime,
   MOST_SPARE_LEAVES,
   openingOrder,
   restingLeaves,
@@ -38,13 +39,17 @@ interface Turn {
   gain: number;
 }
 
-/** Cells to load, and what is known of their size. */
-interface Source {
-  readonly cells: Cells;
-  readonly generation: bigint;
+/** What is known of the size of some cells. */
+interface LeafCount {
   readonly leaves: number;
   /** Whether they are a tree, which may be far smaller than its leaves. */
   readonly isTree: boolean;
+}
+
+/** Cells to load. */
+interface Source extends LeafCount {
+  readonly cells: Cells;
+  readonly generation: bigint;
 }
 
 const STEADY_SHARE = 1 / 4;
@@ -95,6 +100,10 @@ export class Race {
   /** Whether one engine has had to take all of the memory. */
   private get isCrowded(): boolean {
     return this.leader.memory > this.shareOf(this.leader);
+  }
+
+  private get bruteForceTime(): number {
+    return this.leaves * leafStepTime(this.context.job);
   }
 
   /** `beyond` is how many more generations the caller already knows that it wants. With `mayLeap`, HashLife aims for those too. */
@@ -178,7 +187,7 @@ export class Race {
   }
 
   private nextTurn(remaining: number): Turn {
-    const standing = { leader: this.leader, elapsed: this.elapsed, remaining, leaves: this.leaves };
+    const standing = { leader: this.leader, elapsed: this.elapsed, remaining, bruteForceTime: this.bruteForceTime };
     const isOpen = !this.isCrowded && !isWarmingUp(this.leader);
     const contender =
       this.unproven ?? ((isOpen && this.contenders.find((other) => this.entersTrial(other, standing))) || this.leader);
@@ -188,7 +197,11 @@ export class Race {
   /** Readies a contender for a trial, if one is due and it fits. */
   private entersTrial(contender: Contender, standing: Standing): boolean {
     const memory = this.shareOf(contender);
+    const copyTime = (source: LeafCount): number =>
+      Math.min(this.leavesIn(contender, source) * LEAF_COPY_TIME, 4 * this.elapsed);
     contender.loadTime ||= this.leader.loadTime;
+    if (!contender.engine && !contender.kind.learns)
+      contender.loadTime = Math.max(contender.loadTime, copyTime({ leaves: this.leaves, isTree: false }));
     if (contender === this.leader || contender.failedWith >= memory || !deservesTrial(contender, standing))
       return false;
     if (contender.engine) {
@@ -197,11 +210,8 @@ export class Race {
     }
     const source = this.frontSource();
     // The pattern may have grown since the last load.
-    contender.loadTime = Math.max(
-      contender.loadTime,
-      Math.min(this.leavesIn(contender, source) * LEAF_COPY_TIME, 4 * this.elapsed),
-    );
-    if (!deservesTrial(contender, { ...standing, leaves: source.leaves })) return false;
+    contender.loadTime = Math.max(contender.loadTime, copyTime(source));
+    if (!deservesTrial(contender, { ...standing, bruteForceTime: this.bruteForceTime })) return false;
     const isNeeded = contender.kind.learns && this.context.job.grid.kind === 'infinite';
     const isModest = isNeeded || this.leavesIn(contender, source) <= MOST_SPARE_LEAVES;
     if (isModest && this.couldFit(contender, source, memory) && this.tryLoad(contender, source, memory) === undefined)
@@ -278,7 +288,7 @@ export class Race {
   }
 
   /** How many leaves a contender would have to copy and hold. */
-  private leavesIn(contender: Contender, { leaves, isTree }: Source): number {
+  private leavesIn(contender: Contender, { leaves, isTree }: LeafCount): number {
     if (contender.kind.holds === 'grid') return gridLeaves(this.context.job.grid);
     return contender.kind.holds === 'tree' && isTree ? 0 : leaves;
   }

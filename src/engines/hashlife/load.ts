@@ -1,11 +1,15 @@
 import { newLeaf } from '../../quadtree/leaves.js';
-import { LEAF_LEVEL, type Quadtree } from '../../quadtree/quadtree.js';
+import { BITMAP, BITMAP_LEVEL, paint } from '../../quadtree/numbered.js';
+import { LEAF_LEVEL, LEAF_SIDE, type NumberedNodes, type Quadtree } from '../../quadtree/quadtree.js';
 import type { NodeHeap } from './heap.js';
 import { leavesInSquare } from './layout.js';
 
 /** Copies a tree into the heap, a level at a time so that nodes are looked up in lists. Returns its root. */
 export function loadTree(heap: NodeHeap, tree: Quadtree): number {
   if (tree.root === 0) return 0;
+  // A bitmap has no nodes for leaves that are smaller than it.
+  if (tree.numbered && (heap.layout.format.level >= BITMAP_LEVEL || !tree.numbered.slots.includes(BITMAP)))
+    return loadNumbered(heap, tree, tree.numbered);
   // For each level, the places of its distinct nodes' children among those of the level below. Node 0 comes first.
   const levels: Int32Array[] = [];
   let nodes: Uint32Array = Uint32Array.of(0, tree.root);
@@ -82,4 +86,65 @@ function loadLeaves(heap: NodeHeap, tree: Quadtree, nodes: Uint32Array): Int32Ar
         heap.words.copyWithin(keys + quadrant * column, found + quadrant * count, found + (quadrant + 1) * count);
     }
   });
+}
+
+/** Each of these nodes is one of the heap's, so none has to be hashed on the way. */
+function loadNumbered(heap: NodeHeap, tree: Quadtree, numbered: NumberedNodes): number {
+  const { keys, found, column, mostKeys, format } = heap.layout;
+  const { slots } = numbered;
+  const { firsts, nexts } = chainsByLevel(numbered, tree, format.level);
+  const copies = new Int32Array(tree.root + 1);
+  const nodes = new Int32Array(mostKeys);
+  for (let level = format.level; level <= tree.level; level++) {
+    for (let next = firsts[level]; next !== 0; ) {
+      const { words } = heap;
+      let size = 0;
+      for (; next !== 0 && size < mostKeys; next = nexts[next]) nodes[size++] = next;
+      if (level === format.level) paintLeaves(heap, slots, nodes, size);
+      else
+        for (let at = 0; at < 4 * size; at++)
+          words[keys + (at & 3) * column + (at >> 2)] = copies[slots[4 * nodes[at >> 2] + (at & 3)]];
+      heap.intern(level === format.level ? 'leaf' : 'branch', size);
+      const made = heap.words.subarray(found);
+      for (let at = 0; at < size; at++) copies[nodes[at]] = made[at];
+    }
+  }
+  return copies[tree.root] >>> 0;
+}
+
+/** Links the nodes that the root reaches, from `lowest` up, in a chain for each level. */
+function chainsByLevel(
+  { slots, levels }: NumberedNodes,
+  tree: Quadtree,
+  lowest: number,
+): { firsts: Int32Array; nexts: Int32Array } {
+  const [firsts, nexts] = [new Int32Array(tree.level + 1), new Int32Array(tree.root + 1)];
+  // Until its turn comes, a node's link tells whether it is reached.
+  nexts[tree.root] = 1;
+  for (let node = tree.root; node > 0; node--) {
+    if (nexts[node] === 0) continue;
+    const level = levels[node];
+    nexts[node] = firsts[level];
+    firsts[level] = node;
+    for (let at = 4 * node; level > lowest && at < 4 * node + 4; at++) nexts[slots[at]] = 1;
+  }
+  return { firsts, nexts };
+}
+
+/** Makes the keys of leaves, by drawing as many as fit in a square, which the format then splits. */
+function paintLeaves({ words, layout }: NodeHeap, slots: Int32Array, nodes: Int32Array, size: number): void {
+  const { format, leaves, column } = layout;
+  const [square, parts] = [newLeaf(format.planes), leavesInSquare(format)];
+  for (let first = 0; first < size; first += parts) {
+    for (let word = 0; word < square.length; word++) square[word] = 0;
+    for (let part = 0; part < parts && first + part < size; part++) {
+      let [x, y] = [0, 0];
+      for (let digits = part, half = LEAF_SIDE / 2; digits > 0; digits >>= 2, half >>= 1) {
+        x += half * (digits & 1);
+        y += half * ((digits >> 1) & 1);
+      }
+      paint(slots, nodes[first + part], format.level, x, y, square);
+    }
+    format.split(square, words, leaves + first, column, 1);
+  }
 }

@@ -131,7 +131,8 @@ class TilesEngine extends ForwardingCells implements Engine {
     if (left % DEPTH !== 0) return 1;
     const saving = (left * (activity + STEP_COST)) / 2;
     const { longStep, strideChange } = this.thresholds;
-    return saving > strideChange * buffers * store.count && this.field.work + saving > longStep ? DEPTH : 1;
+    const compiling = store.edgeCount > 0 ? 2 * longStep : longStep;
+    return saving > strideChange * buffers * store.count && this.field.work + saving > compiling ? DEPTH : 1;
   }
 
   setCell(x: bigint, y: bigint, state: number): boolean {

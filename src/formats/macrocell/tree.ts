@@ -1,20 +1,10 @@
 import { bitCount } from '../../base/bits.js';
-import { LEAF_LEVEL, LEAF_SIDE, type Quadtree } from '../../quadtree/quadtree.js';
+import { BITMAP, BITMAP_LEVEL, paint } from '../../quadtree/numbered.js';
+import { LEAF_LEVEL, LEAF_SIDE, type NumberedNodes, type Quadtree } from '../../quadtree/quadtree.js';
 import { grown } from '../../quadtree/resizing.js';
 
-/** The level of a two-state file's 8×8 leaves. */
-export const BITMAP_LEVEL = 3;
-/** Stands in a bitmap's third slot, where any other node has a child. */
-const BITMAP = -1;
-
-/**
- * The nodes of a macrocell file, under the file's own numbers, so that loading needs no hashing. Each has four slots:
- *
- *     inner node    nw        ne        sw       se       children; 0 if empty, however the file spells that
- *     level 1       nw        ne        sw       se       the cells' codes
- *     bitmap        rows 0-3  rows 4-7  BITMAP   0        a byte a row, top row lowest, bit 0 leftmost
- */
-export class MacrocellNodes {
+/** The nodes of a macrocell file, under the file's own numbers, so that loading needs no hashing. */
+export class MacrocellNodes implements NumberedNodes {
   /** The number of the last node. */
   last = 0;
   slots: Int32Array;
@@ -58,6 +48,7 @@ export class MacrocellNodes {
     const { slots, weights, last } = this;
     return {
       planes,
+      numbered: this,
       x: -half,
       y: 1n - half,
       level: this.levels[last],
@@ -65,7 +56,7 @@ export class MacrocellNodes {
       child: (node: number, _level: number, quadrant: number): number => slots[node * 4 + quadrant],
       weight: (node: number): number => weights[node],
       readLeaf(node: number, into: Int32Array): void {
-        for (let word = planes * LEAF_SIDE - 1; word >= 0; word--) into[word] = 0;
+        into.fill(0, 0, planes * LEAF_SIDE);
         paint(slots, node, LEAF_LEVEL, 0, 0, into);
       },
     };
@@ -87,26 +78,5 @@ export class MacrocellNodes {
     this.levels = grown(this.levels);
     this.weights = grown(this.weights);
     this.isChild = grown(this.isChild);
-  }
-}
-
-/** Draws a node into a leaf, with its top-left cell at column x of row y. */
-function paint(slots: Int32Array, node: number, level: number, x: number, y: number, into: Int32Array): void {
-  const at = node * 4;
-  if (slots[at + 2] === BITMAP) {
-    for (let row = 0; row < 4; row++) {
-      into[y + row] |= ((slots[at] >>> (row * 8)) & 255) << x;
-      into[y + row + 4] |= ((slots[at + 1] >>> (row * 8)) & 255) << x;
-    }
-    return;
-  }
-  const half = 1 << (level - 1);
-  for (let quadrant = 0; quadrant < 4; quadrant++) {
-    const slot = slots[at + quadrant];
-    if (slot === 0) continue;
-    const left = x + (quadrant & 1) * half;
-    const top = y + (quadrant >> 1) * half;
-    if (level > 1) paint(slots, slot, level - 1, left, top, into);
-    else for (let code = slot, word = top; code; code >>= 1, word += LEAF_SIDE) into[word] |= (code & 1) << left;
   }
 }

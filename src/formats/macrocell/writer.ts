@@ -6,6 +6,7 @@ import { formatSpace } from '../../pattern/space.js';
 import { realign } from '../../pattern/transform.js';
 import { reduceTree } from '../../quadtree/build-node.js';
 import { KeyTable } from '../../quadtree/key-table.js';
+import { BITMAP_LEVEL } from '../../quadtree/numbered.js';
 import { LEAF_LEVEL, LEAF_SIDE, type Quadtree } from '../../quadtree/quadtree.js';
 import { asTableComments, tableToCarry } from '../carried-rule.js';
 import { LIMITS } from '../limits.js';
@@ -13,7 +14,6 @@ import { hashNotes } from '../notes.js';
 import { DOLLAR, DOT, LINE_FEED, SPACE, STAR } from '../stream/bytes.js';
 import type { Output } from '../stream/output.js';
 import type { WriteJob } from '../write-job.js';
-import { BITMAP_LEVEL } from './tree.js';
 
 /** Writes each distinct node once, children first. Every method gives its node's number in the file. */
 class TreeWriter {

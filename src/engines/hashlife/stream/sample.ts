@@ -1,6 +1,7 @@
 // Whether streams of ships pass each other, as a few squares and their results suggest.
 import { newLeaf } from '../../../quadtree/leaves.js';
 import { LEAF_SIDE } from '../../../quadtree/quadtree.js';
+import { sampleNodes } from '../../../quadtree/sample.js';
 import { fits, type NodeHeap } from '../heap.js';
 import { HeapTree } from '../heap-tree.js';
 import { Branch, isNode, RECORD } from '../layout.js';
@@ -19,25 +20,11 @@ const MARGIN = LEAF_SIDE / 4;
 
 export function hasOpposingStreams(heap: NodeHeap, stepper: BranchStepper, root: Root): boolean {
   const tree = new HeapTree(heap, 0n, 0n, root.level, root.node);
-  let random = 1;
-  /** The square of level `to` that has a random one of the node's cells. */
-  const anyBelow = (node: number, from: number, to: number): number => {
-    random = (Math.imul(random, 1664525) + 1013904223) >>> 0;
-    let before = Math.floor((random / 2 ** 32) * tree.weight(node, from));
-    for (let level = from; level > to; level--) {
-      let quadrant = 0;
-      for (; quadrant < 3 && before >= tree.weight(heap.at(node + quadrant), level - 1); quadrant++)
-        before -= tree.weight(heap.at(node + quadrant), level - 1);
-      node = heap.at(node + quadrant);
-    }
-    return node;
-  };
   const { baseLevel } = heap.layout;
   const level = Math.min(root.level, REGION_LEVEL);
   let opposing = 0;
-  for (let regions = 0; regions < REGIONS; regions++) {
-    const region = anyBelow(root.node, root.level, level);
-    const squares = Int32Array.from({ length: SQUARES_A_REGION }, () => anyBelow(region, level, baseLevel));
+  for (const region of sampleNodes(tree, REGIONS, level)) {
+    const squares = Int32Array.from(sampleNodes(tree, SQUARES_A_REGION, baseLevel, region, level));
     const step = stepper.beginFull(squares, baseLevel);
     while (!stepper.isDone && fits(() => stepper.prepare())) stepper.work(step);
     stepper.abandon();

@@ -7,7 +7,16 @@ import type { NodeKind } from '../../code/hashing.js';
 import { type HeapCode, sequence } from '../../code/heap-code.js';
 import { BETWEEN, BETWEEN_CORNERS, CORNERS, grandchildAt, QUARTER_CORNERS, storeSquares } from '../../code/keys.js';
 import { Branch, RECORD, UNKNOWN } from '../../layout.js';
-import { Header, MOST_ASKED, MOST_KEYS, MOST_LISTED, Question, questionsInBatch, StreamFrame, tagOf } from '../layout.js';
+import {
+  Header,
+  MOST_ASKED,
+  MOST_KEYS,
+  MOST_LISTED,
+  Question,
+  questionsInBatch,
+  StreamFrame,
+  tagOf,
+} from '../layout.js';
 
 /** Nodes of one level, `each` of them for each question of the batch. */
 export interface List {
