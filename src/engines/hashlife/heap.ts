@@ -6,18 +6,28 @@ import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
 import type { Job } from '../engine.js';
 import type { NodeKind } from './code/hashing.js';
 import { type BaseCase, internKernel } from './code/kernels.js';
-import { bitOf, Control, GROUP, groupOf, type HeapLayout, layoutFor, RECORD, Table, tableOf } from './layout.js';
+import {
+  bitOf,
+  Control,
+  GROUP,
+  groupOf,
+  type HeapLayout,
+  LINE_WORDS,
+  layoutFor,
+  RECORD,
+  Table,
+  tableOf,
+} from './layout.js';
 import { HashTables } from './tables.js';
 
 const PAGE_WORDS = 2 ** 14;
 const LEAST_WORDS = 2 * PAGE_WORDS;
 const FIRST_END = 2 ** 18;
-/** Each growth moves the tail and makes V8 collect, so the heap grows sixteenfold up to this, and then fourfold. */
-const LARGE_END = 2 ** 26;
+/** Between these the heap grows sixteenfold, and else fourfold. So its arena moves once, while there is little to copy. */
+const [SMALL_END, LARGE_END] = [2 ** 19, 2 ** 26];
 const FIRST_FRAMES = 32;
 /** Narrowing the tags visits every entry, so they start out narrow enough for 512 MB of records. */
 const LEAST_RECORD_BITS = 24;
-const LINE_WORDS = 16;
 /** How much of the heap may go to the threads' scratch, and as much again to the records that they have yet to fill. */
 export const THREADS_SHARE = 1 / 32;
 
@@ -206,7 +216,7 @@ export class NodeHeap {
   /** Lets the records reach an address, if the job's memory allows. Pages cost nothing until they are used. */
   private reach(address: number): boolean {
     while (address > this.end) {
-      const wanted = Math.max((this.end < LARGE_END ? 16 : 4) * this.end, 2 * address);
+      const wanted = Math.max((this.end > SMALL_END && this.end < LARGE_END ? 16 : 4) * this.end, 2 * address);
       const tail = this.tailFor(wanted, this.tail.frameCount);
       if (tail.leafBits < address) return false;
       this.moveTail(tail);

@@ -34,6 +34,8 @@ export const isNode = (result: number): boolean => (result & (RECORD - 1)) === 0
  *      ------- the tag ------
  */
 export const BUCKET = 8;
+/** Tables start on a cache line. */
+export const LINE_WORDS = 16;
 export const IN_USE = 1 << 31;
 
 /** What the directory has for each table. `room` counts down the entries that it takes before it has to grow. */
@@ -136,7 +138,7 @@ export interface HeapLayout {
   readonly stageWords: number;
   /** A segment of the heap is 2^segmentShift words. */
   readonly segmentShift: number;
-  /** A table of this size still takes a whole list of keys once it is out of room. */
+  /** A new table's size. It still takes a whole list of keys once it is out of room. */
   readonly leastSlots: number;
 }
 
@@ -149,7 +151,7 @@ export const WIDEST_VECTOR = 16;
 
 /** Where memory is `tight`, batches and tables are small. */
 export function layoutFor(format: LeafFormat, baseCaseWords: number, tight: boolean, threads = 0): HeapLayout {
-  const [batch, segmentShift, leastSlots] = tight ? [4, 11, 256] : [256, 15, 8192];
+  const [batch, segmentShift, leastSlots] = tight ? [4, 11, 256] : [256, 16, 8192];
   const leafWords = roundUp(format.words, RECORD);
   const mostKeys = Math.max(roundUp(5 * batch, WIDEST_VECTOR), leavesInSquare(format));
   const column = mostKeys + WIDEST_VECTOR;

@@ -90,26 +90,49 @@ function loadLeaves(heap: NodeHeap, tree: Quadtree, nodes: Uint32Array): Int32Ar
 
 /** Each of these nodes is one of the heap's, so none has to be hashed on the way. */
 function loadNumbered(heap: NodeHeap, tree: Quadtree, numbered: NumberedNodes): number {
-  const { keys, found, column, mostKeys, format } = heap.layout;
-  const { slots } = numbered;
+  const { found, mostKeys, format } = heap.layout;
   const { firsts, nexts } = chainsByLevel(numbered, tree, format.level);
   const copies = new Int32Array(tree.root + 1);
   const nodes = new Int32Array(mostKeys);
+  // Each loop is a small function of its own, which V8 optimises early in a short load.
   for (let level = format.level; level <= tree.level; level++) {
     for (let next = firsts[level]; next !== 0; ) {
-      const { words } = heap;
-      let size = 0;
-      for (; next !== 0 && size < mostKeys; next = nexts[next]) nodes[size++] = next;
-      if (level === format.level) paintLeaves(heap, slots, nodes, size);
-      else
-        for (let at = 0; at < 4 * size; at++)
-          words[keys + (at & 3) * column + (at >> 2)] = copies[slots[4 * nodes[at >> 2] + (at & 3)]];
+      const size = followChain(nexts, next, nodes);
+      next = nexts[nodes[size - 1]];
+      if (level === format.level) paintLeaves(heap, numbered.slots, nodes, size);
+      else writeKeys(heap, numbered.slots, copies, nodes, size);
       heap.intern(level === format.level ? 'leaf' : 'branch', size);
-      const made = heap.words.subarray(found);
-      for (let at = 0; at < size; at++) copies[nodes[at]] = made[at];
+      scatter(heap.words.subarray(found, found + size), nodes, copies);
     }
   }
   return copies[tree.root] >>> 0;
+}
+
+function followChain(nexts: Int32Array, first: number, into: Int32Array): number {
+  let size = 0;
+  for (let node = first; node !== 0 && size < into.length; node = nexts[node]) into[size++] = node;
+  return size;
+}
+
+function scatter(values: Int32Array, places: Int32Array, into: Int32Array): void {
+  for (let at = 0; at < values.length; at++) into[places[at]] = values[at];
+}
+
+function writeKeys(
+  { words, layout }: NodeHeap,
+  slots: Int32Array,
+  copies: Int32Array,
+  nodes: Int32Array,
+  size: number,
+): void {
+  const { keys, column } = layout;
+  for (let index = 0; index < size; index++) {
+    const at = 4 * nodes[index];
+    words[keys + index] = copies[slots[at]];
+    words[keys + column + index] = copies[slots[at + 1]];
+    words[keys + 2 * column + index] = copies[slots[at + 2]];
+    words[keys + 3 * column + index] = copies[slots[at + 3]];
+  }
 }
 
 /** Links the nodes that the root reaches, from `lowest` up, in a chain for each level. */
@@ -138,7 +161,8 @@ function paintLeaves({ words, layout }: NodeHeap, slots: Int32Array, nodes: Int3
   for (let first = 0; first < size; first += parts) {
     for (let word = 0; word < square.length; word++) square[word] = 0;
     for (let part = 0; part < parts && first + part < size; part++) {
-      let [x, y] = [0, 0];
+      let x = 0;
+      let y = 0;
       for (let digits = part, half = LEAF_SIDE / 2; digits > 0; digits >>= 2, half >>= 1) {
         x += half * (digits & 1);
         y += half * ((digits >> 1) & 1);

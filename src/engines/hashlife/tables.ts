@@ -7,10 +7,10 @@ import type { Arena } from '../../kernels/runtime/arena.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
 import { enterKernel, maskKernel } from './code/kernels.js';
 import { Source } from './code/reindex.js';
-import { Control, type HeapLayout, IN_USE, LEAF_TABLE, RECORD, Table, tableOf } from './layout.js';
+import { Control, type HeapLayout, IN_USE, LEAF_TABLE, LINE_WORDS, RECORD, Table, tableOf } from './layout.js';
 
 const MOST_LOAD = 0.72;
-/** Until the heap has filled this share of its memory, tables grow fourfold, which halves the entries that move. */
+/** Until the heap has filled this share of its memory, tables that grow again grow fourfold, which halves the entries that move. */
 const ROOMY_SHARE = 1 / 4;
 
 /** A table's words, in the heap. */
@@ -30,6 +30,7 @@ interface TableSpace {
   readonly mostWords: number;
   at(address: number): number;
   allocate(words: number): number | undefined;
+  passForLeaves(start: number, end: number): void;
 }
 
 /** Has several threads enter the nodes that the first of some slots list. Tells how many slots and nodes those were. */
@@ -84,7 +85,8 @@ export class HashTables {
     const table = heap.words[heap.layout.crowded + heap.words[Control.crowded] - 1] / Table.words;
     if (!this.growing) {
       const old = this.blockOf(table);
-      const factor = heap.top + 4 * old.slots < ROOMY_SHARE * heap.mostWords ? 4 : 2;
+      const factor =
+        old.slots > heap.layout.leastSlots && heap.top + 4 * old.slots < ROOMY_SHARE * heap.mostWords ? 4 : 2;
       if (!this.coverSegments() || !this.replace(table, factor * old.slots)) return false;
       this.passOverTables();
       this.growing = { old, next: old.start };
@@ -116,9 +118,9 @@ export class HashTables {
   }
 
   private coverSegments(): boolean {
-    const { segmentShift } = this.heap.layout;
+    const { segmentShift, leastSlots } = this.heap.layout;
     for (const last = (this.heap.top - 1) >>> segmentShift; this.nextSegment <= last; this.nextSegment++) {
-      if (!this.replace(1 + this.nextSegment, 2 ** segmentShift / 4)) return false;
+      if (!this.replace(1 + this.nextSegment, leastSlots)) return false;
     }
     this.passOverTables();
     return true;
@@ -158,9 +160,12 @@ export class HashTables {
       if (block.slots > slots) this.spare.push({ start: block.start + slots, slots: block.slots - slots });
       return block.start;
     }
-    const start = this.heap.allocate(slots);
-    if (start !== undefined) this.blocks.push({ start, slots });
-    return start;
+    const padding = this.heap.top % LINE_WORDS;
+    const start = this.heap.allocate(padding + slots);
+    if (start === undefined) return undefined;
+    this.heap.passForLeaves(start, start + padding);
+    this.blocks.push({ start: start + padding, slots });
+    return start + padding;
   }
 
   /** Enters the first nodes of a range, and returns where it stopped. */

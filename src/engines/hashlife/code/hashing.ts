@@ -62,7 +62,10 @@ export function probe(
     visit(slot);
     const table = w.load(key, w.layout.tables);
     const start = w.load(table, Table.start);
-    k.assign(slot, int.add(start, int.and(int.sub(int.add(slot, 1), start), w.load(table, Table.slotMask))));
+    // The bucket's neighbour in its cache line comes next, whichever side that is on.
+    const flip = int.and(bucket, BUCKET);
+    const next = int.and(int.sub(int.add(int.xor(slot, flip), 1), start), w.load(table, Table.slotMask));
+    k.assign(slot, int.xor(int.add(start, next), flip));
   });
 }
 

@@ -1,4 +1,5 @@
-// Nodes are looked up a list at a time, with a key in each lane, in three passes: hash, guess and check.
+// Nodes are looked up a list at a time, with a key in each lane, in three passes: hash, guess and check. After
+// each of the last two, the keys in doubt are searched for one by one.
 // Each pass asks for the cache lines that the next one reads, so that the misses of a whole list overlap.
 import { is } from '../../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../../kernels/ir/program.js';
@@ -17,12 +18,26 @@ export interface Watch {
 const columnsOf = (w: HeapCode, kind: NodeKind): number[] =>
   sequence(keyWords(w, kind), (word) => (kind === 'leaf' ? w.layout.leaves : w.layout.keys) + word * w.layout.column);
 
-/** Lists the oldest node in each key's bucket that has its tag, or else node 0. */
+/** Lists a bit for each of the first `count` keys, from those that `bitsFor` gives for each vector. A word serves 32 keys. */
+function listDoubts(w: HeapCode, count: Int, bitsFor: (first: Scalar) => Scalar): void {
+  const { k } = w;
+  const { int } = k;
+  const doubts = k.variable(0);
+  w.eachVector(count, (first) => {
+    const bits = bitsFor(first);
+    k.assign(doubts, int.or(int.select(is(first, 'noneOf', 31), 0, doubts), int.shl(bits, first)));
+    w.store(int.shr(first, 5), w.layout.doubts, doubts);
+  });
+  const last = int.sub(count, 1);
+  w.store(int.shr(last, 5), w.layout.doubts, int.and(doubts, int.sub(int.shl(2, last), 1)));
+}
+
+/** Lists the oldest node in each key's bucket that has its tag, or else node 0 and a doubt. */
 function guessNodes(w: HeapCode, count: Int, out: Scalar): void {
   const { int, vec } = w.k;
   const tagMask = w.load(Control.tagMask);
   const [noRecord, recordMask] = [vec.splat(int.sub(0, tagMask)), vec.splat(int.xor(tagMask, -1))];
-  w.eachVector(count, (first) => {
+  listDoubts(w, count, (first) => {
     const tags = w.loadVector(first, w.layout.tags);
     // Taking the right tag off an entry leaves a record's number, and any other leaves something larger.
     const entries = w.wordsAt(first, w.layout.buckets, BUCKET).map((entry) => vec.xor(entry, tags));
@@ -33,6 +48,7 @@ function guessNodes(w: HeapCode, count: Int, out: Scalar): void {
     const at = int.add(out, first);
     w.storeVector(at, 0, vec.shl(vec.and(least, recordMask), RECORD_SHIFT));
     for (let lane = 0; lane < vec.lanes; lane++) w.prefetch(w.load(at, lane));
+    return vec.nonZeroLanes(vec.and(least, noRecord));
   });
 }
 
@@ -98,25 +114,19 @@ function findOrMake(w: HeapCode, kind: NodeKind, key: Scalar, tagMask: Vector): 
   return node;
 }
 
-/** Lists a bit for each key whose guess is wrong, or is watched. Each word of `doubts` serves 32 keys. */
+/** Lists a doubt for each key whose guess is wrong, or is watched. */
 function checkGuesses(w: HeapCode, kind: NodeKind, count: Int, out: Scalar, watch?: Watch): void {
-  const { k } = w;
-  const { int, vec } = k;
+  const { int, vec } = w.k;
   const watched = watch && vec.splat(watch.mask);
-  const doubts = k.variable(0);
-  w.eachVector(count, (first) => {
+  listDoubts(w, count, (first) => {
     const columns = columnsOf(w, kind);
     const words = w.wordsAt(int.add(out, first), 0, watched ? RECORD : columns.length);
     const faults = columns.reduce(
       (sum, column, at) => vec.orDifference(sum, words[at], w.loadVector(first, column)),
       watched ? vec.and(words[Branch.full], watched) : vec.zero(),
     );
-    const earlier = int.select(is(first, 'noneOf', 31), 0, doubts);
-    k.assign(doubts, int.or(earlier, int.shl(vec.nonZeroLanes(faults), first)));
-    w.store(int.shr(first, 5), w.layout.doubts, doubts);
+    return vec.nonZeroLanes(faults);
   });
-  const last = int.sub(count, 1);
-  w.store(int.shr(last, 5), w.layout.doubts, int.and(doubts, int.sub(int.shl(2, last), 1)));
 }
 
 /**
@@ -129,7 +139,6 @@ export function internKeys(w: HeapCode, kind: NodeKind, count: Int, out: Scalar,
   if (kind === 'branch') padKeys(w, count);
   hashKeys(w, kind, count, (first) => columnsOf(w, kind).map((column) => w.loadVector(first, column)));
   guessNodes(w, count, out);
-  checkGuesses(w, kind, count, out, watch);
   const tagMask = vec.splat(w.load(Control.tagMask));
   const settleDoubts = (first: Scalar): void => {
     const doubts = k.variable(w.load(int.shr(first, 5), w.layout.doubts));
@@ -142,5 +151,8 @@ export function internKeys(w: HeapCode, kind: NodeKind, count: Int, out: Scalar,
       if (watch) k.if(is(w.load(node, Branch.full), 'anyOf', watch.mask), () => watch.visit(node));
     });
   };
+  // New keys need no node, so they are entered while the guesses are on their way.
+  w.each(count, settleDoubts, 32);
+  checkGuesses(w, kind, count, out, watch);
   w.each(count, settleDoubts, 32);
 }

@@ -6,8 +6,10 @@ const FIRST_EXPONENT = 13;
 const LAST_EXPONENT = 100;
 /** Steps lengthen while they cost less than this, or less than that where memory is short. */
 const [SLOW_COST, TRIFLING_COST] = [2 ** 21, 2 ** 10];
-/** HashLife does this much before the first look for streams. */
+/** HashLife does this much before the first look for streams, which is also the least that a trial may cost. */
 const FIRST_LOOK = 2 ** 17;
+/** Where its own steps cost less than that, there is little to gain, and it does this much first. */
+const IDLE_LOOK = 32 * FIRST_LOOK;
 /** After a look or a trial that comes to nothing, the work done so far has to grow this many times. */
 const PATIENCE = 4;
 /** A trial waits until HashLife would take at most this many times the work done so far over its generations. */
@@ -82,9 +84,10 @@ export class StepChoice {
   }
 
   private get isDue(): boolean {
-    return (
-      !this.isLearning && this.spent >= this.nextLook && this.plainRate * 2 ** FIRST_EXPONENT <= STAKE * this.spent
-    );
+    const { spent } = this;
+    const plainCost = this.plainRate * 2 ** FIRST_EXPONENT;
+    const mayPay = plainCost >= FIRST_LOOK || spent >= IDLE_LOOK;
+    return !this.isLearning && mayPay && spent >= this.nextLook && plainCost <= STAKE * spent;
   }
 
   private giveUp(cost: number): void {
