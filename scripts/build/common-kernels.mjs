@@ -1,6 +1,9 @@
 // Runs small jobs in the default rule, and collects the machine code of every kernel that they ask for.
 
 import { installPlatform } from '../../src/base/platform.js';
+import { circuitBaseCase } from '../../src/engines/hashlife/code/base-case.js';
+import { roundKernel } from '../../src/engines/hashlife/code/kernels.js';
+import { layoutFor } from '../../src/engines/hashlife/layout.js';
 import { randomPattern } from '../../src/formats/random.js';
 import { MAX_ARENA_BYTES } from '../../src/kernels/runtime/arena-size.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
@@ -28,6 +31,8 @@ function recordingBackend(name, target) {
   };
 }
 
+const base = circuitBaseCase(parseRule('B3/S23'));
+
 for (const backend of [recordingBackend('avx2', AVX2_TARGET), recordingBackend('avx512', AVX512_TARGET)]) {
   installPlatform({ backend: () => backend });
   for (const folded of [false, true]) planeKernels(backend, parseRule('B3/S23'), folded);
@@ -42,6 +47,8 @@ for (const backend of [recordingBackend('avx2', AVX2_TARGET), recordingBackend('
   const streams = Universe.from('glider', { engine: 'streamlife' });
   streams.step(2 ** 14);
   streams.dispose();
+  const heap = layoutFor(base.format, base.words, false, 2);
+  roundKernel(backend, heap, base);
   // A gun gets a longer ring of layers.
   const gun = Universe.from('gosper-gun', { engine: 'tiles' });
   gun.step(20_000);

@@ -16,8 +16,8 @@ export const THRESHOLDS = {
   sampling: 100_000,
   /** The fewest tiles of a step that threads share. */
   tileSharing: 512,
-  /** HashLife's results for each thread, before it starts them. */
-  hashlifeThreads: 2 ** 19,
+  /** HashLife's results before it may start threads. */
+  hashlifeThreads: 2 ** 20,
   /** Where StreamLife merges its layers. Lower, more of the work is outside the kernel; higher, more streams are merged. */
   mergeLevel: 11,
   /** By how many doublings its first step in layers has to be longer than later ones, since it sorts every ship. */

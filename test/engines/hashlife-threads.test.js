@@ -31,12 +31,13 @@ const soup = ({ rule }, width, height) =>
 
 const baseCaseOf = (job) => (job.rule.family === 'table' ? tableBaseCase(job) : circuitBaseCase(job.rule));
 
-/** Takes all of the job's threads, whatever the cores, after only so many results. */
+/** Takes all of the job's threads, whatever the cores, however narrow its batches, after only so many results. */
 const eager = (resultsAlone = 0) => ({
   refusal: () => undefined,
   load(job, cells, generation) {
-    const thresholds = { hashlifeThreads: resultsAlone / job.threads };
-    const engine = new HashLife({ ...job, thresholds }, baseCaseOf(job), job.threads);
+    const engine = new HashLife(job, baseCaseOf(job), job.threads);
+    const { hiring } = engine.stepper;
+    hiring.wants = () => hiring.made >= resultsAlone;
     expect(engine.heap.layout.threads).toBe(job.threads);
     engine.reload(cells, generation);
     return engine;

@@ -114,7 +114,9 @@ export class HashLife extends ForwardingCells implements Engine {
       root.fit(generations);
       heap.reachLevel(root.level);
     });
-    return this.stepper.begin(root.node, root.level, generations, phase);
+    const step = this.stepper.begin(root.node, root.level, generations, phase);
+    step.following = Number(left / generations) - 1;
+    return step;
   }
 
   /** Takes the step a little further. */

@@ -8,7 +8,7 @@ import type { BaseCase } from './code/kernels.js';
 import { tableBaseCase } from './code/table-case.js';
 import { HashLife } from './engine.js';
 
-/** Each thread costs a copy of the kernel, to compile. */
+/** The calling thread alone hands out the tasks of every round. */
 const MOST_THREADS = 32;
 
 /** Threads meet every millisecond, so one that waits for a core would hold up all the others. */

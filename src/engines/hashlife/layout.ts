@@ -69,8 +69,10 @@ export const Control = {
   /** A thread's own: how many results its last call made, and a word that its next is to touch, or 0. */
   results: 90,
   touch: 91,
+  /** How many batches the last call finished. */
+  batches: 92,
   /** Changes when a thread stops, so that the others do. */
-  round: 92,
+  round: 93,
 } as const;
 
 /** Each level has a frame, in which it works through a queue of branches whose results are wanted. */

@@ -14,9 +14,12 @@ export interface Step {
   readonly generations: bigint;
   /** The level of the branch whose result is wanted. */
   readonly level: number;
-  /** How many results it has made, and how many of those are partial. */
+  /** How many results it has made, how many of those are partial, and in how many batches. */
   results: number;
   partials: number;
+  batches: number;
+  /** How many steps as long the caller wants after it. */
+  following: number;
 }
 
 /** Drives the kernel that finds one branch's partial result. */
@@ -48,7 +51,7 @@ export class BranchStepper {
       words[branch + Branch.stamp] = words[frame + Frame.stamp];
       words[branch + Branch.partial] = PENDING;
     }
-    this.step = { generations, level, results: 0, partials: 0 };
+    this.step = { generations, level, results: 0, partials: 0, batches: 0, following: 0 };
     return this.step;
   }
 
@@ -69,7 +72,7 @@ export class BranchStepper {
     words[frame + Frame.field] = Branch.full;
     words[Control.endFrame] = heap.frameAt(level + 1);
     words[Control.frame] = count === 0 ? words[Control.endFrame] : frame;
-    this.step = { generations: 1n << BigInt(level - 2), level, results: 0, partials: 0 };
+    this.step = { generations: 1n << BigInt(level - 2), level, results: 0, partials: 0, batches: 0, following: 0 };
     return this.step;
   }
 
@@ -88,6 +91,7 @@ export class BranchStepper {
     this.runFrames ??= stepKernel(heap.backend, heap.layout, this.base).bind(heap.arena);
     step.results += this.runFrames(RESULTS_A_CALL, 0, 0, 0, 0);
     step.partials += heap.words[Control.partials];
+    step.batches += heap.words[Control.batches];
   }
 
   /** Ends a step that is done, and returns its result. */

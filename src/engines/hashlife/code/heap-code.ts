@@ -10,17 +10,25 @@ export const sequence = <T>(length: number, make: (index: number) => T): T[] =>
 
 /** A kernel builder with what all of HashLife's code shares: addresses in words, and loops over lists. */
 export class HeapCode {
+  /** For one of several threads, the layout is the first's, and this thread's scratch lies `shift` words further on. */
   constructor(
     readonly k: KernelBuilder,
     readonly layout: HeapLayout,
+    private readonly shift?: Scalar,
   ) {}
 
-  load = (base: Int, offset = 0): Scalar => this.k.int.load(base, 4 * offset);
-  store = (base: Int, offset: number, value: Int): void => this.k.int.store(base, 4 * offset, value);
-  loadVector = (base: Int, offset = 0): Vector => this.k.vec.load(base, 4 * offset);
-  storeVector = (base: Int, offset: number, value: Vector): void => this.k.vec.store(base, 4 * offset, value);
+  load = (base: Int, offset = 0): Scalar => this.k.int.load(...this.address(base, offset));
+  store = (base: Int, offset: number, value: Int): void => this.k.int.store(...this.address(base, offset), value);
+  loadVector = (base: Int, offset = 0): Vector => this.k.vec.load(...this.address(base, offset));
+  storeVector = (base: Int, offset: number, value: Vector): void =>
+    this.k.vec.store(...this.address(base, offset), value);
   storeBlock = (base: Int, offset: number, value: Vector, block = 0): void =>
-    this.k.vec.storeBlock(base, 4 * offset, value, block);
+    this.k.vec.storeBlock(...this.address(base, offset), value, block);
+
+  /** For code that is handed a place in scratch. */
+  inScratch(address: number): Int {
+    return this.shift ? this.k.int.add(this.shift, address) : address;
+  }
 
   prefetch(base: Int): void {
     this.k.int.prefetch(base);
@@ -28,7 +36,7 @@ export class HeapCode {
 
   /** Whether other threads work on the heap meanwhile. */
   get isShared(): boolean {
-    return this.layout.own !== 0;
+    return this.shift !== undefined;
   }
 
   /** For the control words that each thread has for itself. */
@@ -93,5 +101,13 @@ export class HeapCode {
         return { base, offset: 4 * offset };
       }),
     );
+  }
+
+  /** A base, and an offset in bytes. Only the constants that point into a thread's scratch are as large as its `own`. */
+  private address(base: Int, offset: number): [base: Int, bytes: number] {
+    const { shift } = this;
+    const constant = typeof base === 'number' ? base + offset : offset;
+    if (!shift || constant < this.layout.own) return [base, 4 * offset];
+    return [typeof base === 'number' ? shift : this.k.int.add(base, shift), 4 * constant];
   }
 }

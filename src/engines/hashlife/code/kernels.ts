@@ -58,6 +58,4 @@ export const stepKernel = (backend: Backend, layout: HeapLayout, base: BaseCase)
 
 /** See `runRound`. */
 export const roundKernel = (backend: Backend, layout: HeapLayout, base: BaseCase): Kernel =>
-  kernelOf(backend, layout, `round ${layout.threads} ${base.name}`, (w, parameters) =>
-    runRound(w, base.advance, parameters),
-  );
+  kernelOf(backend, layout, `round ${base.name}`, (w, parameters) => runRound(w, base.advance, parameters));

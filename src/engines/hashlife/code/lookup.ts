@@ -18,18 +18,22 @@ export interface Watch {
 const columnsOf = (w: HeapCode, kind: NodeKind): number[] =>
   sequence(keyWords(w, kind), (word) => (kind === 'leaf' ? w.layout.leaves : w.layout.keys) + word * w.layout.column);
 
-/** Lists a bit for each of the first `count` keys, from those that `bitsFor` gives for each vector. A word serves 32 keys. */
-function listDoubts(w: HeapCode, count: Int, bitsFor: (first: Scalar) => Scalar): void {
+/** Where the doubts of a pass are listed: a word for each 32 keys. */
+const doubtsAt = ({ layout }: HeapCode, pass: 'guess' | 'check'): number =>
+  layout.doubts + (pass === 'guess' ? 0 : layout.column / 2);
+
+/** Lists a bit for each of the first `count` keys, from those that `bitsFor` gives for each vector. */
+function listDoubts(w: HeapCode, list: number, count: Int, bitsFor: (first: Scalar) => Scalar): void {
   const { k } = w;
   const { int } = k;
   const doubts = k.variable(0);
   w.eachVector(count, (first) => {
     const bits = bitsFor(first);
     k.assign(doubts, int.or(int.select(is(first, 'noneOf', 31), 0, doubts), int.shl(bits, first)));
-    w.store(int.shr(first, 5), w.layout.doubts, doubts);
+    w.store(int.shr(first, 5), list, doubts);
   });
   const last = int.sub(count, 1);
-  w.store(int.shr(last, 5), w.layout.doubts, int.and(doubts, int.sub(int.shl(2, last), 1)));
+  w.store(int.shr(last, 5), list, int.and(doubts, int.sub(int.shl(2, last), 1)));
 }
 
 /** Lists the oldest node in each key's bucket that has its tag, or else node 0 and a doubt. */
@@ -37,7 +41,7 @@ function guessNodes(w: HeapCode, count: Int, out: Scalar): void {
   const { int, vec } = w.k;
   const tagMask = w.load(Control.tagMask);
   const [noRecord, recordMask] = [vec.splat(int.sub(0, tagMask)), vec.splat(int.xor(tagMask, -1))];
-  listDoubts(w, count, (first) => {
+  listDoubts(w, doubtsAt(w, 'guess'), count, (first) => {
     const tags = w.loadVector(first, w.layout.tags);
     // Taking the right tag off an entry leaves a record's number, and any other leaves something larger.
     const entries = w.wordsAt(first, w.layout.buckets, BUCKET).map((entry) => vec.xor(entry, tags));
@@ -118,7 +122,7 @@ function findOrMake(w: HeapCode, kind: NodeKind, key: Scalar, tagMask: Vector): 
 function checkGuesses(w: HeapCode, kind: NodeKind, count: Int, out: Scalar, watch?: Watch): void {
   const { int, vec } = w.k;
   const watched = watch && vec.splat(watch.mask);
-  listDoubts(w, count, (first) => {
+  listDoubts(w, doubtsAt(w, 'check'), count, (first) => {
     const columns = columnsOf(w, kind);
     const words = w.wordsAt(int.add(out, first), 0, watched ? RECORD : columns.length);
     const faults = columns.reduce(
@@ -140,8 +144,8 @@ export function internKeys(w: HeapCode, kind: NodeKind, count: Int, out: Scalar,
   hashKeys(w, kind, count, (first) => columnsOf(w, kind).map((column) => w.loadVector(first, column)));
   guessNodes(w, count, out);
   const tagMask = vec.splat(w.load(Control.tagMask));
-  const settleDoubts = (first: Scalar): void => {
-    const doubts = k.variable(w.load(int.shr(first, 5), w.layout.doubts));
+  const settleDoubts = (first: Scalar, bits: Scalar): void => {
+    const doubts = k.variable(bits);
     k.loop(() => {
       k.exitIf(is(doubts, 'eq', 0));
       const key = int.add(first, int.trailingZeros(doubts));
@@ -151,8 +155,13 @@ export function internKeys(w: HeapCode, kind: NodeKind, count: Int, out: Scalar,
       if (watch) k.if(is(w.load(node, Branch.full), 'anyOf', watch.mask), () => watch.visit(node));
     });
   };
+  const doubtsOf = (pass: 'guess' | 'check', first: Scalar): Scalar => w.load(int.shr(first, 5), doubtsAt(w, pass));
   // New keys need no node, so they are entered while the guesses are on their way.
-  w.each(count, settleDoubts, 32);
+  w.each(count, (first) => settleDoubts(first, doubtsOf('guess', first)), 32);
   checkGuesses(w, kind, count, out, watch);
-  w.each(count, settleDoubts, 32);
+  w.each(
+    count,
+    (first) => settleDoubts(first, int.and(doubtsOf('check', first), int.xor(doubtsOf('guess', first), -1))),
+    32,
+  );
 }

@@ -45,21 +45,18 @@ function enterShare(w: HeapCode, source: Scalar, from: Scalar, slots: Scalar): v
 
 /**
  * With a `budget` the threads take a step further. With 0 for it, each enters `slots` of a growing table's old slots,
- * from `from` on, and `option` is their `Source`. Scratch lies at constant addresses, so each has its own copy of the code.
+ * from `from` on, and `option` is their `Source`.
  */
 export function runRound(
   { k, layout }: HeapCode,
   advanceSquares: AdvanceSquares,
   [task, budget, option, from, slots]: readonly Scalar[],
 ): number {
-  for (let thread = 0; thread < layout.threads; thread++)
-    k.if(is(task, 'eq', thread), () => {
-      const w = new HeapCode(k, threadLayout(layout, thread));
-      k.if(
-        is(budget, 'ne', 0),
-        () => runThread(w, advanceSquares, budget, option),
-        () => enterShare(w, option, k.int.add(from, k.int.mul(slots, thread)), slots),
-      );
-    });
+  const w = new HeapCode(k, threadLayout(layout, 0), k.int.mul(task, layout.threadWords));
+  k.if(
+    is(budget, 'ne', 0),
+    () => runThread(w, advanceSquares, budget, option),
+    () => enterShare(w, option, k.int.add(from, k.int.mul(slots, task)), slots),
+  );
   return 0;
 }

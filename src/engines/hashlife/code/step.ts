@@ -99,6 +99,7 @@ class StageCode {
       Control.partials,
       int.add(w.loadOwn(Control.partials), int.select(is(field, 'eq', Branch.full), 0, batch.size)),
     );
+    w.storeOwn(Control.batches, int.add(w.loadOwn(Control.batches), 1));
     const cursor = int.add(w.load(frame, Frame.cursor), batch.size);
     w.store(frame, Frame.cursor, cursor);
     k.assign(
@@ -235,6 +236,7 @@ export function runFrames(w: HeapCode, advanceSquares: AdvanceSquares, budget: S
   const frame = k.variable(w.loadOwn(Control.frame));
   const made = k.variable(0);
   w.storeOwn(Control.partials, 0);
+  w.storeOwn(Control.batches, 0);
   k.loop(() => {
     k.exitIf(is(w.loadOwn(Control.top), 'notBelow', w.loadOwn(Control.limit)));
     exits?.beforeStage();

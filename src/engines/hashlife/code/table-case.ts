@@ -90,15 +90,16 @@ class TableCaseCode {
     const { w, step } = this;
     const { k } = w;
     const scratch = w.layout.baseCase + STRIP_WORDS;
-    const places = { scratch, tables: 4 * scratch + step.scratchBytes };
-    const above = k.variable(this.rowAt(from - 1));
+    // All threads read the tables in the scratch that comes before theirs.
+    const places = { scratch: w.inScratch(scratch), tables: 4 * (scratch - w.layout.own) + step.scratchBytes };
+    const above = k.variable((from - 1) * ROW_WORDS);
     const cellsAt = (dx: number, dy: number): Vector =>
-      w.loadVector(above, (dy + 1) * ROW_WORDS + (dx + 1) * WIDEST_VECTOR);
+      w.loadVector(above, this.rowAt(dy + 1) + (dx + 1) * WIDEST_VECTOR);
     k.loop(() => {
-      w.storeVector(above, ROW_WORDS + NEXT, step.next(k, cellsAt, places, this.lanes));
-      const meets = is(above, 'eq', this.rowAt(SECOND_STRIP - 3));
+      w.storeVector(above, this.rowAt(1) + NEXT, step.next(k, cellsAt, places, this.lanes));
+      const meets = is(above, 'eq', (SECOND_STRIP - 3) * ROW_WORDS);
       w.increase(above, k.int.select(meets, 3 * ROW_WORDS, ROW_WORDS));
-      k.exitIf(is(above, 'eq', this.rowAt(to - 1)));
+      k.exitIf(is(above, 'eq', (to - 1) * ROW_WORDS));
     });
   }
 }

@@ -9,6 +9,7 @@ import { Control, threadLayout } from '../layout.js';
 import { BranchStepper, RESULTS_A_CALL, type Step } from '../stepper.js';
 import type { EnterTogether } from '../tables.js';
 import { Chunks } from './chunks.js';
+import { Hiring } from './hiring.js';
 import { endOf, type Task, Tasks } from './tasks.js';
 
 /** A task that waits for its thieves keeps its stack. */
@@ -33,10 +34,9 @@ interface StepCrew {
   readonly controls: readonly number[];
 }
 
-/** Takes steps on several threads once a run has proved long. Between rounds, only the caller touches the heap. */
+/** Takes steps on several threads where that pays. Between rounds, only the caller touches the heap. */
 export class ThreadedStepper extends BranchStepper {
-  /** How many more results to make alone. */
-  private resultsAlone: number;
+  private readonly hiring: Hiring;
   private helpers: StepCrew | undefined;
   /** Those of the step, if threads work on it. */
   private tasks: Tasks | undefined;
@@ -44,7 +44,7 @@ export class ThreadedStepper extends BranchStepper {
 
   constructor(heap: NodeHeap, base: BaseCase, job: Job) {
     super(heap, base);
-    this.resultsAlone = thresholdsOf(job).hashlifeThreads * heap.layout.threads;
+    this.hiring = new Hiring(thresholdsOf(job).hashlifeThreads);
   }
 
   override get isDone(): boolean {
@@ -52,23 +52,21 @@ export class ThreadedStepper extends BranchStepper {
   }
 
   override prepare(): void {
-    if (this.step && !this.tasks && this.resultsAlone <= 0) this.share(this.step);
+    if (this.step && !this.tasks && this.hiring.wants(this.step)) this.share(this.step);
     if (this.tasks) this.helpers?.chunks.refill();
     else super.prepare();
   }
 
   override work(step: Step): void {
-    if (this.helpers && this.tasks) {
-      this.runRound(this.helpers, this.tasks, step);
-      return;
-    }
-    this.resultsAlone += step.results;
-    super.work(step);
-    this.resultsAlone -= step.results;
+    const { results, batches } = step;
+    if (this.helpers && this.tasks) this.runRound(this.helpers, this.tasks, step);
+    else super.work(step);
+    this.hiring.record(step.results - results, step.batches - batches);
   }
 
   override finish(step: Step): number {
     this.tasks = undefined;
+    this.hiring.ended(step);
     return super.finish(step);
   }
 
@@ -110,9 +108,7 @@ export class ThreadedStepper extends BranchStepper {
 
   private hire(): StepCrew {
     const { backend, layout, arena } = this.heap;
-    const layouts = Array.from({ length: layout.threads }, (_, thread) => threadLayout(layout, thread));
-    for (const { baseCase } of layouts) this.base.prepare?.(arena.words, baseCase);
-    const controls = layouts.map(({ own }) => own);
+    const controls = Array.from({ length: layout.threads }, (_, thread) => threadLayout(layout, thread).own);
     const crew = startCrew(roundKernel(backend, layout, this.base), arena, layout.threads);
     this.heap.tables.enterTogether = enteringWith(this.heap, crew, controls);
     return { crew, chunks: new Chunks(this.heap, controls), controls };
@@ -133,6 +129,7 @@ export class ThreadedStepper extends BranchStepper {
       const own = controls[thread];
       step.results += words[own + Control.results];
       step.partials += words[own + Control.partials];
+      step.batches += words[own + Control.batches];
       const height = ((words[own + Control.frame] - words[own + Control.baseFrame]) | 0) / layout.frameWords;
       tasks.reach(task, layout.baseLevel + height);
     }
