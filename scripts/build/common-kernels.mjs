@@ -4,12 +4,14 @@ import { installPlatform } from '../../src/base/platform.js';
 import { circuitBaseCase } from '../../src/engines/hashlife/code/base-case.js';
 import { roundKernel } from '../../src/engines/hashlife/code/kernels.js';
 import { layoutFor } from '../../src/engines/hashlife/layout.js';
+import { tilesEngine } from '../../src/engines/tiles/index.js';
 import { randomPattern } from '../../src/formats/random.js';
 import { MAX_ARENA_BYTES } from '../../src/kernels/runtime/arena-size.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
 import { AVX2_TARGET, AVX512_TARGET, emitX86 } from '../../src/kernels/x86/emit.js';
 import { parseRule } from '../../src/rule/parse.js';
 import { planeKernels } from '../../src/search/kernel/soup-grid.js';
+import { INFINITE_GRID } from '../../src/topology/grid.js';
 import { Universe } from '../../src/universe/universe.js';
 
 export const kernels = {};
@@ -31,11 +33,12 @@ function recordingBackend(name, target) {
   };
 }
 
-const base = circuitBaseCase(parseRule('B3/S23'));
+const rule = parseRule('B3/S23');
+const base = circuitBaseCase(rule);
 
 for (const backend of [recordingBackend('avx2', AVX2_TARGET), recordingBackend('avx512', AVX512_TARGET)]) {
   installPlatform({ backend: () => backend });
-  for (const folded of [false, true]) planeKernels(backend, parseRule('B3/S23'), folded);
+  for (const folded of [false, true]) planeKernels(backend, rule, folded);
   for (const engine of ['tiles', 'hashlife']) {
     for (const generations of [1, 2, 3, 4, 1000, 1023, 100_000]) {
       const life = Universe.from('acorn', { engine });
@@ -57,14 +60,13 @@ for (const backend of [recordingBackend('avx2', AVX2_TARGET), recordingBackend('
     const bounded = Universe.from(randomPattern({ width: 200, height: 200, boundary, seed: 'kernels' }), {
       engine: 'tiles',
     });
-    bounded.step(10_000);
+    bounded.step(100_000);
     bounded.dispose();
   }
   // Enough tiles for threads.
-  const soup = Universe.from(randomPattern({ width: 1700, height: 1700, seed: 'kernels' }), {
-    engine: 'tiles',
-    threads: 2,
-  });
-  soup.step(100);
+  const cells = randomPattern({ width: 2000, height: 2000, seed: 'kernels' }).data.cells;
+  const job = { rule, grid: INFINITE_GRID, backend, threads: 2, memory: 2 ** 28, thresholds: { tileThreads: 0 } };
+  const soup = tilesEngine.load(job, cells, 0n);
+  soup.advance(100n, Infinity);
   soup.dispose();
 }

@@ -24,6 +24,8 @@ export const WINNING_MARGIN = 1.15;
 /** HashLife's trials may take this share of the time that the leader still needs, and this share of the time gone. */
 const SHARE_OF_FORECAST = 1 / 4;
 const SHARE_OF_ELAPSED = 1 / 10;
+/** The first share shrinks with fewer generations to go than this, which leave it little to leap over. */
+const ROOM_TO_LEAP = 2 ** 14;
 /** It gets this much of that once it has slowed, or while cells so fill a grid that stepping them all is fastest. */
 const SHARE_WHEN_UNLIKELY = 1 / 8;
 /** Within that allowance, it runs this many times as long as the leader; or less, while it is far slower. */
@@ -87,7 +89,8 @@ export function deservesTrial(challenger: Contender, standing: Standing): boolea
     return elapsed - challenger.lostAt >= cost * patience * 2 ** doublings;
   }
   const share = challenger.hasSlowed || leader.kind.holds === 'grid' ? SHARE_WHEN_UNLIKELY : 1;
-  const allowance = share * (forecast * SHARE_OF_FORECAST + elapsed * SHARE_OF_ELAPSED);
+  const hope = Math.min(1, remaining / ROOM_TO_LEAP);
+  const allowance = share * (hope * forecast * SHARE_OF_FORECAST + elapsed * SHARE_OF_ELAPSED);
   const cost = turn + (challenger.engine ? 0 : challenger.loadTime);
   const hasWarmedUp = challenger.trialTime > 4 * challenger.loadTime;
   const pace = hasWarmedUp && (challenger.rate ?? 0) * OUTRUN < leaderRate ? PACE_WHEN_OUTRUN : PACE;

@@ -28,7 +28,7 @@ export class DenseEngine extends BandCells implements Engine {
   private readonly longestPass: number;
   /** Of a grid with seams: the kernel that takes it through a pass, or else the one that fills its halos. */
   private readonly seams: Partial<Record<'advance' | 'fill', KernelFunction>> = {};
-  private cellsAsked = 0;
+  private generationsDone = 0;
   private msPerGeneration: number;
 
   constructor(band: Band, cells: Cells, generation: bigint) {
@@ -55,12 +55,13 @@ export class DenseEngine extends BandCells implements Engine {
   advance(generations: bigint, deadline: number): void {
     const { band } = this;
     const end = this.generation + generations;
-    this.cellsAsked += Number(generations) * this.cellCount;
-    const threads = this.cellsAsked >= thresholdsOf(band.job).denseThreads ? band.job.threads : 1;
+    const gates = (this.generationsDone + Number(generations)) * this.cellCount * band.plan.gates;
+    const threads = gates >= thresholdsOf(band.job).denseThreads ? band.job.threads : 1;
     for (let now = performance.now(); this.generation < end; ) {
       const affordable = Math.max(1, Math.floor(LONGEST_PASS_MS / this.msPerGeneration));
       const count = Math.min(Number(end - this.generation), this.longestPass, affordable);
       this.pass(count, threads);
+      this.generationsDone += count;
       const start = now;
       now = performance.now();
       this.msPerGeneration = (now - start) / count;

@@ -16,6 +16,8 @@ export interface Plan {
   readonly seamWords: number;
   /** The planes that neighbours see, which alone have ghosts. */
   readonly seenPlanes: number;
+  /** What a row costs. */
+  readonly gates: number;
   /** Rows in a strip, which is straight code: its row sums stay in registers. */
   readonly stripRows: number;
   /** Rows by which the wavefront moves at a time; whole strips. */
@@ -93,6 +95,7 @@ export function planFor(job: CircuitJob, rows: number): Plan {
     edges,
     seamWords: hasSeams ? seamWordsFor(grid, layout, edges === 'zero') : 0,
     seenPlanes: seenPlanesOf(rule, backend.basis),
+    gates,
     stripRows,
     chunkRows,
     slabs,

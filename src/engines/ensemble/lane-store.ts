@@ -99,7 +99,7 @@ export class LaneStore {
   /** Has the threads share the first `visits`, which come to so many generations in all. */
   run(kernel: Kernel, visits: number, generations: number): void {
     this.work += 32 * this.layout.boardWords * generations;
-    const threads = this.work >= thresholdsOf(this.job).denseThreads ? this.threads : 1;
+    const threads = this.work >= thresholdsOf(this.job).ensembleThreads ? this.threads : 1;
     // One crew at a time, so that the same threads go from kernel to kernel.
     if (this.crew?.kernel !== kernel || this.crew.threads !== threads) {
       this.crew?.members.dispose();

@@ -4,7 +4,7 @@ import { defineKernel } from '../../kernels/ir/builder.js';
 import { cachedKernel } from '../../kernels/runtime/backend.js';
 import { startCrew } from '../../kernels/runtime/crew.js';
 import type { CircuitJob } from '../engine.js';
-import { thresholdsOf } from '../thresholds.js';
+import { type Thresholds, thresholdsOf } from '../thresholds.js';
 import { defineStep } from './code/kernel.js';
 import { clearOutside, describeEdges, edgesOf } from './grid-edges.js';
 import { PLANE_WORDS, rowsOf, SIDE, TILE_X, TILE_Y } from './layout.js';
@@ -18,6 +18,9 @@ const FIRST_SWEEP = 96;
 /** Keeps the kernel's counters small. */
 const MOST_BUDGET = 2 ** 24;
 
+/** More tiles than a store holds. */
+const NEVER_SHARED = 2 ** 28;
+
 /** Tiles that take steps. */
 export class TileField {
   readonly planes: number;
@@ -30,7 +33,10 @@ export class TileField {
   /** The cost of its steps so far, in visits. */
   work = 0;
   private readonly counter: PopulationCounter;
-  private readonly budget: Budget = { steps: 0, work: 0, tiles: 0 };
+  private readonly budget: Budget = { steps: 0, work: 0, tiles: 0, sharing: 0 };
+  private readonly thresholds: Thresholds;
+  /** The work after which threads help. */
+  private threadsAt: number;
   private stepKernel: StepKernel | undefined;
   /** Whether the list and the older buffers are of no use, as after any change that no step made. */
   private isStale = true;
@@ -49,6 +55,8 @@ export class TileField {
   ) {
     const { grid, memory, threads } = job;
     this.planes = planesFor(job.rule.states);
+    this.thresholds = thresholdsOf(job);
+    this.threadsAt = this.thresholds.tileThreads;
     const edges = edgesOf(job);
     this.store = new TileStore({
       backend: job.backend,
@@ -72,6 +80,7 @@ export class TileField {
     copy.buffer = this.buffer & 1;
     copy.stride = this.stride;
     copy.work = this.work;
+    copy.threadsAt = this.threadsAt;
     copy.store.reserve(store.count);
     store.forEachTile((tile) => {
       const from = tile + rowsOf(this.buffer, planes);
@@ -86,6 +95,7 @@ export class TileField {
   startThreads(): void {
     const { backend, threads } = this.job;
     if (threads === 1) return;
+    this.threadsAt = 0;
     const idle = cachedKernel(backend, 'tiles idle', () => defineKernel(backend, () => {}));
     const crew = startCrew(idle, this.store.arena, threads);
     crew.run(0, threads, 0, 0, 0, 0);
@@ -152,6 +162,7 @@ export class TileField {
     budget.steps = isWatched ? 0 : Math.min(mostSteps - 1, MOST_BUDGET);
     budget.work = work;
     budget.tiles = this.nextSweep;
+    budget.sharing = this.work >= this.threadsAt ? this.thresholds.tileSharing : NEVER_SHARED;
     const steps = workList.visit(stepKernel, buffer, budget);
     this.work += work - budget.work;
     counter.afterStep(next);
@@ -165,7 +176,7 @@ export class TileField {
   finishStep(): void {
     const { isStale, buffer } = this;
     this.isStale = true;
-    if (this.store.edgeCount > 0) this.workList.copyGhosts(buffer, 'visited');
+    if (this.store.edgeCount > 0) this.workList.copyGhosts(buffer, 'frontier');
     this.workList.makeAbsent(buffer);
     this.isStale = isStale;
   }
@@ -221,7 +232,6 @@ export class TileField {
       call: kernel.bind(arena),
       crew: threads > 1 ? startCrew(kernel, arena, threads) : undefined,
       threads,
-      sharing: thresholdsOf(this.job).tileSharing,
     };
     return this.stepKernel;
   }

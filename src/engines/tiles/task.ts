@@ -8,7 +8,7 @@ export const TASK = {
   end: 1,
   /** Where to list the tiles for the next step. The kernel moves it past them, and may write one word beyond. */
   woken: 2,
-  /** Likewise for tiles whose changed corners have absent readers. Those corners are in an entry's low four bits. */
+  /** Likewise for changed tiles with ghosts or absent readers. The corners that those read are in an entry's low four bits. */
   frontier: 3,
   /** `firstLink` of the step. */
   firstLink: 4,

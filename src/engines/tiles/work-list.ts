@@ -7,6 +7,7 @@
 import { roundUp } from '../../base/bits.js';
 import type { KernelFunction } from '../../kernels/runtime/backend.js';
 import type { Crew } from '../../kernels/runtime/crew.js';
+import { hasGhosts } from './code/ghosts.js';
 import { firstLink, PARTS, rowsOf, STAMP } from './layout.js';
 import { TAIL_SLACK, type TileStore } from './store.js';
 import { LIST_PADDING, TASK } from './task.js';
@@ -22,8 +23,6 @@ const LAST_STAMP = 2 ** 30;
 export interface StepKernel {
   readonly call: KernelFunction;
   readonly crew: Crew | undefined;
-  /** The fewest tiles that the crew shares. */
-  readonly sharing: number;
   readonly threads: number;
 }
 
@@ -34,6 +33,8 @@ export interface Budget {
   work: number;
   /** It stops when the store has this many tiles. */
   tiles: number;
+  /** It also stops at a step of this many, which the crew shares. */
+  sharing: number;
 }
 
 export const tailWordsFor = (threads: number): number => (threads > 1 ? 2 + 2 * PARTS : 4);
@@ -47,12 +48,10 @@ export class WorkList {
   mayRepeat = false;
   /** What the listed tiles are marked with. */
   stamp = 1;
-  /** The frontier is the tiles whose changes reach absent neighbours. Each is noted with those corners in its low bits. */
+  /** The frontier is the tiles whose changes reach ghosts or absent neighbours: see `TASK.frontier`. */
   private frontierCount = 0;
   private visitsSinceSort = 0;
-  /** After a step, it starts with the tiles that were visited. */
   private otherList = 0;
-  private visitedCount = 0;
   private tasks = 0;
   private frontierList = 0;
 
@@ -96,16 +95,15 @@ export class WorkList {
    * Visits the listed tiles in a step from this buffer, and lists those that they wake. `makeAbsent` has to follow.
    * Returns how many steps it took.
    */
-  visit({ call, crew, threads, sharing }: StepKernel, buffer: number, budget: Budget): number {
+  visit({ call, crew, threads }: StepKernel, buffer: number, budget: Budget): number {
     const { list, otherList, count, store } = this;
     this.restart();
     this.list = otherList;
     this.otherList = list;
-    this.visitedCount = count;
     if (count === 0) return 1;
     this.pad(list + count);
     // Only repeats can make the list longer than the store's capacity. The tasks would not fit then.
-    if (crew !== undefined && count >= sharing && count <= store.capacity) {
+    if (crew !== undefined && count >= budget.sharing && count <= store.capacity) {
       this.visitTogether(crew, threads, count, buffer);
       return 1;
     }
@@ -116,14 +114,13 @@ export class WorkList {
     words[task + TASK.lastBuffer] = this.offsetOf(store.shape.buffers - 1);
     words[task + TASK.work] = budget.work;
     words[task + TASK.tileLimit] = budget.tiles;
-    words[task + TASK.listLimit] = crew === undefined ? -1 : 4 * sharing;
+    words[task + TASK.listLimit] = crew === undefined ? -1 : 4 * budget.sharing;
     call(0, task << 2, store.header << 2, 0, 0);
     budget.work = words[task + TASK.work];
     const moreSteps = words[task + TASK.stamp] - this.stamp;
     this.stamp += moreSteps;
     this.list = words[task + TASK.firstWoken] >>> 2;
     this.otherList = words[task + TASK.first] >>> 2;
-    this.visitedCount = (words[task + TASK.end] >>> 2) - this.otherList;
     this.collect();
     return 1 + moreSteps;
   }
@@ -137,10 +134,10 @@ export class WorkList {
   }
 
   /** Brings a buffer's ghosts up to date, and lists their readers. It has to come before anything else that makes tiles. */
-  copyGhosts(buffer: number, of: 'visited' | 'all'): void {
-    let first = of === 'all' ? 0 : this.otherList;
-    // When the store grows, the list of visited tiles is lost.
-    for (; !this.wake('ghosts', buffer, first, first + this.visitedCount); first = 0) this.store.makeRoom();
+  copyGhosts(buffer: number, of: 'frontier' | 'all'): void {
+    if (!hasGhosts(this.store.shape.edges)) return;
+    const first = (): number => (of === 'all' ? 0 : this.frontierList);
+    while (!this.wake('ghosts', buffer, first(), first() + this.frontierCount)) this.store.makeRoom();
   }
 
   /** Runs a routine that lists the readers of a buffer, for some entries. Returns whether it had room to finish. */

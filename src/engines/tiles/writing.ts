@@ -27,7 +27,7 @@ const MARGIN = 16;
 const FEW_TILES = 2 ** 15;
 const CELLS_OF_BUSY_TILE = 8;
 /** With this many busy tiles, the first steps are long enough for threads. */
-const TILES_FOR_THREADS = 4096;
+const TILES_FOR_THREADS = 2 ** 16;
 
 /** A bounded side counts from the grid's edge, and an unbounded one from the middle of the cells. */
 export function originFor(grid: Grid, cells: Cells): Origin {

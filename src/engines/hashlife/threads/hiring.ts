@@ -6,7 +6,7 @@ const LEAST_BATCH = 16;
 /** Batches are judged over about so many results. */
 const RECENT_RESULTS = 2 ** 18;
 /** As multiples of the threshold: the results that have to be in sight, and those after which more are taken to come. */
-const [IN_SIGHT, LONG_RUN] = [2, 8];
+const [IN_SIGHT, LONG_RUN] = [4, 8];
 
 export class Hiring {
   private made = 0;

@@ -103,7 +103,7 @@ export class AllocatorWriter {
       k.exitIf(is(entry, 'eq', end));
       const tile = int.and(int.load(entry), ~15);
       const corners = k.variable(int.and(int.load(entry), 15));
-      this.listReadersOf(tile, corners, firstLink, stamp, listEnd);
+      k.if(is(corners, 'ne', 0), () => this.listReadersOf(tile, corners, firstLink, stamp, listEnd));
       k.assign(entry, int.add(entry, 4));
     });
   }

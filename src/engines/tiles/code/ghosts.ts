@@ -12,9 +12,11 @@ export interface TileEdges {
   readonly planes: number;
 }
 
+export const hasGhosts = (edges: TileEdges | undefined): edges is TileEdges => !!edges && edges.planes > 0;
+
 /**
  * Copies border cells to their ghosts in the buffer that a task has written, and lists the readers of those that change:
- * for the tiles of a list, or for all if `first` is 0. Like the allocator it may return 0 for want of room, and doing it
+ * for the tiles of a frontier, or for all if `first` is 0. Like the allocator it may return 0 for want of room, and doing it
  * again is harmless.
  */
 export function copyGhosts(
@@ -23,7 +25,6 @@ export function copyGhosts(
   { kind, planes }: TileEdges,
   [task, first, end]: readonly Scalar[],
 ): void {
-  if (kind === 'walls') return;
   const { int } = k;
   const writer = new (kind === 'wraps' ? WrapWriter : SeamWriter)(k, allocator, task, planes);
   const isList = is(first, 'ne', 0);
@@ -33,7 +34,7 @@ export function copyGhosts(
   const distance = int.select(isList, 4, size);
   k.loop(() => {
     k.exitIf(is(cursor, 'eq', stop));
-    const tile = int.select(isList, int.load(cursor), cursor);
+    const tile = int.select(isList, int.and(int.load(cursor), ~15), cursor);
     k.if(is(int.load(tile, 4 * FLAGS), 'anyOf', AT_EDGE), () => writer.copyTile(tile));
     k.assign(cursor, int.add(cursor, distance));
   });

@@ -8,7 +8,7 @@ import { AT_EDGE, DEPTH, FLAGS, HEADER_WORDS, PARTS, PLANE_WORDS, SELF, SIDE, ST
 import { STORE_HEADER } from '../store-header.js';
 import { LIST_PADDING, STEP_COST, TASK } from '../task.js';
 import { AllocatorWriter } from './allocator.js';
-import { copyGhosts, type TileEdges } from './ghosts.js';
+import { copyGhosts, hasGhosts, type TileEdges } from './ghosts.js';
 import { insideOf, maskOf } from './inside.js';
 import { gather, prefetchRows, scatter } from './transfer.js';
 import { advanceWindow, BAND_PAIRS, rowsOfBand } from './window.js';
@@ -106,7 +106,7 @@ class StepWriter {
     k.assign(this.lastBatch, batch);
     k.assign(this.lastCorners, corners);
     for (const [block, tile] of tiles.entries())
-      this.noteFrontier(tile, block ? int.shr(corners, PARTS * block) : corners);
+      this.noteFrontier(tile, block ? int.shr(corners, PARTS * block) : corners, hasGhosts(edges));
     k.assign(batch, int.add(batch, 4 * vec.blocks));
     k.exitIf(is(batch, 'notBelow', int.load(this.task, 4 * TASK.end)));
   }
@@ -164,11 +164,13 @@ class StepWriter {
     k.assign(this.woken, end);
   }
 
-  private noteFrontier(tile: Scalar, corners: Scalar): void {
+  /** With `ghosts`, a tile at an edge is noted whenever it changes. */
+  private noteFrontier(tile: Scalar, corners: Scalar, ghosts: boolean): void {
     const { k, task } = this;
     const { int } = k;
-    const unread = int.and(int.shr(int.load(tile, 4 * FLAGS), this.firstLink), corners);
-    k.if(is(unread, 'anyOf', 15), () => {
+    const flags = int.load(tile, 4 * FLAGS);
+    const unread = int.and(int.shr(flags, this.firstLink), corners);
+    k.if(is(ghosts ? int.select(is(flags, 'anyOf', AT_EDGE), corners, unread) : unread, 'anyOf', 15), () => {
       const frontier = int.load(task, 4 * TASK.frontier);
       int.store(frontier, 0, int.or(tile, int.and(unread, 15)));
       int.store(task, 4 * TASK.frontier, int.add(frontier, 4));
@@ -188,9 +190,8 @@ function writeNextTask(
   const read = (word: number): Scalar => int.load(task, 4 * word);
   const write = (word: number, value: Int): void => int.store(task, 4 * word, value);
   k.exitIf(is(read(TASK.moreSteps), 'eq', 0));
-  const hasEdges = (): Condition => is(allocator.read(STORE_HEADER.edgeCount), 'ne', 0);
-  if (edges) k.if(hasEdges(), () => copyGhosts(k, allocator, edges, [task, read(TASK.first), read(TASK.end)]));
   const firstFrontier = read(TASK.firstFrontier);
+  if (hasGhosts(edges)) copyGhosts(k, allocator, edges, [task, firstFrontier, read(TASK.frontier)]);
   allocator.listReaders(
     firstFrontier,
     read(TASK.frontier),
@@ -206,7 +207,7 @@ function writeNextTask(
   k.exitIf(is(listBytes, 'notBelow', read(TASK.listLimit)));
   k.exitIf(is(read(TASK.work), 'le', 0));
   k.exitIf(is(allocator.read(STORE_HEADER.count), 'ge', read(TASK.tileLimit)));
-  if (!edges) k.exitIf(hasEdges());
+  if (!edges) k.exitIf(is(allocator.read(STORE_HEADER.edgeCount), 'ne', 0));
 
   for (let word = 0; word < LIST_PADDING; word++) int.store(end, 4 * word, 0);
   const [spare, from, stamp] = [read(TASK.first), read(TASK.to), int.add(read(TASK.stamp), 1)];
