@@ -146,7 +146,7 @@ test("a run past HashLife's reach is refused, unless the cells repeat in place",
 
 test('AVX-512 needs its DQ part', () => {
   const without = (bits) => detectFeatures((_code, leaf) => Int32Array.of(255, -1, -1, leaf === 7 ? ~bits : -1));
-  expect([without(0).avx512, without(1 << 17)]).toEqual([true, { avx2: true, avx512: false }]);
+  expect([without(0).avx512, without(1 << 17)]).toEqual([true, { avx2: true, avx512: false, isZen5: false }]);
 });
 
 test.each([15, 30, 40, 50])('%i frames of a GIF at that rate take a second', async (fps) => {

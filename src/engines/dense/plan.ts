@@ -1,5 +1,6 @@
 import { planesFor } from '../../base/planes.js';
 import { compileRule, seenPlanesOf } from '../../circuit/compile.js';
+import type { Target } from '../../kernels/ir/program.js';
 import { type Grid, isTwisted } from '../../topology/grid.js';
 import type { CircuitJob } from '../engine.js';
 import { RowLayout } from './layout.js';
@@ -36,10 +37,14 @@ const STRIP_GATES = 800;
 const MAX_STRIP_ROWS = 12;
 /** Rows this short leave room in the first-level cache for strips twice as tall, which gains AVX-512 a twentieth. */
 const SHORT_ROW_BYTES = 640;
+/** On a Zen 5 a strip gains a sixth if it fits in the first-level cache with its result, and taller ones can lose a third. */
+const ZEN5 = { shortRowBytes: 192, cacheBytes: 48 * 1024, fewestRows: 6, mostRows: 16 };
 const MIN_DEPTH = 8;
 const MAX_DEPTH = 64;
 /** Halo rows are computed twice. A slab this many times as tall as its halo wastes 2%. */
 const ROWS_PER_HALO_ROW = 48;
+/** On a small grid the call of a pass costs more than that, unless the pass has this many cells. */
+const CELLS_A_PASS = 2 ** 25 + 2 ** 23;
 /** Below this many cells a slab is done before another thread could take it. */
 const MIN_SLAB_CELLS = 2 ** 17;
 /** Where there is plenty of work, smaller shares even out threads of unequal speed. */
@@ -68,6 +73,13 @@ function allowsHalos({ rule, grid }: CircuitJob): boolean {
   );
 }
 
+function tallestStrip({ vectorBytes, tuning }: Target, rowBytes: number): number {
+  if (tuning !== 'zen5') return MAX_STRIP_ROWS * (vectorBytes === 64 && rowBytes <= SHORT_ROW_BYTES ? 2 : 1);
+  if (rowBytes <= ZEN5.shortRowBytes) return 2 * MAX_STRIP_ROWS;
+  const fitting = Math.floor(ZEN5.cacheBytes / (2 * rowBytes)) - 1;
+  return fitting >= ZEN5.fewestRows ? Math.min(fitting, ZEN5.mostRows) : MAX_STRIP_ROWS;
+}
+
 export const hasWalls = ({ edges, seamWords }: Plan): boolean => edges !== 'torus' && seamWords === 0;
 
 /** Plans for `rows` rows of the job's grid. */
@@ -81,7 +93,7 @@ export function planFor(job: CircuitJob, rows: number): Plan {
   const rowBytes = 4 * layout.rowStride;
 
   const gates = Math.max(1, ...compileRule(rule, backend.basis).map((circuit) => circuit.gatesPerRow));
-  const tallest = MAX_STRIP_ROWS * (backend.vectorBytes === 64 && rowBytes <= SHORT_ROW_BYTES ? 2 : 1);
+  const tallest = tallestStrip(backend, rowBytes);
   const stripRows = 2 * clamp(Math.min(STRIP_GATES / gates, rows + 1) / 2, 1, tallest / 2);
   const chunkRows = stripRows * clamp(Math.min(CHUNK_BYTES / (2 * rowBytes), rows) / stripRows, 1, 4);
 
@@ -89,7 +101,9 @@ export function planFor(job: CircuitJob, rows: number): Plan {
   const slabs = busyThreads === 1 ? 1 : busyThreads * clamp(rows / busyThreads / TALL_SLAB_ROWS, 1, SLABS_PER_THREAD);
 
   const cacheDepth = clamp(WAVEFRONT_BYTES / (2 * rowBytes) - chunkRows, MIN_DEPTH, MAX_DEPTH);
-  const cheapDepth = Math.max(rows / slabs / ROWS_PER_HALO_ROW, Math.min(MIN_DEPTH, rows / slabs));
+  const shareDepth = rows / slabs / ROWS_PER_HALO_ROW;
+  const callDepth = Math.min(CELLS_A_PASS / (rows * grid.width), 2 * shareDepth);
+  const cheapDepth = Math.max(shareDepth, callDepth, Math.min(MIN_DEPTH, rows / slabs));
   return {
     layout,
     edges,

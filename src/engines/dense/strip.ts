@@ -1,5 +1,6 @@
 // The parts of the dense kernel that work on rows. Addresses are in bytes, and point at word 0 of plane 0.
 import type { Circuit, Column, Side } from '../../circuit/circuit.js';
+import type { Triple } from '../../circuit/features.js';
 import { is, type KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../kernels/ir/program.js';
 import type { Plan } from './plan.js';
@@ -15,16 +16,21 @@ export function advanceStrip(
   const { int, vec } = k;
   const { vectorBytes } = k.target;
   const [rowBytes, planeBytes] = [4 * layout.rowStride, 4 * layout.planeStride];
-  // Starts at the north-west neighbour, so that every offset is positive.
-  const corner = int.sub(from, rowBytes + 4);
+  // Starts a vector before the row above, so that every offset is positive.
+  const corner = int.sub(from, rowBytes + vectorBytes);
   const target = k.variable(to);
   const source = k.variable(corner);
   const end = int.add(to, 4 * layout.words);
   k.loop(() => {
-    const load = (row: number, offset: number): Vector => vec.load(source, (row + 1) * rowBytes + 4 + offset);
+    const load = (row: number, offset: number): Vector => vec.load(source, (row + 1) * rowBytes + vectorBytes + offset);
     const column: Column<Vector> = {
       height: stripRows,
-      read: (row: number) => [load(row, -4), load(row, 0), load(row, 4)],
+      read(row: number): Triple<Vector> {
+        if (k.target.tuning !== 'zen5') return [load(row, -4), load(row, 0), load(row, 4)];
+        // Its gates leave room for one slide, which costs less than a load across two lines.
+        const centre = load(row, 0);
+        return [vec.slide(load(row, -vectorBytes), centre, vec.lanes - 1), centre, load(row, 4)];
+      },
       readAge: (row: number) =>
         Array.from({ length: layout.planes - 1 }, (_, age) => load(row, (age + 1) * planeBytes)),
       readPlane: (row: number, plane: number, side: Side) => load(row, plane * planeBytes + 4 * (side - 1)),

@@ -6,6 +6,8 @@ export interface Target {
   /** 16, 32 or 64. A vector is `vectorBytes / 16` blocks of 128 bits, and `vectorBytes / 4` lanes of 32. */
   readonly vectorBytes: number;
   readonly basis: Basis;
+  /** A processor on which some kernels have been found to do better in another form. */
+  readonly tuning?: 'zen5' | undefined;
 }
 
 /** A 32-bit integer. Arithmetic wraps. */

@@ -72,7 +72,9 @@ function findNative(): Record<NativeName, Backend | string> {
   try {
     const has = detectFeatures((code, eax) => probe(os, code, eax));
     return {
-      avx512: has.avx512 ? nativeBackend(os, 'avx512', AVX512_TARGET) : 'this processor lacks AVX-512',
+      avx512: has.avx512
+        ? nativeBackend(os, 'avx512', { ...AVX512_TARGET, tuning: has.isZen5 ? 'zen5' : undefined })
+        : 'this processor lacks AVX-512',
       avx2: has.avx2 ? nativeBackend(os, 'avx2', AVX2_TARGET) : 'this processor lacks AVX2',
     };
   } catch (error) {
