@@ -1,6 +1,7 @@
 // When an engine that does not lead gets a trial, and how long a turn lasts. The rules compare measured times with
 // each other, so they hold however fast the engines and the machine are. Times are in milliseconds.
 import type { Contender } from './contender.js';
+import { LEAF_STEP_TIME } from './sizing.js';
 
 /** Where a race stands between two turns. */
 export interface Standing {
@@ -9,8 +10,10 @@ export interface Standing {
   readonly elapsed: number;
   /** The generations still wanted by the current call. */
   readonly remaining: number;
-  /** The least that a generation would take if every occupied leaf were stepped, as they were last counted. */
-  readonly bruteForceTime: number;
+  /** About how many leaves were occupied when they were last counted. */
+  readonly leaves: number;
+  /** The least that a steady engine takes for a generation, unless the cells have settled. */
+  readonly leastStepTime: number;
 }
 
 const SHORTEST_TURN = 2;
@@ -71,7 +74,7 @@ export function shouldRejoin(learner: Contender, gap: number, { leader, remainin
 }
 
 export function deservesTrial(challenger: Contender, standing: Standing): boolean {
-  const { leader, elapsed, remaining, bruteForceTime } = standing;
+  const { leader, elapsed, remaining, leaves, leastStepTime } = standing;
   const leaderRate = leader.rate ?? Number.POSITIVE_INFINITY;
   const forecast = remaining / leaderRate;
   const turn = turnLength(challenger, standing);
@@ -79,9 +82,11 @@ export function deservesTrial(challenger: Contender, standing: Standing): boolea
   if (!challenger.kind.learns) {
     // Once the leader has slowed to below the challenger's last rate, the earlier losses say nothing.
     const doublings = overtakes(challenger, leader) ? 0 : Math.min(challenger.losses, MOST_DOUBLINGS);
-    const lead = leader.kind.learns ? bruteForceTime * leaderRate : 0;
+    const leapRate = leader.kind.learns ? leaderRate : 0;
+    const lead = leapRate * (leastStepTime + leaves * LEAF_STEP_TIME);
     const usual = PATIENCE * (lead > 1 ? Math.max(lead, LEAPING) : forecast > FAR_OFF * elapsed ? 1 / 2 : 1);
-    const isUrgent = leader.hasSlowed && challenger.losses < SLOWED_TRIALS && lead < LEAPING;
+    const isUrgent =
+      leader.hasSlowed && challenger.losses < SLOWED_TRIALS && lead < LEAPING && leapRate * leastStepTime < 1;
     const patience = isUrgent ? PATIENCE_WHEN_SLOWED : usual;
     const cost = challenger.loadTime + 2 * turn;
     // Near the end of a long call there is too little left to gain. Short calls are taken to go on and on.

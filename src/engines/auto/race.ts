@@ -17,7 +17,7 @@ import {
   gridLeaves,
   LEAF_COPY_TIME,
   leafBytes,
-  leafStepTime,
+  leastStepTime,
   MOST_SPARE_LEAVES,
   openingOrder,
   restingLeaves,
@@ -102,10 +102,6 @@ export class Race {
     return this.leader.memory > this.shareOf(this.leader);
   }
 
-  private get bruteForceTime(): number {
-    return this.leaves * leafStepTime(this.context.job);
-  }
-
   /** `beyond` is how many more generations the caller already knows that it wants. With `mayLeap`, HashLife aims for those too. */
   advance(generations: bigint, deadline: number, beyond = 0n, mayLeap = false): void {
     const target = this.engine.generation + generations;
@@ -187,7 +183,13 @@ export class Race {
   }
 
   private nextTurn(remaining: number): Turn {
-    const standing = { leader: this.leader, elapsed: this.elapsed, remaining, bruteForceTime: this.bruteForceTime };
+    const standing = {
+      leader: this.leader,
+      elapsed: this.elapsed,
+      remaining,
+      leaves: this.leaves,
+      leastStepTime: leastStepTime(this.context.job),
+    };
     const isOpen = !this.isCrowded && !isWarmingUp(this.leader);
     const contender =
       this.unproven ?? ((isOpen && this.contenders.find((other) => this.entersTrial(other, standing))) || this.leader);
@@ -211,7 +213,7 @@ export class Race {
     const source = this.frontSource();
     // The pattern may have grown since the last load.
     contender.loadTime = Math.max(contender.loadTime, copyTime(source));
-    if (!deservesTrial(contender, { ...standing, bruteForceTime: this.bruteForceTime })) return false;
+    if (!deservesTrial(contender, { ...standing, leaves: source.leaves })) return false;
     const isNeeded = contender.kind.learns && this.context.job.grid.kind === 'infinite';
     const isModest = isNeeded || this.leavesIn(contender, source) <= MOST_SPARE_LEAVES;
     if (isModest && this.couldFit(contender, source, memory) && this.tryLoad(contender, source, memory) === undefined)
