@@ -1,8 +1,10 @@
-// Runs small jobs in the default rule, and collects the machine code of every kernel that they ask for.
+// Runs small jobs, mostly in the default rule, and collects the machine code of every kernel that they ask for.
 
 import { installPlatform } from '../../src/base/platform.js';
+import { BitLeaves } from '../../src/engines/hashlife/bit-leaves.js';
+import { ByteLeaves } from '../../src/engines/hashlife/byte-leaves.js';
 import { circuitBaseCase } from '../../src/engines/hashlife/code/base-case.js';
-import { roundKernel } from '../../src/engines/hashlife/code/kernels.js';
+import { enterKernel, internKernel, roundKernel, weighKernel } from '../../src/engines/hashlife/code/kernels.js';
 import { layoutFor } from '../../src/engines/hashlife/layout.js';
 import { tilesEngine } from '../../src/engines/tiles/index.js';
 import { randomPattern } from '../../src/formats/random.js';
@@ -52,6 +54,13 @@ for (const backend of [recordingBackend('avx2', AVX2_TARGET), recordingBackend('
   streams.dispose();
   const heap = layoutFor(base.format, base.words, false, 2);
   roundKernel(backend, heap, base);
+  // What HashLife needs for any table, and for a rule of three states.
+  for (const format of [new ByteLeaves(1), new BitLeaves(2)]) {
+    const layout = layoutFor(format, 0, false);
+    if (format.name === 'bytes' && backend.name !== 'avx2') continue;
+    for (const kind of ['branch', 'leaf']) internKernel(backend, layout, kind);
+    for (const kernelFor of [enterKernel, weighKernel]) kernelFor(backend, layout);
+  }
   // A gun gets a longer ring of layers.
   const gun = Universe.from('gosper-gun', { engine: 'tiles' });
   gun.step(20_000);

@@ -13,6 +13,8 @@ const JOBS = {
       [rle, '-g', '1e9', '--engine', 'hashlife', '--json', '-o', macrocell],
       ['gosper-gun', '-g', '20000', '--engine', 'tiles'],
       ['test/samples/acorn-105.lif'],
+      ['acorn', '-g', '9999', '--rule', 'B36/S23'],
+      ['acorn', '-g', '9999', '--rule', 'WireWorld'],
       [macrocell, '-g', '9', '--threads', '1', '--memory', '1G'],
       ['--random', '64x64', '--boundary', 'periodic', '-g', '9', '--engine', 'dense'],
     ];

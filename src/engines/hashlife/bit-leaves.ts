@@ -1,6 +1,8 @@
 // Leaves of 16×16 cells, with a record for each plane: word i has row 2i in its low half, and row 2i + 1 in its high half.
-import { bitCount } from '../../base/bits.js';
+
 import { codeOfState } from '../../base/planes.js';
+import type { IntegerOps } from '../../kernels/ir/integer-ops.js';
+import type { Scalar } from '../../kernels/ir/program.js';
 import { LEAF_LEVEL, LEAF_SIDE } from '../../quadtree/quadtree.js';
 import { RECORD, RECORD_SHIFT } from './layout.js';
 import type { LeafFormat, Nodes } from './leaf-format.js';
@@ -38,14 +40,10 @@ export class BitLeaves implements LeafFormat {
     }
   }
 
-  weight(words: Int32Array, leaf: number): number {
-    let weight = 0;
-    for (let at = 0; at < RECORD; at++) {
-      let live = 0;
-      for (let plane = at; plane < this.words; plane += RECORD) live |= words[leaf + plane];
-      weight += bitCount(live);
-    }
-    return weight;
+  weigh(int: IntegerOps, wordAt: (word: number) => Scalar): Scalar {
+    const liveIn = (word: number): Scalar =>
+      Array.from({ length: this.planes }, (_, plane) => wordAt(plane * RECORD + word)).reduce(int.or);
+    return Array.from({ length: RECORD }, (_, word) => int.bitCount(liveIn(word))).reduce(int.add);
   }
 
   setCell(key: Int32Array, x: number, y: number, state: number): void {

@@ -1,12 +1,15 @@
 // Leaves of 4×4 cells, with a word for each row and a byte for each cell's state, the leftmost lowest.
-import { BYTE_ONES, bitCount, gatherFromBytes, spreadToBytes } from '../../base/bits.js';
+import { BYTE_ONES, gatherFromBytes, spreadToBytes } from '../../base/bits.js';
+import type { IntegerOps } from '../../kernels/ir/integer-ops.js';
+import type { Scalar } from '../../kernels/ir/program.js';
 import { LEAF_LEVEL, LEAF_SIDE } from '../../quadtree/quadtree.js';
 import type { LeafFormat, Nodes } from './leaf-format.js';
 
 const SIDE = 4;
+const LOW_SEVEN = 0x7f7f7f7f;
 
 /** 1 in each byte that is not 0. */
-const nonZero = (bytes: number): number => ((((bytes & 0x7f7f7f7f) + 0x7f7f7f7f) | bytes) >>> 7) & BYTE_ONES;
+const nonZero = (bytes: number): number => ((((bytes & LOW_SEVEN) + LOW_SEVEN) | bytes) >>> 7) & BYTE_ONES;
 /** What a leaf's column adds to its number in a square. Its row adds twice that. */
 const PLACES = [0, 16, 4, 20, 1, 17, 5, 21];
 
@@ -35,10 +38,10 @@ export class ByteLeaves implements LeafFormat {
     this.draw(nodes, branch, LEAF_LEVEL, square, 0, 0);
   }
 
-  weight(words: Int32Array, leaf: number): number {
-    let live = 0;
-    for (let y = 0; y < SIDE; y++) live |= nonZero(words[leaf + y]) << y;
-    return bitCount(live);
+  weigh(int: IntegerOps, wordAt: (word: number) => Scalar): Scalar {
+    const countIn = (bytes: Scalar): Scalar =>
+      int.bitCount(int.and(int.or(int.add(int.and(bytes, LOW_SEVEN), LOW_SEVEN), bytes), ~LOW_SEVEN));
+    return Array.from({ length: SIDE }, (_, y) => countIn(wordAt(y))).reduce(int.add);
   }
 
   setCell(key: Int32Array, x: number, y: number, state: number): void {

@@ -166,6 +166,9 @@ export class HashLife extends ForwardingCells implements Engine {
   }
 
   protected collect(keepMemo: boolean): Iterator<void> {
+    // Cells cannot be counted while their nodes move, but the counts move with them.
+    const { node, level } = this.root;
+    new HeapTree(this.heap, 0n, 0n, level, node).weight(node, level);
     const roots = (visit: RootVisitor): void => {
       this.root.node = visit(this.root.node);
       this.stepper.visitRoots(visit);

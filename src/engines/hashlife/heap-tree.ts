@@ -1,4 +1,5 @@
 import type { Quadtree } from '../../quadtree/quadtree.js';
+import { HIGHEST_WEIGHED } from './code/weigh.js';
 import type { NodeHeap } from './heap.js';
 import { Branch } from './layout.js';
 
@@ -35,18 +36,15 @@ export class HeapTree implements Quadtree {
 
   weight(node: number, level: number): number {
     node >>>= 0;
-    const { words, layout } = this.heap;
+    const { words } = this.heap;
     const stored = words[node + Branch.weight];
     if (stored > 0 || node === 0) return stored;
+    if (level <= HIGHEST_WEIGHED) return this.heap.weigh(node, level);
     let weight = stored < 0 ? this.heavy.get(node) : undefined;
     if (weight !== undefined) return weight;
     if (level % DEEPEST_CALLS === 0) this.weighBelow(node, level);
     weight = 0;
-    for (let quadrant = 0; quadrant < 4; quadrant++) {
-      const child = this.heap.child(node, quadrant);
-      if (child !== 0)
-        weight += level === layout.baseLevel ? layout.format.weight(words, child) : this.weight(child, level - 1);
-    }
+    for (let quadrant = 0; quadrant < 4; quadrant++) weight += this.weight(this.heap.child(node, quadrant), level - 1);
     if (weight > MOST_STORED_WEIGHT) this.heavy.set(node, weight);
     words[node + Branch.weight] = weight > MOST_STORED_WEIGHT ? -1 : weight;
     return weight;

@@ -5,7 +5,7 @@ import { Arena } from '../../kernels/runtime/arena.js';
 import type { Backend, KernelFunction } from '../../kernels/runtime/backend.js';
 import type { Job } from '../engine.js';
 import type { NodeKind } from './code/hashing.js';
-import { type BaseCase, internKernel } from './code/kernels.js';
+import { type BaseCase, internKernel, weighKernel } from './code/kernels.js';
 import {
   bitOf,
   Control,
@@ -76,6 +76,7 @@ export class NodeHeap {
   private tail: Tail;
   /** False while the index does not fit. */
   private isIndexed = false;
+  private weigher: KernelFunction | undefined;
   private readonly interners: Record<NodeKind, KernelFunction>;
 
   constructor({ backend, memory }: Job, base: BaseCase, threads = 1) {
@@ -178,6 +179,12 @@ export class NodeHeap {
     for (let quadrant = 0; quadrant < 4; quadrant++) this.words[keys + quadrant * column] = children[quadrant];
     this.intern('branch', 1);
     return this.at(found);
+  }
+
+  /** Counts the cells of a branch of at most `HIGHEST_WEIGHED`, and of all below it. Not while nodes are moving. */
+  weigh(branch: number, level: number): number {
+    this.weigher ??= weighKernel(this.backend, this.layout).bind(this.arena);
+    return this.weigher(branch, level - this.layout.baseLevel, 0, 0, 0);
   }
 
   /** Takes words for a table, and returns their address, or undefined if they do not fit. */

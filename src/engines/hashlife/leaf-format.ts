@@ -1,3 +1,6 @@
+import type { IntegerOps } from '../../kernels/ir/integer-ops.js';
+import type { Scalar } from '../../kernels/ir/program.js';
+
 /** How the heap's leaves hold their cells. A leaf of zeros is empty. A "square" is a leaf of a `Quadtree`: 32×32 cells. */
 export interface LeafFormat {
   /** Tells formats apart, in the keys of kernels. */
@@ -15,8 +18,8 @@ export interface LeafFormat {
   split(square: Int32Array, words: Int32Array, first: number, column: number, apart: number): void;
   /** Writes the square that a branch of that size holds. */
   join(nodes: Nodes, branch: number, square: Int32Array): void;
-  /** How many of a leaf's cells are not in state 0. */
-  weight(words: Int32Array, leaf: number): number;
+  /** Writes the code that counts a leaf's cells which are not in state 0. */
+  weigh(int: IntegerOps, wordAt: (word: number) => Scalar): Scalar;
   setCell(key: Int32Array, x: number, y: number, state: number): void;
 }
 

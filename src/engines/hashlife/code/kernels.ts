@@ -9,6 +9,7 @@ import { internKeys } from './lookup.js';
 import { enterNodes, maskEntries } from './reindex.js';
 import { runRound } from './rounds.js';
 import { runFrames } from './step.js';
+import { weighBranch } from './weigh.js';
 
 /** All that HashLife knows of a rule: how leaves hold its cells, and how to advance the branches just above them. */
 export interface BaseCase {
@@ -47,6 +48,10 @@ export const internKernel = (backend: Backend, layout: HeapLayout, kind: NodeKin
 /** See `enterNodes`. */
 export const enterKernel = (backend: Backend, layout: HeapLayout): Kernel =>
   kernelOf(backend, layout, 'enter', enterNodes);
+
+/** See `weighBranch`. */
+export const weighKernel = (backend: Backend, layout: HeapLayout): Kernel =>
+  kernelOf(backend, layout, 'weigh', weighBranch);
 
 /** See `maskEntries`. */
 export const maskKernel = (backend: Backend, layout: HeapLayout): Kernel =>

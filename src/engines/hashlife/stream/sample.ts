@@ -1,4 +1,5 @@
 // Whether streams of ships pass each other, as a few squares and their results suggest.
+import { bitCount } from '../../../base/bits.js';
 import { newLeaf } from '../../../quadtree/leaves.js';
 import { LEAF_SIDE } from '../../../quadtree/quadtree.js';
 import { sampleNodes } from '../../../quadtree/sample.js';
@@ -40,7 +41,9 @@ const square = /* @__PURE__ */ newLeaf(1);
 function directionsOf(heap: NodeHeap, branch: number): number {
   const { words, layout } = heap;
   const result = heap.at(branch + Branch.full);
-  if (!isNode(result) || layout.format.weight(words, result) < SHIP_CELLS) return 0;
+  if (!isNode(result)) return 0;
+  const leaf = words.subarray(result, result + RECORD);
+  if (leaf.reduce((cells, word) => cells + bitCount(word), 0) < SHIP_CELLS) return 0;
   layout.format.join(heap, branch, square);
   let directions = 0;
   for (let direction = 0; direction < DIRECTIONS; direction++) {
@@ -48,7 +51,7 @@ function directionsOf(heap: NodeHeap, branch: number): number {
     const moved = (word: number): number =>
       ((square[top + 2 * word] >>> left) & 0xffff) | ((square[top + 2 * word + 1] >>> left) << 16);
     let word = 0;
-    while (word < RECORD && words[result + word] === moved(word)) word++;
+    while (word < RECORD && leaf[word] === moved(word)) word++;
     if (word === RECORD) directions |= 1 << direction;
   }
   return directions;
