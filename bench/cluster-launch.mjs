@@ -17,8 +17,8 @@ export const localSettings = {
 export const nodeRunning = (path) => [process.execPath, fileURLToPath(new URL(path, import.meta.url))];
 
 /** Runs a command to its end, and gives what it printed. */
-export function run([program, ...args], env = {}) {
-  const options = { encoding: 'utf8', timeout: 120_000, env: { ...process.env, ...localSettings, ...env } };
+export function run([program, ...args], env = {}, timeout = 120_000) {
+  const options = { encoding: 'utf8', timeout, env: { ...process.env, ...localSettings, ...env } };
   const { status, stdout, stderr, error } = spawnSync(program, args.map(String), options);
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed: ${error ?? stderr}`);
   return stdout;

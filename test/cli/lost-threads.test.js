@@ -6,7 +6,7 @@ import { projectRoot, scratchFolder } from '../support/programs.js';
 
 // Long enough for a thread to start and fail, even on a fast and busy machine.
 const DENSE = 'run --random 2048x2048 --boundary periodic -g 40000 --engine dense';
-const TILES = 'run --random 1300x1300 -g 300 --engine tiles';
+const TILES = 'run --random 7000x7000 -g 30 --engine tiles';
 const breakFile = (path) => writeFileSync(path, "throw new Error('broken');");
 
 test.each([

@@ -17,7 +17,7 @@ import {
   jobFor,
   soupFor,
 } from '../support/oracle.js';
-import { expectWorkersToHelp } from '../support/threads.js';
+import { EARLY_THREADS, expectWorkersToHelp } from '../support/threads.js';
 
 const { infinite, strip, tube, ...finiteKinds } = gridKinds;
 const grids = fc.oneof(...Object.values(finiteKinds));
@@ -61,7 +61,7 @@ describe.each(backends)('$label', (backend) => {
 
   test.each(['T1500,1300', 'R1301,1203'])('threads and deep passes give what single steps give on %s', (grid) => {
     const load = (threads) => {
-      const job = jobFor(`B3/S23:${grid}`, { backend, threads });
+      const job = jobFor(`B3/S23:${grid}`, { backend, threads, thresholds: EARLY_THREADS });
       return denseEngine.load(job, soupOn(job), 0n);
     };
     const alone = load(1);

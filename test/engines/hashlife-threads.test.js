@@ -6,6 +6,7 @@ import { tableBaseCase } from '../../src/engines/hashlife/code/table-case.js';
 import { collectGarbage } from '../../src/engines/hashlife/collector.js';
 import { HashLife } from '../../src/engines/hashlife/engine.js';
 import { hashlifeEngine } from '../../src/engines/hashlife/index.js';
+import { threadingFor } from '../../src/engines/hashlife/threads/stepper.js';
 import { Tasks } from '../../src/engines/hashlife/threads/tasks.js';
 import { backendNamed } from '../../src/kernels/backends.js';
 import { startCrew } from '../../src/kernels/runtime/crew.js';
@@ -35,7 +36,7 @@ const baseCaseOf = (job) => (job.rule.family === 'table' ? tableBaseCase(job) : 
 const eager = (resultsAlone = 0) => ({
   refusal: () => undefined,
   load(job, cells, generation) {
-    const engine = new HashLife(job, baseCaseOf(job), job.threads);
+    const engine = new HashLife(job, baseCaseOf(job), threadingFor(job, job.threads));
     const { hiring } = engine.stepper;
     hiring.wants = () => hiring.made >= resultsAlone;
     expect(engine.heap.layout.threads).toBe(job.threads);
@@ -114,7 +115,7 @@ describe('HashLife on threads', () => {
 
   it.each([
     [4, 4 * MB, 640],
-    [2, 16 * MB, 1280],
+    [2, 32 * MB, 2100],
   ])('collects garbage with %i threads in %i bytes', (threads, memory, side) => {
     expectWorkersToAgree(jobFor('B3/S23', { backend, threads, memory }), side, [500, 77], ({ heap }) => {
       expect(collectGarbage.mock.calls.filter(([collected]) => collected === heap).length).toBeGreaterThan(2);

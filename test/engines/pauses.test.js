@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { planesFor } from '../../src/base/planes.js';
 import { circuitBaseCase } from '../../src/engines/hashlife/code/base-case.js';
 import { HashLife } from '../../src/engines/hashlife/engine.js';
+import { threadingFor } from '../../src/engines/hashlife/threads/stepper.js';
 import { startEngine } from '../../src/engines/select.js';
 import { backendNamed } from '../../src/kernels/backends.js';
 import { randomCells } from '../../src/pattern/random.js';
@@ -66,7 +67,7 @@ describe('with threads and little memory, the cells are right at every pause', (
   test.each([2, 3])("while HashLife's collector moves the nodes of %i threads", (threads) => {
     const job = jobFor('B3/S23', { backend, threads, memory: 16 * MB, thresholds: EAGER });
     const cells = soup(job, 1000, threads);
-    const engine = new HashLife(job, circuitBaseCase(job.rule), threads);
+    const engine = new HashLife(job, circuitBaseCase(job.rule), threadingFor(job, threads));
     engine.reload(cells, 0n);
     expect(expectRightAtPauses(engine, job, cells, 6000n, () => engine.heap.moving)).toBeGreaterThan(20);
   });

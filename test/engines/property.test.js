@@ -1,6 +1,7 @@
 // The one suite that holds every engine, back end, grid and rule family to the reference.
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
+import { ByteGrid } from '../../src/engines/bytes/grid.js';
 import { canRun } from '../../src/engines/engine.js';
 import { boundedHashlifeEngines } from '../../src/engines/hashlife/bounded.js';
 import { LayerStepper } from '../../src/engines/hashlife/stream/stepper.js';
@@ -71,6 +72,9 @@ describe.each([...tuned, auto])('$name', (kind) => {
 
 skipMissingBackends();
 
+/** In each, a small blob lives on and stays small. The last has a background that blinks. */
+const LONE_RULES = ['R4,C0,M1,S24..38,B22..31,NM', 'R2,C3,S5-9,B6-7', 'R2,C0,S0-1,B0-18'];
+
 describe('under low thresholds, small trials meet', () => {
   function runTrials(name, { rules = ruleFamilies.life, grids = gridKinds.infinite, threads = 1, longestStep = 40 }) {
     const kind = { refusal: () => undefined, load: (...settings) => startEngine(name, ...settings) };
@@ -85,6 +89,34 @@ describe('under low thresholds, small trials meet', () => {
     expectMatchesReference(tuned[1], job, readPattern('gosper-gun').data.cells, 0, [600, 301]);
     expect(setStride).toHaveBeenCalledWith(3);
     expect(copy).toHaveBeenCalled();
+  });
+
+  test.each(['zero', 'strip', 'torus', 'tube', 'shifted'])("tiles' long step at the edges of a %s grid", (grid) => {
+    const step = vi.spyOn(TileField.prototype, 'step');
+    const rules = fc.constantFrom('B3/S23', '345/2/4', 'B017/S1', 'B2/S34H', 'LifeHistory', 'WireWorld');
+    // A side of one or two cells has seams.
+    runTrials('tiles', { rules, grids: gridKinds[grid].filter((text) => !/[PT,][12]\b/.test(text)) });
+    expect(step.mock.contexts.some((field) => field.stride === 3 && field.store.edgeCount > 0)).toBe(true);
+    step.mockRestore();
+  });
+
+  test.each(RANGE_GRIDS)('a lone patch that follows its changes on a %s grid', (grid) => {
+    const step = vi.spyOn(ByteGrid.prototype, 'step');
+    const space = example(gridKinds[grid]).replaceAll(/[1-9]\d*/g, '70');
+    const bug = 'x = 7, y = 8\n2b3o$b5o$2o2b3o$2o2b3o$b6o$b5o$2b3o$3bo!';
+    for (const [backend, rule] of realBackends.map((each, at) => [each, LONE_RULES[at]])) {
+      const job = jobFor(rule + space, { backend });
+      const { cells } = readPattern(bug, { rule: rule + space }).data;
+      expectMatchesReference(
+        { refusal() {}, load: (...all) => startEngine('tiles', ...all) },
+        job,
+        cells,
+        1,
+        [31, 2, 60],
+      );
+    }
+    expect(step.mock.results.some(({ value }) => value > 1)).toBe(true);
+    step.mockRestore();
   });
 
   test("StreamLife's layers", () => {

@@ -10,7 +10,7 @@ import { parseRule } from '../../src/rule/parse.js';
 import { backends } from '../support/backends.js';
 import { advanceFully, expectMatchesReference, jobFor, listCells, soupFor } from '../support/oracle.js';
 import { randomRangeRule, SHAPES } from '../support/random-range.js';
-import { expectWorkersToHelp } from '../support/threads.js';
+import { EARLY_THREADS, expectWorkersToHelp } from '../support/threads.js';
 
 const { dense, tiles } = rangeEngines;
 const BOSCO = 'R5,C0,M1,S34..58,B34..45,NM';
@@ -116,7 +116,9 @@ test('workers help and change nothing', () => {
   const space = `${BOSCO}:T1100,1000`;
   const cells = soup(space, 1100, 1000);
   const alone = after('dense', space, cells, 300);
-  expectWorkersToHelp((counted) => counted(() => expectSame(after('dense', space, cells, 300, { threads: 2 }), alone)));
+  expectWorkersToHelp((counted) =>
+    counted(() => expectSame(after('dense', space, cells, 300, { threads: 2, thresholds: EARLY_THREADS }), alone)),
+  );
 });
 
 describe('limits', () => {

@@ -116,7 +116,8 @@ describe('opposing streams', () => {
     for (const engine of [chooser, plain]) advanceFully(engine, 2 ** 16);
     expect(chooser.runsAs).toBe('streamlife');
     expect(sameCells(chooser, plain)).toBe(true);
-    expect(3 * chooser.heap.top).toBeLessThan(plain.heap.top);
+    // Its memo of pairs is in the heap too.
+    expect(2 * chooser.heap.top).toBeLessThan(plain.heap.top);
   });
 });
 

@@ -8,7 +8,7 @@ import { sameCells } from '../../src/pattern/transform.js';
 import { backends } from '../support/backends.js';
 import { advanceFully, expectMatchesReference, jobFor, listCells, soupFor } from '../support/oracle.js';
 import { randomTable, tableName } from '../support/random-table.js';
-import { expectWorkersToHelp } from '../support/threads.js';
+import { EARLY_THREADS, expectWorkersToHelp } from '../support/threads.js';
 
 const [backend] = backends;
 
@@ -91,7 +91,12 @@ describe('the byte grid for tables', () => {
     const alone = after(tableEngines.dense, job, soupFor(job, 1), 700);
     expectWorkersToHelp((counted) =>
       counted(() =>
-        expect(sameCells(after(tableEngines.dense, { ...job, threads: 2 }, soupFor(job, 1), 700), alone)).toBe(true),
+        expect(
+          sameCells(
+            after(tableEngines.dense, { ...job, threads: 2, thresholds: EARLY_THREADS }, soupFor(job, 1), 700),
+            alone,
+          ),
+        ).toBe(true),
       ),
     );
   });

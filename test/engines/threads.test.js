@@ -1,4 +1,4 @@
-// Threads start only on a job far too large for the reference. One thread, which is held to it elsewhere, stands in.
+// Threads share only a job far too large for the reference. One thread, which is held to it elsewhere, stands in.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { startEngine } from '../../src/engines/select.js';
@@ -6,7 +6,7 @@ import { randomPattern } from '../../src/formats/random.js';
 import { sameCells } from '../../src/pattern/transform.js';
 import { backends } from '../support/backends.js';
 import { advanceFully, jobFor, ruleFamilies } from '../support/oracle.js';
-import { expectWorkersToHelp } from '../support/threads.js';
+import { EARLY_THREADS, expectWorkersToHelp } from '../support/threads.js';
 import { tier } from '../support/tier.js';
 
 const realBackends = backends.filter(({ name, label }) => name === label);
@@ -14,7 +14,8 @@ const realBackends = backends.filter(({ name, label }) => name === label);
 function expectThreadsToAgree(name, space, backend, generations, threadCounts) {
   const { width, height } = jobFor(space).grid;
   const { cells } = randomPattern({ width: width || 1300, height: height || 1300, rule: space, density: 0.4 }).data;
-  const load = (threads) => startEngine(name, jobFor(space, { backend, threads }), cells, 0n);
+  const load = (threads) =>
+    startEngine(name, jobFor(space, { backend, threads, thresholds: EARLY_THREADS }), cells, 0n);
   const alone = load(1);
   advanceFully(alone, generations);
   for (const threads of threadCounts) {
@@ -39,7 +40,7 @@ describe.each(realBackends)('on $label, workers help and change nothing', (backe
 });
 
 if (tier.wide) {
-  // The dense engine shares only a long job. Tiles are shared while many change, which may be only at first.
+  // Tiles are shared while many change, which may be only at first.
   describe.each([
     ['dense', ':T1300,1300', 701],
     ['tiles', '', 61],

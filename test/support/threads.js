@@ -5,6 +5,9 @@ import { TaskQueue } from '../../src/kernels/runtime/task-queue.js';
 /** Only a failing test waits this long. */
 export const PATIENCE_MS = 15_000;
 
+/** Thresholds with which a job of a test's size has threads. */
+export const EARLY_THREADS = { denseThreads: 0, tileThreads: 0, tileSharing: 512, byteThreads: 0 };
+
 function tasksOfWorkersDuring(action) {
   const { lead } = TaskQueue.prototype;
   let tasks = 0;

@@ -4,8 +4,9 @@ import type { CircuitJob, Engine, EngineKind, Job } from '../engine.js';
 import { circuitBaseCase } from './code/base-case.js';
 import type { BaseCase } from './code/kernels.js';
 import { tableBaseCase } from './code/table-case.js';
-import { hashlifeEngine, loaded, tableHashlifeEngine, threadsFor, withSuitedBackend } from './index.js';
+import { hashlifeEngine, loaded, tableHashlifeEngine, withSuitedBackend } from './index.js';
 import { InteriorHashLife, marginOf } from './interior.js';
+import { threadingFor } from './threads/stepper.js';
 import { isTileable, TorusHashLife } from './torus.js';
 
 const onBoundedGrids = <R extends Rule>(
@@ -17,10 +18,10 @@ const onBoundedGrids = <R extends Rule>(
   load(given: Job<R>, cells: Cells, generation: bigint): Engine {
     const job = withSuitedBackend(given);
     if (isTileable(job.grid))
-      return loaded(new TorusHashLife(job, baseCaseOf(job), threadsFor(job)), cells, generation);
+      return loaded(new TorusHashLife(job, baseCaseOf(job), threadingFor(job)), cells, generation);
     // Before any kernel is compiled for it.
     marginOf(cells, job.grid);
-    return loaded(new InteriorHashLife(job, baseCaseOf(job), threadsFor(job)), cells, generation);
+    return loaded(new InteriorHashLife(job, baseCaseOf(job), threadingFor(job)), cells, generation);
   },
 });
 

@@ -14,10 +14,15 @@ import { loadTree } from './load.js';
 import { Pace } from './pace.js';
 import { Root } from './root.js';
 import { BranchStepper, type Step } from './stepper.js';
-import { ThreadedStepper } from './threads/stepper.js';
 
 /** With less of the heap free than this after a collection, a run would do little else but collect. */
 const LEAST_FREE_SHARE = 1 / 24;
+
+/** How a run may use several threads. It is handed in, so that a bundle can do without. */
+export interface Threading {
+  readonly threads: number;
+  stepperFor(heap: NodeHeap, base: BaseCase): BranchStepper;
+}
 
 export class HashLife extends ForwardingCells implements Engine {
   readonly planes: number;
@@ -34,13 +39,15 @@ export class HashLife extends ForwardingCells implements Engine {
   constructor(
     protected readonly job: Job,
     base: BaseCase,
-    threads = 1,
+    threading?: Threading,
   ) {
     super();
-    this.heap = new NodeHeap(job, base, threads);
+    this.heap = new NodeHeap(job, base, threading?.threads);
     this.planes = base.format.planes;
     this.stepper =
-      this.heap.layout.threads > 1 ? new ThreadedStepper(this.heap, base, job) : new BranchStepper(this.heap, base);
+      threading && this.heap.layout.threads > 1
+        ? threading.stepperFor(this.heap, base)
+        : new BranchStepper(this.heap, base);
     this.root = new Root(this.heap, 0, LEAF_LEVEL, 0n, 0n);
   }
 

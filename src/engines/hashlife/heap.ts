@@ -25,6 +25,7 @@ const LEAST_WORDS = 2 * PAGE_WORDS;
 const FIRST_END = 2 ** 18;
 /** Between these the heap grows sixteenfold, and else fourfold. So its arena moves once, while there is little to copy. */
 const [SMALL_END, LARGE_END] = [2 ** 19, 2 ** 26];
+const TIGHT_MEMORY = 2 ** 25;
 const FIRST_FRAMES = 32;
 /** Narrowing the tags visits every entry, so they start out narrow enough for 512 MB of records. */
 const LEAST_RECORD_BITS = 24;
@@ -83,12 +84,12 @@ export class NodeHeap {
     this.backend = backend;
     const pages = Math.floor(Math.min(memory - roomOutside(memory), backend.maxArenaBytes) / (4 * PAGE_WORDS));
     this.mostWords = Math.max(pages * PAGE_WORDS, LEAST_WORDS);
-    const alone = layoutFor(base.format, base.words, memory < 2 ** 24);
+    const alone = layoutFor(base.format, base.words, memory < TIGHT_MEMORY);
     const fitting = Math.min(
       threads,
       Math.floor((THREADS_SHARE * this.mostWords) / (alone.threadWords + 4 * alone.stageWords)),
     );
-    this.layout = fitting > 1 ? layoutFor(base.format, base.words, memory < 2 ** 24, fitting) : alone;
+    this.layout = fitting > 1 ? layoutFor(base.format, base.words, memory < TIGHT_MEMORY, fitting) : alone;
     this.tail = this.tailFor(FIRST_END + base.words + this.layout.firstRecord - alone.firstRecord, FIRST_FRAMES);
     if (this.end < this.layout.firstRecord)
       throw new LifeError('memory', `the rule does not fit in ${megabytes(memory)}`);

@@ -1,4 +1,3 @@
-import { platform } from '../../base/platform.js';
 import { backendNamed } from '../../kernels/backends.js';
 import type { Cells } from '../../pattern/cells.js';
 import type { Rule } from '../../rule/rule.js';
@@ -6,14 +5,8 @@ import type { CircuitJob, Engine, EngineKind, Job } from '../engine.js';
 import { circuitBaseCase } from './code/base-case.js';
 import type { BaseCase } from './code/kernels.js';
 import { tableBaseCase } from './code/table-case.js';
-import { HashLife } from './engine.js';
-
-/** The calling thread alone hands out the tasks of every round. */
-const MOST_THREADS = 32;
-
-/** Threads meet every millisecond, so one that waits for a core would hold up all the others. */
-export const threadsFor = ({ threads }: Job): number =>
-  threads > 1 && platform.crew ? Math.min(threads, platform.defaultThreads(), MOST_THREADS) : 1;
+import { HashLife, type Threading } from './engine.js';
+import { threadingFor } from './threads/stepper.js';
 
 /** A table's batches hold four or five branches, and run a tenth faster in vectors half as wide. */
 export const withSuitedBackend = <R extends Rule>(job: Job<R>): Job<R> =>
@@ -34,6 +27,7 @@ export function loaded(engine: HashLife, cells: Cells, generation: bigint): Engi
 function hashlifeFor<R extends Rule>(
   families: readonly R['family'][],
   baseCaseOf: (job: Job<R>) => BaseCase,
+  threadingOf?: (job: Job) => Threading,
 ): EngineKind<R> {
   return {
     name: 'hashlife',
@@ -49,11 +43,15 @@ function hashlifeFor<R extends Rule>(
 
     load(given: Job<R>, cells: Cells, generation: bigint): Engine {
       const job = withSuitedBackend(given);
-      return loaded(new HashLife(job, baseCaseOf(job), threadsFor(job)), cells, generation);
+      return loaded(new HashLife(job, baseCaseOf(job), threadingOf?.(job)), cells, generation);
     },
   };
 }
 
-export const hashlifeEngine = hashlifeFor(['circuit', 'marked'], ({ rule }: CircuitJob) => circuitBaseCase(rule));
+const circuitCase = ({ rule }: CircuitJob): BaseCase => circuitBaseCase(rule);
+
+export const hashlifeEngine = /* @__PURE__ */ hashlifeFor(['circuit', 'marked'], circuitCase, threadingFor);
+/** For a bundle that has no threads. */
+export const soloHashlifeEngine = /* @__PURE__ */ hashlifeFor(['circuit'], circuitCase);
 /** For tables that fit a circuit too: a machine meets too few new squares to fill a circuit's lanes. */
-export const tableHashlifeEngine = /* @__PURE__ */ hashlifeFor(['table'], tableBaseCase);
+export const tableHashlifeEngine = /* @__PURE__ */ hashlifeFor(['table'], tableBaseCase, threadingFor);

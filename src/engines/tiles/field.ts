@@ -5,8 +5,9 @@ import { cachedKernel } from '../../kernels/runtime/backend.js';
 import { startCrew } from '../../kernels/runtime/crew.js';
 import type { CircuitJob } from '../engine.js';
 import { type Thresholds, thresholdsOf } from '../thresholds.js';
+import type { TileEdges } from './code/ghosts.js';
 import { defineStep } from './code/kernel.js';
-import { clearOutside, describeEdges, edgesOf } from './grid-edges.js';
+import { clearOutside, describeEdges } from './grid-edges.js';
 import { PLANE_WORDS, rowsOf, SIDE, TILE_X, TILE_Y } from './layout.js';
 import { PopulationCounter } from './population.js';
 import { TileStore } from './store.js';
@@ -50,6 +51,7 @@ export class TileField {
   /** `firstPhase` is the rule's phase at buffer 0. */
   constructor(
     readonly job: CircuitJob,
+    edges: TileEdges,
     readonly buffers: number,
     private readonly firstPhase: number,
   ) {
@@ -57,7 +59,6 @@ export class TileField {
     this.planes = planesFor(job.rule.states);
     this.thresholds = thresholdsOf(job);
     this.threadsAt = this.thresholds.tileThreads;
-    const edges = edgesOf(job);
     this.store = new TileStore({
       backend: job.backend,
       planes: this.planes,
@@ -76,7 +77,7 @@ export class TileField {
   copy(buffers: number, memory: number): TileField {
     const { planes, store } = this;
     const { words } = store;
-    const copy = new TileField({ ...this.job, memory }, buffers, this.firstPhase);
+    const copy = new TileField({ ...this.job, memory }, store.shape.edges, buffers, this.firstPhase);
     copy.buffer = this.buffer & 1;
     copy.stride = this.stride;
     copy.work = this.work;

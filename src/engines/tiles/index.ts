@@ -6,7 +6,9 @@ import type { CircuitJob, Engine, EngineKind } from '../engine.js';
 import type { Thresholds } from '../thresholds.js';
 import { thresholdsOf } from '../thresholds.js';
 import { FieldCells, type Origin } from './cells.js';
+import { type TileEdges, WALLS } from './code/ghosts.js';
 import { TileField } from './field.js';
+import { edgesOf } from './joined-edges.js';
 import { DEPTH } from './layout.js';
 import { PeriodSampler, ringMemory } from './period-sampler.js';
 import { STEP_COST } from './task.js';
@@ -32,7 +34,7 @@ class TilesEngine extends ForwardingCells implements Engine {
   private readonly thresholds: Thresholds;
   private nextSampling: number;
 
-  constructor(job: CircuitJob, cells: Cells, generation: bigint) {
+  constructor(job: CircuitJob, edges: TileEdges, cells: Cells, generation: bigint) {
     super();
     this.planes = cells.planes;
     this.generation = generation;
@@ -40,7 +42,7 @@ class TilesEngine extends ForwardingCells implements Engine {
     this.thresholds = thresholdsOf(job);
     this.nextSampling = this.thresholds.sampling;
     this.origin = originFor(job.grid, cells);
-    this.field = new TileField(job, 2, phaseAt(job.rule, generation));
+    this.field = new TileField(job, edges, 2, phaseAt(job.rule, generation));
     this.cells = new FieldCells(this.field, this.origin);
     try {
       fillField(this.field, this.origin, cells);
@@ -150,12 +152,18 @@ class TilesEngine extends ForwardingCells implements Engine {
   }
 }
 
-/** Keeps only the tiles that have cells, and visits only those that are changing. It runs on every grid. */
-export const tilesEngine: EngineKind<GateRule> = {
+/** Keeps only the tiles that have cells, and visits only those that are changing. */
+const tilesWith = (edgesFor: (job: CircuitJob) => TileEdges): EngineKind<GateRule> => ({
   name: 'tiles',
   families: GATE_FAMILIES,
   holds: 'leaves',
   learns: false,
   refusal: ({ rule }: CircuitJob): string | undefined => circuitRefusal('tiles', rule),
-  load: (job: CircuitJob, cells: Cells, generation: bigint): Engine => new TilesEngine(job, cells, generation),
-};
+  load: (job: CircuitJob, cells: Cells, generation: bigint): Engine =>
+    new TilesEngine(job, edgesFor(job), cells, generation),
+});
+
+/** It runs on every grid. */
+export const tilesEngine = /* @__PURE__ */ tilesWith(edgesOf);
+/** For a bundle that has only the plane. */
+export const planeTilesEngine = /* @__PURE__ */ tilesWith(() => WALLS);

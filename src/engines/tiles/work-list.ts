@@ -7,7 +7,6 @@
 import { roundUp } from '../../base/bits.js';
 import type { KernelFunction } from '../../kernels/runtime/backend.js';
 import type { Crew } from '../../kernels/runtime/crew.js';
-import { hasGhosts } from './code/ghosts.js';
 import { firstLink, PARTS, rowsOf, STAMP } from './layout.js';
 import { TAIL_SLACK, type TileStore } from './store.js';
 import { LIST_PADDING, TASK } from './task.js';
@@ -135,7 +134,7 @@ export class WorkList {
 
   /** Brings a buffer's ghosts up to date, and lists their readers. It has to come before anything else that makes tiles. */
   copyGhosts(buffer: number, of: 'frontier' | 'all'): void {
-    if (!hasGhosts(this.store.shape.edges)) return;
+    if (!this.store.shape.edges.ghosts) return;
     const first = (): number => (of === 'all' ? 0 : this.frontierList);
     while (!this.wake('ghosts', buffer, first(), first() + this.frontierCount)) this.store.makeRoom();
   }

@@ -21,13 +21,11 @@ export class MacrocellNodes implements NumberedNodes {
   }
 
   addBitmap(upper: number, lower: number): void {
-    this.add(BITMAP_LEVEL, upper, lower, BITMAP, 0);
-    this.weights[this.last] = bitCount(upper) + bitCount(lower);
+    this.add(BITMAP_LEVEL, bitCount(upper) + bitCount(lower), upper, lower, BITMAP, 0);
   }
 
   addCells(nw: number, ne: number, sw: number, se: number): void {
-    this.add(1, nw, ne, sw, se);
-    this.weights[this.last] = Math.sign(nw) + Math.sign(ne) + Math.sign(sw) + Math.sign(se);
+    this.add(1, Math.sign(nw) + Math.sign(ne) + Math.sign(sw) + Math.sign(se), nw, ne, sw, se);
   }
 
   addInner(level: number, nw: number, ne: number, sw: number, se: number): void {
@@ -37,8 +35,7 @@ export class MacrocellNodes implements NumberedNodes {
     const b = weights[ne];
     const c = weights[sw];
     const d = weights[se];
-    this.add(level, a > 0 ? nw : 0, b > 0 ? ne : 0, c > 0 ? sw : 0, d > 0 ? se : 0);
-    this.weights[this.last] = a + b + c + d;
+    this.add(level, a + b + c + d, a && nw, b && ne, c && sw, d && se);
   }
 
   /** The last node as a tree. The top-left cell of its south-east quarter is (0, 1). */
@@ -52,21 +49,20 @@ export class MacrocellNodes implements NumberedNodes {
       x: -half,
       y: 1n - half,
       level: this.levels[last],
-      root: weights[last] > 0 ? last : 0,
+      root: weights[last] && last,
       child: (node: number, _level: number, quadrant: number): number => slots[node * 4 + quadrant],
       weight: (node: number): number => weights[node],
-      readLeaf(node: number, into: Int32Array): void {
-        into.fill(0, 0, planes * LEAF_SIDE);
-        paint(slots, node, LEAF_LEVEL, 0, 0, into);
-      },
+      readLeaf: (node: number, into: Int32Array): void =>
+        paint(slots, node, LEAF_LEVEL, 0, 0, into.fill(0, 0, planes * LEAF_SIDE)),
     };
   }
 
-  private add(level: number, a: number, b: number, c: number, d: number): void {
+  private add(level: number, weight: number, a: number, b: number, c: number, d: number): void {
     const node = ++this.last;
     if (node === this.levels.length) this.grow();
     const { slots } = this;
     this.levels[node] = level;
+    this.weights[node] = weight;
     slots[node * 4] = a;
     slots[node * 4 + 1] = b;
     slots[node * 4 + 2] = c;

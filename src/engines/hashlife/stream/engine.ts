@@ -4,9 +4,9 @@ import { thresholdsOf } from '../../thresholds.js';
 import { circuitBaseCase } from '../code/base-case.js';
 import { HashLife } from '../engine.js';
 import { fits } from '../heap.js';
-import { threadsFor } from '../index.js';
 import { Root } from '../root.js';
 import { BranchStepper, type Step } from '../stepper.js';
+import { threadingFor } from '../threads/stepper.js';
 import { StepChoice } from './choice.js';
 import { hasOpposingStreams } from './sample.js';
 import { type Layered, LayerStepper, type Resumption } from './stepper.js';
@@ -35,7 +35,7 @@ export class StreamLife extends HashLife {
   constructor(job: Job<CircuitRule>, chooses: boolean) {
     const { mergeLevel, sortingDoublings } = thresholdsOf(job);
     const base = circuitBaseCase(job.rule);
-    super(job, base, threadsFor(job));
+    super(job, base, threadingFor(job));
     // Its lists of branches are too short to share among threads.
     const results = new BranchStepper(this.heap, base);
     this.layers = new LayerStepper(this.heap, results, job.rule, mergeLevel);

@@ -1,9 +1,11 @@
+import { platform } from '../../../base/platform.js';
 import { type Crew, startCrew } from '../../../kernels/runtime/crew.js';
 import type { Job } from '../../engine.js';
 import { thresholdsOf } from '../../thresholds.js';
 import type { BaseCase } from '../code/kernels.js';
 import { roundKernel } from '../code/kernels.js';
 import type { RootVisitor } from '../collector.js';
+import type { Threading } from '../engine.js';
 import { type NodeHeap, THREADS_SHARE } from '../heap.js';
 import { Control, threadLayout } from '../layout.js';
 import { BranchStepper, RESULTS_A_CALL, type Step } from '../stepper.js';
@@ -12,6 +14,8 @@ import { Chunks } from './chunks.js';
 import { Hiring } from './hiring.js';
 import { endOf, type Task, Tasks } from './tasks.js';
 
+/** The calling thread alone hands out the tasks of every round. */
+const MOST_THREADS = 32;
 /** A task that waits for its thieves keeps its stack. */
 const STACKS_A_THREAD = 8;
 /** The most slots of a growing table that one takes in a round. */
@@ -35,7 +39,7 @@ interface StepCrew {
 }
 
 /** Takes steps on several threads where that pays. Between rounds, only the caller touches the heap. */
-export class ThreadedStepper extends BranchStepper {
+class ThreadedStepper extends BranchStepper {
   private readonly hiring: Hiring;
   private helpers: StepCrew | undefined;
   /** Those of the step, if threads work on it. */
@@ -150,3 +154,9 @@ export class ThreadedStepper extends BranchStepper {
     return running;
   }
 }
+
+/** Threads meet every millisecond, so one that waits for a core would hold up all the others. */
+export const threadingFor = (job: Job, cores = platform.crew ? platform.defaultThreads() : 1): Threading => ({
+  threads: Math.min(job.threads, cores, MOST_THREADS),
+  stepperFor: (heap: NodeHeap, base: BaseCase): BranchStepper => new ThreadedStepper(heap, base, job),
+});

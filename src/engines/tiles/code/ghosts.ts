@@ -3,16 +3,22 @@ import type { Scalar } from '../../../kernels/ir/program.js';
 import { AT_EDGE, FLAGS } from '../layout.js';
 import { STORE_HEADER } from '../store-header.js';
 import type { AllocatorWriter } from './allocator.js';
-import { SeamWriter } from './seams.js';
-import { WrapWriter } from './wraps.js';
 
-/** What lies beyond a bounded grid's edges: see grid-edges.ts. `planes` of the cells have ghosts. */
+/** Writes the code that copies a tile's border cells to their ghosts. */
+export type GhostWriter = (k: KernelBuilder, allocator: AllocatorWriter, task: Scalar, tile: Scalar) => void;
+
+/** What lies beyond a bounded grid's edges: see grid-edges.ts. */
 export interface TileEdges {
   readonly kind: 'walls' | 'wraps' | 'seams';
-  readonly planes: number;
+  /** Names all that the code depends on. */
+  readonly key: string;
+  /** The words of a store's header from `STORE_HEADER.seamCount` on. */
+  readonly words: readonly number[];
+  /** Walls have no ghosts. */
+  readonly ghosts?: GhostWriter;
 }
 
-export const hasGhosts = (edges: TileEdges | undefined): edges is TileEdges => !!edges && edges.planes > 0;
+export const WALLS: TileEdges = { kind: 'walls', key: 'walls', words: [] };
 
 /**
  * Copies border cells to their ghosts in the buffer that a task has written, and lists the readers of those that change:
@@ -22,11 +28,10 @@ export const hasGhosts = (edges: TileEdges | undefined): edges is TileEdges => !
 export function copyGhosts(
   k: KernelBuilder,
   allocator: AllocatorWriter,
-  { kind, planes }: TileEdges,
+  ghosts: GhostWriter,
   [task, first, end]: readonly Scalar[],
 ): void {
   const { int } = k;
-  const writer = new (kind === 'wraps' ? WrapWriter : SeamWriter)(k, allocator, task, planes);
   const isList = is(first, 'ne', 0);
   const size = allocator.read(STORE_HEADER.recordBytes);
   const cursor = k.variable(int.select(isList, first, size));
@@ -35,7 +40,7 @@ export function copyGhosts(
   k.loop(() => {
     k.exitIf(is(cursor, 'eq', stop));
     const tile = int.select(isList, int.and(int.load(cursor), ~15), cursor);
-    k.if(is(int.load(tile, 4 * FLAGS), 'anyOf', AT_EDGE), () => writer.copyTile(tile));
+    k.if(is(int.load(tile, 4 * FLAGS), 'anyOf', AT_EDGE), () => ghosts(k, allocator, task, tile));
     k.assign(cursor, int.add(cursor, distance));
   });
 }

@@ -8,7 +8,7 @@ import { AT_EDGE, DEPTH, FLAGS, HEADER_WORDS, PARTS, PLANE_WORDS, SELF, SIDE, ST
 import { STORE_HEADER } from '../store-header.js';
 import { LIST_PADDING, STEP_COST, TASK } from '../task.js';
 import { AllocatorWriter } from './allocator.js';
-import { copyGhosts, hasGhosts, type TileEdges } from './ghosts.js';
+import { copyGhosts, type TileEdges } from './ghosts.js';
 import { insideOf, maskOf } from './inside.js';
 import { gather, prefetchRows, scatter } from './transfer.js';
 import { advanceWindow, BAND_PAIRS, rowsOfBand } from './window.js';
@@ -106,7 +106,7 @@ class StepWriter {
     k.assign(this.lastBatch, batch);
     k.assign(this.lastCorners, corners);
     for (const [block, tile] of tiles.entries())
-      this.noteFrontier(tile, block ? int.shr(corners, PARTS * block) : corners, hasGhosts(edges));
+      this.noteFrontier(tile, block ? int.shr(corners, PARTS * block) : corners, !!edges?.ghosts);
     k.assign(batch, int.add(batch, 4 * vec.blocks));
     k.exitIf(is(batch, 'notBelow', int.load(this.task, 4 * TASK.end)));
   }
@@ -191,7 +191,7 @@ function writeNextTask(
   const write = (word: number, value: Int): void => int.store(task, 4 * word, value);
   k.exitIf(is(read(TASK.moreSteps), 'eq', 0));
   const firstFrontier = read(TASK.firstFrontier);
-  if (hasGhosts(edges)) copyGhosts(k, allocator, edges, [task, firstFrontier, read(TASK.frontier)]);
+  if (edges?.ghosts) copyGhosts(k, allocator, edges.ghosts, [task, firstFrontier, read(TASK.frontier)]);
   allocator.listReaders(
     firstFrontier,
     read(TASK.frontier),

@@ -73,7 +73,7 @@ const WRITERS = {
 
   /** `copyGhosts`. Returns 1 when all are done. */
   ghosts(k, allocator, parameters, { edges }): void {
-    copyGhosts(k, allocator, edges, parameters);
+    if (edges.ghosts) copyGhosts(k, allocator, edges.ghosts, parameters);
     k.return(1);
   },
 
@@ -179,7 +179,7 @@ export function bindRoutine(routine: Routine, shape: RoutineShape, arena: Arena)
   const variants: Partial<Record<Routine, string | number>> = {
     clearOthers: planes,
     listLive: planes,
-    ghosts: `${edges.kind} ${edges.planes}`,
+    ghosts: edges.key,
   };
   return cachedKernel(backend, `tiles ${routine} ${variants[routine] ?? ''}`, () =>
     defineKernel(backend, (k, [header, ...parameters]) => write(k, new AllocatorWriter(k, header), parameters, shape)),

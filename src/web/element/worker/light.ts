@@ -1,8 +1,8 @@
 import { AutoEngine } from '../../../engines/auto/index.js';
 import type { StartEngine } from '../../../engines/engine.js';
-import { hashlifeEngine } from '../../../engines/hashlife/index.js';
+import { soloHashlifeEngine } from '../../../engines/hashlife/index.js';
 import { settingsFrom } from '../../../engines/settings.js';
-import { tilesEngine } from '../../../engines/tiles/index.js';
+import { planeTilesEngine } from '../../../engines/tiles/index.js';
 import { readUnpacked } from '../../../formats/detect.js';
 import { readInput } from '../../../formats/read-input.js';
 import { readRle } from '../../../formats/rle/reader.js';
@@ -15,7 +15,12 @@ import { Simulation } from '../../../universe/simulation.js';
 import { serveElements } from './commands.js';
 
 const startEngine: StartEngine = (_name, job, cells, generation, ahead = 0n) =>
-  new AutoEngine({ kinds: [tilesEngine, hashlifeEngine], job, now: () => performance.now() }, cells, generation, ahead);
+  new AutoEngine(
+    { kinds: [planeTilesEngine, soloHashlifeEngine], job, now: () => performance.now() },
+    cells,
+    generation,
+    ahead,
+  );
 
 function read(source: string | Uint8Array, rule: string | undefined): Pattern | undefined {
   const input = new Input([typeof source === 'string' ? encodeText(source) : source]);
