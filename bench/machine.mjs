@@ -60,7 +60,7 @@ function gcellsOf(runner, side, rule) {
   for (let stretch = Math.ceil(2 ** 28 / side ** 2); hasTime(); ) {
     const [before, last] = runner([...soup(side, side, rule), '-g', 3 * stretch, '--every', stretch]).slice(-2);
     const seconds = Math.max(last.seconds - before.seconds, 1e-3);
-    if (seconds >= STRETCH_SECONDS / 2) return ((stretch * side ** 2) / seconds / 1e9).toPrecision(3);
+    if (seconds >= STRETCH_SECONDS / 2) return Number(((stretch * side ** 2) / seconds / 1e9).toPrecision(3));
     stretch = Math.ceil((stretch * STRETCH_SECONDS) / seconds);
   }
   return undefined;

@@ -31,7 +31,7 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 async function commonKernels() {
   const outfile = join(scratch, 'common-kernels.mjs');
   await build({ entryPoints: ['scripts/build/common-kernels.mjs'], outfile, bundle: true, format: 'esm' });
-  return (await import(pathToFileURL(outfile))).kernels;
+  return import(pathToFileURL(outfile));
 }
 
 /** Every source file that the portable entries reach. */
@@ -47,7 +47,8 @@ async function portableModules() {
   return Object.keys(metafile.inputs);
 }
 
-const define = { PRECOMPILED_KERNELS: JSON.stringify(await commonKernels()), BUILD_ID: JSON.stringify(sources) };
+const kernels = await commonKernels();
+const define = { PRECOMPILED_KERNELS: JSON.stringify(kernels.places), BUILD_ID: JSON.stringify(sources) };
 
 rmSync('dist', { recursive: true, force: true });
 // Checking the types is the lint's job.
@@ -68,6 +69,7 @@ await build({
 // A file for each module, since a bundler can drop an unused file whole, where it cannot tell that its constants are pure.
 await build({ entryPoints: await portableModules(), outdir: 'dist/modules', format: 'esm', target: 'es2022' });
 writeFileSync('dist/build-id', sources);
+for (const [backend, code] of Object.entries(kernels.code)) writeFileSync(`dist/kernels-${backend}.bin`, code);
 writeFileSync('dist/licences.txt', licencesOf(['commander', '@exodus/bytes']));
 await buildCommand({ ...define, IS_COMMAND: 'true' }, scratch);
 await import('./build/viewer.mjs');

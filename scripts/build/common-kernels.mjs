@@ -16,7 +16,9 @@ import { planeKernels } from '../../src/search/kernel/soup-grid.js';
 import { INFINITE_GRID } from '../../src/topology/grid.js';
 import { Universe } from '../../src/universe/universe.js';
 
-export const kernels = {};
+/** The machine code by back end, and where each kernel lies in it. */
+export const code = { avx2: Buffer.alloc(0), avx512: Buffer.alloc(0) };
+export const places = {};
 
 /** Runs on WebAssembly, so that the building machine's processor does not matter. */
 function recordingBackend(name, target) {
@@ -29,7 +31,9 @@ function recordingBackend(name, target) {
       lastKey = key;
     },
     compile(program) {
-      kernels[`${name} ${lastKey}`] = Buffer.from(emitX86(program, target).bytes).toString('base64');
+      const start = code[name].length;
+      code[name] = Buffer.concat([code[name], emitX86(program, target).bytes]);
+      places[`${name} ${lastKey}`] = [start, code[name].length];
       return wasmBackendFor(target).compile(program);
     },
   };

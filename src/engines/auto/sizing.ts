@@ -14,7 +14,7 @@ export const LEAF_COPY_TIME = 4e-3;
 /** The least that a steady engine takes to step a leaf's cells once, in milliseconds. */
 export const LEAF_STEP_TIME = 5e-6;
 /** Likewise for a generation in which anything at all changes. A table has far more gates, or is looked up. */
-export const leastStepTime = ({ rule }: Job): number => (rule.family === 'table' ? 2e-4 : 2e-5);
+export const leastStepTime = ({ rule }: Job): number => (rule.family === 'table' ? 1e-4 : 2e-5);
 
 /** Nothing larger is copied on the off chance of a gain: a copy doubles the memory, and cannot be interrupted. */
 export const MOST_SPARE_LEAVES = 2 ** 19;

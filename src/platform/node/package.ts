@@ -1,6 +1,7 @@
 // Finds lifekit's own files and dependencies, also from a program that has bundled it.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
 
 /** A digest of the sources. The bundler defines it; it does not exist in them. */
 declare const BUILD_ID: string | undefined;
@@ -29,6 +30,7 @@ export function packageRequire(): NodeJS.Require {
 
 /** The path of a file in dist/. One of another build would not understand this code, and is refused. */
 export function distFile(name: string): string {
+  if (typeof IS_COMMAND !== 'undefined') return fileURLToPath(new URL(name, import.meta.url));
   const { resolve } = packageRequire();
   if (typeof BUILD_ID !== 'undefined' && readFileSync(resolve('#dist/build-id'), 'latin1') !== BUILD_ID)
     throw new Error('the installed lifekit is another build than the one that is running');
