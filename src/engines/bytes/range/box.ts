@@ -9,7 +9,7 @@ import { prefetchAhead } from '../kernel.js';
 import { LINE } from '../layout.js';
 import type { Patch } from '../stepper.js';
 import type { Counter, RowCounts } from './counter.js';
-import type { CountLanes } from './lanes.js';
+import { CountLanes } from './lanes.js';
 import { valuesOf } from './states.js';
 
 /** A patch also reads the reach around it, so tiles grow with that. Small ones follow sparse cells better. */
@@ -57,21 +57,23 @@ function slide(
   const { reach } = rule;
   const { pitch, scratch } = patch;
   const side = 2 * reach + 1;
+  // Bytes, where they can hold a column's sum.
+  const columns = side < 256 && lanes.size > 1 ? new CountLanes(k, 8) : lanes;
   const corner = int.sub(patch.source, int.add(int.mul(pitch, reach), reach + 1));
   const span = int.add(patch.width, side);
   const offsets = Array.from({ length: lanes.size }, (_, part) => part * vectorBytes);
   const valuesAt = (row: Scalar, x: Scalar): Vector => valuesOf(k, vec.load(int.add(row, x)), rule);
 
-  k.range(0, lanes.bytesOf(roundedUp(k, span)), vectorBytes, (at) => vec.store(int.add(scratch, at), 0, vec.zero()));
+  k.range(0, columns.bytesOf(roundedUp(k, span)), vectorBytes, (at) => vec.store(int.add(scratch, at), 0, vec.zero()));
   k.range(0, side - 1, ROWS_AT_ONCE, (first) =>
     k.range(0, span, vectorBytes, (x) => {
       const sums = k.variable(vec.zero());
       k.range(first, int.min(int.add(first, ROWS_AT_ONCE), side - 1), 1, (y) =>
         k.assign(sums, vec.add(sums, valuesAt(int.add(corner, int.mul(y, pitch)), x), 8)),
       );
-      const at = int.add(scratch, lanes.bytesOf(x));
-      for (const [part, offset] of offsets.entries())
-        vec.store(at, offset, lanes.add(vec.load(at, offset), lanes.widen(sums, part)));
+      const at = int.add(scratch, columns.bytesOf(x));
+      for (let part = 0; part < columns.size; part++)
+        vec.store(at, part * vectorBytes, columns.add(vec.load(at, part * vectorBytes), columns.widen(sums, part)));
     }),
   );
 
@@ -84,11 +86,15 @@ function slide(
     k.range(0, span, vectorBytes, (x) => {
       prefetchAhead(k, int.add(bottom, x), pitch, tileWidth);
       const [leaving, entering] = [valuesAt(top, x), valuesAt(bottom, x)];
-      const at = int.add(scratch, lanes.bytesOf(x));
+      const at = int.add(scratch, columns.bytesOf(x));
+      const sums = Array.from({ length: columns.size }, (_, part) => {
+        const sum = columns.add(vec.load(at, part * vectorBytes), columns.widen(entering, part));
+        vec.store(at, part * vectorBytes, columns.sub(sum, columns.widen(leaving, part)));
+        return sum;
+      });
       for (const [part, offset] of offsets.entries()) {
-        const sums = lanes.add(vec.load(at, offset), lanes.widen(entering, part));
-        vec.store(at, offset, lanes.sub(sums, lanes.widen(leaving, part)));
-        vec.store(int.add(prefixes, lanes.bytesOf(x)), offset, lanes.prefixSums(sums, 1, carry));
+        const counts = columns === lanes ? sums[part] : lanes.widen(sums[0], part);
+        vec.store(int.add(prefixes, lanes.bytesOf(x)), offset, lanes.prefixSums(counts, 1, carry));
       }
     });
   };

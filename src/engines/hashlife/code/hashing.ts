@@ -10,13 +10,36 @@ export const keyWords = (w: HeapCode, kind: NodeKind): number => (kind === 'leaf
 
 const QUADRANT_FACTORS = [0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f, 0x165667b1];
 
-function hashOf({ k: { vec } }: HeapCode, kind: NodeKind, words: readonly Vector[]): Vector {
-  const folded = (hash: Vector): Vector => vec.xor(hash, vec.shr(hash, 15));
-  const stir = (hash: Vector): Vector => folded(vec.mul(hash, vec.constant(0x9e3779b1)));
-  if (kind === 'leaf') return stir(stir(words.reduce((sum, word) => vec.xor(stir(sum), word))));
+/** What a hash needs of integers, or of vectors of them. */
+interface Arithmetic<T> {
+  constant(value: number): T;
+  add(a: T, b: T): T;
+  mul(a: T, b: T): T;
+  xor(a: T, b: T): T;
+  shr(a: T, count: number): T;
+}
+
+function hashOf<T>(ops: Arithmetic<T>, kind: NodeKind, words: readonly T[]): T {
+  const folded = (hash: T): T => ops.xor(hash, ops.shr(hash, 15));
+  const stir = (hash: T): T => folded(ops.mul(hash, ops.constant(0x9e3779b1)));
+  if (kind === 'leaf') return stir(stir(words.reduce((sum, word) => ops.xor(stir(sum), word))));
   // Nodes' numbers differ in their low bits, so a sum of products will do, and those need not wait for each other.
-  const products = words.map((word, quadrant) => vec.mul(word, vec.constant(QUADRANT_FACTORS[quadrant])));
-  return stir(folded(products.reduce((sum, product) => vec.add(sum, product))));
+  const products = words.map((word, quadrant) => ops.mul(word, ops.constant(QUADRANT_FACTORS[quadrant])));
+  return stir(folded(products.reduce((sum, product) => ops.add(sum, product))));
+}
+
+/** `hashKeys` for one branch's key. */
+export function hashKey(w: HeapCode, key: Scalar, children: readonly Scalar[]): void {
+  const { int } = w.k;
+  const { tables, buckets, tags, segmentShift } = w.layout;
+  const segment = children.map((child) => int.shr(child, segmentShift)).reduce(int.max);
+  const table = int.add(w.load(Control.directory), int.shl(int.add(segment, 1), Math.log2(Table.words)));
+  const hash = hashOf<Scalar>(int, 'branch', children);
+  const bucket = int.add(w.load(table, Table.start), int.and(int.and(hash, -BUCKET), w.load(table, Table.slotMask)));
+  w.prefetch(bucket);
+  w.store(key, tables, table);
+  w.store(key, buckets, bucket);
+  w.store(key, tags, int.or(int.and(hash, w.load(Control.tagMask)), IN_USE));
 }
 
 /** Lists each key's table, bucket and tag, and asks for the bucket. A key of zeros hashes to 0. */
@@ -34,7 +57,7 @@ export function hashKeys(w: HeapCode, kind: NodeKind, count: Int, wordsOf: (firs
       tables,
       kind === 'leaf' ? firstTable : vec.add(firstTable, vec.shl(segments, Math.log2(Table.words))),
     );
-    const hash = hashOf(w, kind, words);
+    const hash = hashOf<Vector>(vec, kind, words);
     const table = kind === 'leaf' ? [0, 1].map((at) => vec.splat(w.load(directory, at))) : w.wordsAt(first, tables, 4);
     const slots = vec.and(hash, vec.and(table[Table.slotMask], vec.constant(-BUCKET)));
     w.storeVector(first, buckets, vec.add(table[Table.start], slots));

@@ -4,9 +4,12 @@
 import { is } from '../../../kernels/ir/builder.js';
 import type { Int, Scalar, Vector } from '../../../kernels/ir/program.js';
 import { Branch, BUCKET, Control, RECORD, RECORD_SHIFT, Table, UNKNOWN } from '../layout.js';
-import { countEntry, enterNode, entryFor, hashKeys, keyWords, type NodeKind, probe } from './hashing.js';
+import { countEntry, enterNode, entryFor, hashKey, hashKeys, keyWords, type NodeKind, probe } from './hashing.js';
 import { type HeapCode, sequence } from './heap-code.js';
 import { padKeys } from './keys.js';
+
+/** The most keys that are looked up one by one. */
+const SHORT_LIST = 8;
 
 /** Picks out, of the nodes that a lookup finds or makes, those whose `full` has a bit of `mask`. */
 export interface Watch {
@@ -133,6 +136,13 @@ function checkGuesses(w: HeapCode, kind: NodeKind, count: Int, out: Scalar, watc
   });
 }
 
+/** Searches in full for a key, and lists its node at `out`. */
+function settle(w: HeapCode, kind: NodeKind, key: Scalar, tagMask: Vector, out: Scalar, watch?: Watch): void {
+  const node = findOrMake(w, kind, key, tagMask);
+  w.store(w.k.int.add(out, key), 0, node);
+  if (watch) w.k.if(is(w.load(node, Branch.full), 'anyOf', watch.mask), () => watch.visit(node));
+}
+
 /**
  * Lists at `out` the nodes with the first `count` keys in scratch, and makes those that are new.
  * It may write up to a vector past the end of that list.
@@ -150,9 +160,7 @@ export function internKeys(w: HeapCode, kind: NodeKind, count: Int, out: Scalar,
       k.exitIf(is(doubts, 'eq', 0));
       const key = int.add(first, int.trailingZeros(doubts));
       k.assign(doubts, int.and(doubts, int.sub(doubts, 1)));
-      const node = findOrMake(w, kind, key, tagMask);
-      w.store(int.add(out, key), 0, node);
-      if (watch) k.if(is(w.load(node, Branch.full), 'anyOf', watch.mask), () => watch.visit(node));
+      settle(w, kind, key, tagMask, out, watch);
     });
   };
   const doubtsOf = (pass: 'guess' | 'check', first: Scalar): Scalar => w.load(int.shr(first, 5), doubtsAt(w, pass));
@@ -164,4 +172,20 @@ export function internKeys(w: HeapCode, kind: NodeKind, count: Int, out: Scalar,
     (first) => settleDoubts(first, int.and(doubtsOf('check', first), int.xor(doubtsOf('guess', first), -1))),
     32,
   );
+}
+
+/** The same for branches, where they are often few. The passes cost a short list more than they save. */
+export function internBranches(w: HeapCode, count: Scalar, out: Scalar, watch: Watch): void {
+  const oneByOne = (): void => {
+    w.each(count, (key) =>
+      hashKey(
+        w,
+        key,
+        columnsOf(w, 'branch').map((column) => w.load(key, column)),
+      ),
+    );
+    const tagMask = w.k.vec.splat(w.load(Control.tagMask));
+    w.each(count, (key) => settle(w, 'branch', key, tagMask, out, watch));
+  };
+  w.k.if(is(count, 'gt', SHORT_LIST), () => internKeys(w, 'branch', count, out, watch), oneByOne);
 }

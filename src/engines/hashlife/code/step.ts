@@ -21,7 +21,7 @@ import {
   regroupKeys,
   splitKeys,
 } from './keys.js';
-import { internKeys } from './lookup.js';
+import { internBranches, internKeys } from './lookup.js';
 
 /** See `BaseCase.advance`. */
 export type AdvanceSquares = (w: HeapCode, count: Scalar, stamp: Scalar) => void;
@@ -77,7 +77,7 @@ class StageCode {
     const { w, count, out, stamp } = this;
     w.k.if(
       is(stamp, 'eq', NO_BASE_CASE),
-      () => internKeys(w, 'branch', count, out, { mask: this.wanted, visit: (part) => this.queue(part, Branch.full) }),
+      () => internBranches(w, count, out, { mask: this.wanted, visit: (part) => this.queue(part, Branch.full) }),
       () => {
         advanceSquares(w, count, stamp);
         internKeys(w, 'leaf', count, out);
