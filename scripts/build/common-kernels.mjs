@@ -1,6 +1,7 @@
 // Runs small jobs, mostly in the default rule, and collects the machine code of every kernel that they ask for.
 
 import { installPlatform } from '../../src/base/platform.js';
+import { surveyKernel } from '../../src/engines/bytes/survey.js';
 import { BitLeaves } from '../../src/engines/hashlife/bit-leaves.js';
 import { ByteLeaves } from '../../src/engines/hashlife/byte-leaves.js';
 import { circuitBaseCase } from '../../src/engines/hashlife/code/base-case.js';
@@ -65,6 +66,7 @@ for (const backend of [recordingBackend('avx2', AVX2_TARGET), recordingBackend('
     for (const kind of ['branch', 'leaf']) internKernel(backend, layout, kind);
     for (const kernelFor of [enterKernel, weighKernel]) kernelFor(backend, layout);
   }
+  surveyKernel(backend);
   // A gun gets a longer ring of layers.
   const gun = Universe.from('gosper-gun', { engine: 'tiles' });
   gun.step(20_000);

@@ -15,6 +15,7 @@ const JOBS = {
       ['test/samples/acorn-105.lif'],
       ['acorn', '-g', '9999', '--rule', 'B36/S23'],
       ['acorn', '-g', '9999', '--rule', 'WireWorld'],
+      ['acorn', '-g', '99', '--rule', 'R2,C0,S5-9,B6-7'],
       [macrocell, '-g', '9', '--threads', '1', '--memory', '1G'],
       ['--random', '64x64', '--boundary', 'periodic', '-g', '9', '--engine', 'dense'],
     ];

@@ -1,6 +1,6 @@
 import { defineKernel } from '../../kernels/ir/builder.js';
 import type { Arena } from '../../kernels/runtime/arena.js';
-import { type Backend, cachedKernel, type KernelFunction } from '../../kernels/runtime/backend.js';
+import { type Backend, cachedKernel, type Kernel, type KernelFunction } from '../../kernels/runtime/backend.js';
 import { extendRows } from './kernel.js';
 import { type ByteLayout, HEADER, LINE } from './layout.js';
 import type { Stepper } from './stepper.js';
@@ -25,9 +25,14 @@ export interface CountKernel {
   readonly call: KernelFunction;
 }
 
-export function counterFor(backend: Backend, arena: Arena): CountKernel {
+export const counterFor = (backend: Backend, arena: Arena): CountKernel => ({
+  arena,
+  call: surveyKernel(backend).bind(arena),
+});
+
+export function surveyKernel(backend: Backend): Kernel {
   const size = backend.vectorBytes;
-  const kernel = cachedKernel(backend, 'byte survey', () =>
+  return cachedKernel(backend, 'byte survey', () =>
     defineKernel(backend, (k, [cells, width, height, mask, tally]) => {
       const { int, vec } = k;
       const [top, bottom, sums] = [k.variable(height), k.variable(0), k.variable(vec.zero())];
@@ -50,7 +55,6 @@ export function counterFor(backend: Backend, arena: Arena): CountKernel {
       k.return(Array.from({ length: vec.lanes }, (_, lane) => vec.lane(sums, lane)).reduce((a, b) => int.add(a, b)));
     }),
   );
-  return { arena, call: kernel.bind(arena) };
 }
 
 /** Counts one buffer's cells in the rows from `top` up to `bottom`, and keeps each tile's count until it changes. */

@@ -13,7 +13,7 @@ import { CountLanes } from './lanes.js';
 import { valuesOf } from './states.js';
 
 /** A patch also reads the reach around it, so tiles grow with that. Small ones follow sparse cells better. */
-const SMALLEST_TILE = { width: 256, height: 32 };
+const SMALLEST_TILE = { width: 192, height: 32 };
 const TILE_IN_REACHES = { width: 16, height: 2 };
 const LONE_PATCH = { width: 256, height: 128 };
 /** The first sums take so many rows at once, in bytes. */
