@@ -4,7 +4,10 @@ import { tableEngines } from '../../src/engines/bytes/table/index.js';
 import { tableStep } from '../../src/engines/bytes/table/step.js';
 import { tableHashlifeEngine } from '../../src/engines/hashlife/index.js';
 import { referenceEngine } from '../../src/engines/reference.js';
+import { readPattern } from '../../src/index.js';
 import { sameCells } from '../../src/pattern/transform.js';
+import { tableRule } from '../../src/rule/table/rule.js';
+import { NodeSet } from '../../src/rule/table/tree.js';
 import { backends } from '../support/backends.js';
 import { advanceFully, expectMatchesReference, jobFor, listCells, soupFor } from '../support/oracle.js';
 import { randomTable, tableName } from '../support/random-table.js';
@@ -83,6 +86,36 @@ describe('the byte grid for tables', () => {
     expect(grid.bounds().width).toBeGreaterThan(290n);
     expect(sameCells(grid, tree)).toBe(true);
   });
+
+  it.each(['T100,40', 'T100,40+3', 'T100+3,40', 'K100*,40', 'K100,40*', 'C100,40', 'R100,40'])(
+    'keeps what lies beyond an edge of %s while a lone cell moves beside it',
+    (suffix) => {
+      // State 1 needs a 2 to its east, 2 stays, and 3 moves north.
+      const next = ([own, east, south]) => (own === 2 ? 2 : own === 1 ? Number(east === 2) : south === 3 ? 3 : 0);
+      const nodes = new NodeSet(4, [
+        [0, 0],
+        [1, 0],
+        [0, 1],
+      ]);
+      const nodeFor = (known) =>
+        known.length === 3
+          ? next(known)
+          : nodes.add(
+              known.length,
+              Int32Array.from([0, 1, 2, 3], (state) => nodeFor([...known, state])),
+            );
+      const rule = tableRule('Seam', nodes.finish(nodeFor([])), false);
+      const rows = Array.from({ length: 40 }, (_, y) => (y === 35 ? 'B93.C4.A' : 'B98.A')).join('$');
+      const { cells } = readPattern(`x = 100, y = 40, rule = WireWorld:${suffix}\n${rows}!`).data;
+      expectMatchesReference(
+        tableEngines.tiles,
+        { ...jobFor(`WireWorld:${suffix}`, { backend }), rule },
+        cells,
+        0,
+        [30],
+      );
+    },
+  );
 
   it('gives each thread its own scratch', () => {
     const job = jobFor(`${tableName(9, 'vonNeumann', 40, 6)}:T600,500`, {

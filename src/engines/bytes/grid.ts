@@ -78,7 +78,9 @@ export class ByteGrid extends ForwardingCells {
     this.cellsDone += work.cellsTaken;
     const { byteThreads, byteSharing } = thresholdsOf(this.job);
     const isShared = this.cellsDone >= byteThreads && work.cellsTaken >= byteSharing;
-    const mayFollow = more > 0 && this.busyFor === 0 && !store.isEdited && !(isShared && this.tasks > 1);
+    // The kernel clears the ghosts east of a patch, and cannot fill those of a twisted grid again.
+    const mayFollow =
+      more > 0 && this.busyFor === 0 && !store.isEdited && !this.ghosts && !(isShared && this.tasks > 1);
     const allowed = mayFollow ? joinPatches(this.arena.words, store, this.stepper, this.patches, more) : 0;
     if (allowed > 0) this.patches = 1;
     const perTask = Math.max(1, Math.ceil(this.patches / (isShared ? this.tasks : 1)));

@@ -25,7 +25,7 @@ const LEAST_WORDS = 2 * PAGE_WORDS;
 const FIRST_END = 2 ** 18;
 /** Between these the heap grows sixteenfold, and else fourfold. So its arena moves once, while there is little to copy. */
 const [SMALL_END, LARGE_END] = [2 ** 19, 2 ** 26];
-const TIGHT_MEMORY = 2 ** 25;
+const TIGHT_MEMORY = 2 ** 24;
 const FIRST_FRAMES = 32;
 /** Narrowing the tags visits every entry, so they start out narrow enough for 512 MB of records. */
 const LEAST_RECORD_BITS = 24;

@@ -5,6 +5,7 @@ import { highestBit, roundUp } from '../../../base/bits.js';
 import { is, type KernelBuilder } from '../../../kernels/ir/builder.js';
 import type { Scalar, Vector } from '../../../kernels/ir/program.js';
 import type { RangeRule } from '../../../rule/range/rule.js';
+import type { Grid } from '../../../topology/grid.js';
 import { prefetchAhead } from '../kernel.js';
 import { LINE } from '../layout.js';
 import type { Patch } from '../stepper.js';
@@ -14,6 +15,8 @@ import { valuesOf } from './states.js';
 
 /** A patch also reads the reach around it, so tiles grow with that. Small ones follow sparse cells better. */
 const SMALLEST_TILE = { width: 192, height: 32 };
+/** A large finite grid is mostly full of cells, and longer rows stream better. */
+const SMALLEST_BUSY_TILE = { width: 512, height: 32 };
 const TILE_IN_REACHES = { width: 16, height: 2 };
 const LONE_PATCH = { width: 256, height: 128 };
 /** The first sums take so many rows at once, in bytes. */
@@ -28,9 +31,10 @@ interface BoxSizes {
   readonly rowsAhead: number;
 }
 
-export function boxCounter(rule: RangeRule, size: number): Counter {
+export function boxCounter(rule: RangeRule, size: number, grid: Grid): Counter {
+  const smallest = grid.width >= 2 * SMALLEST_BUSY_TILE.width ? SMALLEST_BUSY_TILE : SMALLEST_TILE;
   const [width, height] = (['width', 'height'] as const).map((side) =>
-    Math.max(SMALLEST_TILE[side], roundUp(TILE_IN_REACHES[side] * rule.reach, LINE)),
+    Math.max(smallest[side], roundUp(TILE_IN_REACHES[side] * rule.reach, LINE)),
   );
   const largest = { width: Math.max(width, LONE_PATCH.width), height: Math.max(height, LONE_PATCH.height) };
   const rowBytes = size * roundUp(largest.width + 2 * rule.reach + 1, LINE);

@@ -7,12 +7,14 @@ import { CountLanes } from './lanes.js';
 import { shapeCounter } from './shape.js';
 import { nextStates } from './states.js';
 
-export function rangeStepper({ rule }: Job<RangeRule>): Stepper {
+export function rangeStepper({ rule, grid }: Job<RangeRule>): Stepper {
   const [least, most] = rule.counts;
   const bits = ([8, 16] as const).find((each) => most - least < 2 ** each) ?? 32;
-  const { start, ...sizes } = (rule.neighbourhood.isBox ? boxCounter : shapeCounter)(rule, bits / 8);
+  const { start, ...sizes } = rule.neighbourhood.isBox
+    ? boxCounter(rule, bits / 8, grid)
+    : shapeCounter(rule, bits / 8);
   return {
-    key: rule.digest,
+    key: `${rule.digest} ${sizes.tile.width}`,
     ...sizes,
     write(k: KernelBuilder, patch: Patch): void {
       const lanes = new CountLanes(k, bits);
