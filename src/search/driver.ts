@@ -70,8 +70,8 @@ export async function searchBatches(
     const here = tried.then(() => keepBusy((batch) => own.search(batch)));
     // A thread gets no batch until it is ready, so a short search never waits for one to start.
     const elsewhere = others.map(async (thread) => {
-      await Promise.all([tried, Promise.race([thread.ready, here])]);
-      await keepBusy(thread.search);
+      const [, isReady] = await Promise.all([tried, Promise.race([thread.ready, here.then(() => false)])]);
+      if (isReady) await keepBusy(thread.search);
     });
     await untilAborted(Promise.all([here, ...elsewhere]), signal);
   } finally {

@@ -3,7 +3,8 @@ import type { Tally } from './tally.js';
 
 /** Another thread that searches. Its batches may come back in any order. */
 export interface SearchThread {
-  readonly ready: Promise<unknown>;
+  /** False if it could not start. */
+  readonly ready: Promise<boolean>;
   search(batch: Batch): Promise<Tally>;
   stop(): void;
 }

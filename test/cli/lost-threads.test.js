@@ -13,7 +13,8 @@ test.each([
   [DENSE, 'crew-worker.js', 'missing', rmSync],
   [DENSE, 'crew-worker.js', 'broken', breakFile],
   [TILES, 'crew-worker.js', 'missing', rmSync],
-  ['search --soups 1001', 'search-worker.js', 'missing', rmSync],
+  ['search --soups 10000', 'search-worker.js', 'missing', rmSync],
+  ['search --soups 10000', 'search-worker.js', 'broken', breakFile],
 ])('%s warns once and is still right when %s is %s', (command, file, _, damage) => {
   const folder = scratchFolder();
   const filter = (path) => !/[\\/]dist[\\/](types|viewer)$/.test(path);

@@ -4,7 +4,7 @@ import { LifeError } from '../../../base/errors.js';
 import type { Batch, SearchJob } from '../../../search/job.js';
 import type { Tally } from '../../../search/tally.js';
 import type { SearchThread } from '../../../search/threads.js';
-import { startWorker, stopWorker } from './start-worker.js';
+import { startWorker, stopWorker, warnOfLostThread } from './start-worker.js';
 
 /** A WebAssembly memory takes some 10 GB of addresses. A thread needs several, and has to leave the caller as many. */
 const WASM_SEARCH_BYTES = 128 * 2 ** 30;
@@ -31,7 +31,13 @@ export function startSearchThread(job: SearchJob): SearchThread | undefined {
     throw new LifeError('device', `a search thread stopped: ${cause.message}`, { cause });
   };
   return {
-    ready: caller.call('greet').catch(stopped),
+    ready: caller.call('greet').then(
+      () => true,
+      (error: Error) => {
+        warnOfLostThread(error);
+        return false;
+      },
+    ),
     search: (batch: Batch): Promise<Tally> => caller.call('search', batch).catch(stopped),
     stop: (): void => stopWorker(worker),
   };
