@@ -2,11 +2,12 @@
 import { advance } from '../analysis/advance.js';
 import { Evolution } from '../analysis/evolution.js';
 import { classifyIrregularGrowth, FIRST_LOOK } from '../analysis/identify/growth/classify.js';
+import { type Power, powerOf } from '../analysis/identify/growth/power.js';
 import type { Identification } from '../analysis/identify/identification.js';
-import { identifyQuickly } from '../analysis/identify/quick.js';
 import { type Patience, watch } from '../analysis/identify/watch.js';
 import { LifeError } from '../base/errors.js';
 import type { Job } from '../engines/engine.js';
+import { ageOfSum } from '../engines/hashlife/summing.js';
 import { cellsFromList } from '../pattern/cell-list.js';
 import { Pattern } from '../pattern/pattern.js';
 import type { Soup } from './input/soup.js';
@@ -21,10 +22,17 @@ const TRIAL_CELLS = 1e6;
 /** For each cell of a rule's reach. Soups that settle are smaller when the trial ends. */
 const EXPLODED_CELLS = 2000;
 
+/** Growth that the last look could find regular would be so from well before it, and then never fall by a third. */
+const swingsForEver = ({ code, lastPeak }: Power): boolean => code === 'zz_LINEAR' && lastPeak >= (2 * LAST_LOOK) / 3;
+
 export class SlowSoup {
   private readonly evolution: Evolution;
 
-  constructor(soup: Soup, job: Job, signal: AbortSignal) {
+  constructor(
+    soup: Soup,
+    job: Job,
+    private readonly signal: AbortSignal,
+  ) {
     this.evolution = new Evolution({ cells: cellsFromList(soup.cells(), job.rule), generation: 0n }, job, 'auto', {
       signal,
     });
@@ -33,20 +41,15 @@ export class SlowSoup {
   /** Undefined if that stays unknown. */
   async fate(): Promise<Fate | undefined> {
     try {
-      for (const isLastLook of [false, true]) {
-        const found = await this.watch(
-          isLastLook
-            ? { generations: LAST_LOOK, cells: MOST_CELLS }
-            : { generations: FIRST_LOOK, cells: FIRST_LOOK_CELLS },
-        );
-        if (found.kind !== 'unknown') return fateOf(found);
-        const { census } = await classifyIrregularGrowth(this.evolution, Number(found.generation), isLastLook);
-        if (census) return { census };
-      }
+      const first = await this.watch({ generations: FIRST_LOOK, cells: FIRST_LOOK_CELLS });
+      if (first.kind !== 'unknown') return fateOf(first);
+      const power = await powerOf(this.evolution);
+      const { census } = await classifyIrregularGrowth(this.evolution, power, Number(first.generation), false);
+      return census ? { census } : ((await this.leapToLastLook(power)) ?? (await this.watchToLastLook(power)));
     } catch (error) {
-      if (!(error instanceof LifeError && (error.code === 'memory' || error.code === 'limit'))) throw error;
+      if (error instanceof LifeError && (error.code === 'memory' || error.code === 'limit')) return undefined;
+      throw error;
     }
-    return undefined;
   }
 
   async explodes(): Promise<boolean> {
@@ -63,14 +66,32 @@ export class SlowSoup {
     return age;
   }
 
-  private async watch(patience: Patience): Promise<Identification> {
+  /** A watch would find nothing in a replicator, so it is enough to know where it would end. */
+  private async leapToLastLook(power: Power): Promise<Fate | undefined> {
+    const { job, start } = this.evolution;
+    const { rule } = job;
+    if (!swingsForEver(power) || rule.family !== 'circuit' || rule.states > 2 || rule.phaseCount > 1) return undefined;
+    const leaping = new Evolution(start, job, 'hashlife', { signal: this.signal });
+    const age = await leaping.complete(ageOfSum({ ...job, rule }, start.cells, MOST_CELLS, LAST_LOOK), start);
+    return age === undefined ? undefined : lastLook(leaping, power, age);
+  }
+
+  private async watchToLastLook(power: Power): Promise<Fate | undefined> {
+    const found = await this.watch({ generations: LAST_LOOK, cells: MOST_CELLS });
+    return found.kind === 'unknown' ? lastLook(this.evolution, power, Number(found.generation)) : fateOf(found);
+  }
+
+  private watch(patience: Patience): Promise<Identification> {
     const { evolution } = this;
-    const quick = identifyQuickly(evolution.job, evolution.start.cells, 0n, patience.generations);
-    return (
-      quick ??
-      evolution.withEngine(evolution.start, 1n, (engine) => watch(evolution, engine, { ...patience, isBrief: true }))
+    return evolution.withEngine(evolution.start, 1n, (engine) =>
+      watch(evolution, engine, { ...patience, isBrief: true }),
     );
   }
+}
+
+async function lastLook(evolution: Evolution, power: Power, age: number): Promise<Fate | undefined> {
+  const { census } = await classifyIrregularGrowth(evolution, power, age, true);
+  return census && { census };
 }
 
 function fateOf(found: Identification): Fate | undefined {

@@ -8,7 +8,8 @@ import { copyTree, TreeCells } from '../../pattern/tree-cells.js';
 import { LEAF_SIDE } from '../../quadtree/quadtree.js';
 import { requireEmptySpace } from '../../rule/family.js';
 import { Evolution } from '../evolution.js';
-import { classifyIrregularGrowth, FIRST_LOOK, isWide, withCodes } from './growth/classify.js';
+import { classifyIrregularGrowth, FIRST_LOOK, isWide, MOST_CELLS_CLASSED, withCodes } from './growth/classify.js';
+import { powerOf } from './growth/power.js';
 import type { Identification } from './identification.js';
 import { checkPeriod, identifyPeriodic } from './periodic.js';
 import { identifyQuickly } from './quick.js';
@@ -86,10 +87,12 @@ export async function identify(pattern: Pattern, options: IdentifyOptions = {}):
     found.kind !== 'unknown' ||
     options.generations !== undefined ||
     usual !== USUAL_PATIENCE ||
-    space.grid.kind !== 'infinite'
+    space.grid.kind !== 'infinite' ||
+    cells.population() > MOST_CELLS_CLASSED
   )
     return found;
   const age = Number(found.generation - generation);
-  const early = age > FIRST_LOOK ? await classifyIrregularGrowth(evolution, FIRST_LOOK, false) : {};
-  return withCodes(found, early.census ? early : await classifyIrregularGrowth(evolution, age, true));
+  const power = await powerOf(evolution);
+  const early = age > FIRST_LOOK ? await classifyIrregularGrowth(evolution, power, FIRST_LOOK, false) : {};
+  return withCodes(found, early.census ? early : await classifyIrregularGrowth(evolution, power, age, true));
 }

@@ -1,5 +1,6 @@
+import { laneCounts } from '../../kernels/ir/bit-counts.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
-import type { Scalar, Vector } from '../../kernels/ir/program.js';
+import type { Scalar } from '../../kernels/ir/program.js';
 import { type Backend, cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import type { RowLayout } from './layout.js';
 
@@ -9,16 +10,6 @@ import type { RowLayout } from './layout.js';
  */
 export const SURVEY = { mask: 0, columns: 1, rows: 2 } as const;
 export const SURVEY_ROWS = 3;
-
-/** The bit counts of 0..15, a byte each. */
-const NIBBLE_COUNTS = [0x02010100, 0x03020201, 0x03020201, 0x04030302];
-
-/** The set bits in each lane. */
-export function laneCounts({ vec }: KernelBuilder, cells: Vector): Vector {
-  const count = (nibbles: Vector): Vector =>
-    vec.shuffle(vec.constant(NIBBLE_COUNTS), vec.and(nibbles, vec.constant(0x0f0f0f0f)));
-  return vec.shr(vec.mul(vec.addBytes(count(cells), count(vec.shr(cells, 4))), vec.constant(0x01010101)), 24);
-}
 
 /** The kernel (first row's address, rows, work space's address), which returns the population modulo 2^32. */
 export function surveyKernel(backend: Backend, { planes, planeStride, rowStride, lanes }: RowLayout): Kernel {

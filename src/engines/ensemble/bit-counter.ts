@@ -1,8 +1,8 @@
 import { upTo } from '../../base/arithmetic.js';
 import { fullAdder } from '../../circuit/features.js';
+import { laneCounts } from '../../kernels/ir/bit-counts.js';
 import type { KernelBuilder } from '../../kernels/ir/builder.js';
 import type { Vector } from '../../kernels/ir/program.js';
-import { laneCounts } from '../dense/survey.js';
 
 /** Bits wait in this many binary digits, so only one vector in sixteen has to be counted. */
 const DIGITS = 4;

@@ -164,7 +164,7 @@ export class HashLife extends ForwardingCells implements Engine {
     return this.hasRoom && fits(change);
   }
 
-  private withRoom(change: () => void): void {
+  protected withRoom(change: () => void): void {
     if (!this.tryWithRoom(change)) throw this.outOfMemory();
   }
 

@@ -7,12 +7,12 @@ import type { GrowthCensus } from '../identification.js';
 import { withNames } from '../results.js';
 import { Decomposition } from './decomposition.js';
 import { linearCode } from './linear.js';
-import { powerClass } from './power.js';
+import type { Power } from './power.js';
 
 /** Machines that left one soup need about this long to get clear of it and of each other. */
 const EARLIEST = 1024;
 /** A larger pattern gets no code. */
-const MOST_CELLS = 1_000_000;
+export const MOST_CELLS_CLASSED = 1_000_000;
 const TRIES = 3;
 /** By this age most chaos has burnt out, so irregular growth is worth a first look. */
 export const FIRST_LOOK = 8192;
@@ -46,7 +46,7 @@ const spanFor = (age: number): number => 4 * Math.ceil((3 * age) / 4);
 
 /** For a pattern whose population rises steadily from the age `since` on. */
 export async function classifyLinearGrowth(evolution: Evolution, since: number): Promise<GrowthCensus> {
-  if (evolution.start.cells.population() > MOST_CELLS || isWide(evolution.job.rule)) return {};
+  if (evolution.start.cells.population() > MOST_CELLS_CLASSED || isWide(evolution.job.rule)) return {};
   const first = Math.max(EARLIEST, since);
   let separation: Decomposition | undefined;
   for (let age = first; age < first * 2 ** TRIES; age *= 2) {
@@ -66,12 +66,13 @@ export async function classifyLinearGrowth(evolution: Evolution, since: number):
  */
 export async function classifyIrregularGrowth(
   evolution: Evolution,
+  { code, lastPeak }: Power,
   age: number,
   isLastLook: boolean,
 ): Promise<GrowthCensus> {
-  if (evolution.start.cells.population() > MOST_CELLS) return {};
-  const { code, falls } = await powerClass(evolution);
-  if (!code) return {};
+  const falls = lastPeak > 0;
+  // Neither the parts nor the class would count.
+  if (!code || (!isLastLook && falls && code === 'zz_LINEAR')) return {};
   const now = await snapshotAt(evolution, age);
   const isFast = code === 'zz_EXPLOSIVE' || code === 'zz_QUADRATIC';
   const separation = await Decomposition.of(evolution, now, isFast ? spanFor(age / 8) : spanFor(age));

@@ -21,24 +21,33 @@ const CLASSES = [
 ] as const;
 
 interface Sample {
-  readonly x: number;
-  readonly y: number;
-  readonly weight: number;
+  readonly age: number;
+  readonly population: number;
+  readonly sum: number;
+  readonly stride: number;
 }
 
+/** Of the sum against the age, both on scales of logarithms. */
 function slopeOf(samples: readonly Sample[]): number {
-  const sum = (term: (sample: Sample) => number): number =>
-    samples.reduce((total, sample) => total + sample.weight * term(sample), 0);
-  const mean = sum(({ x }) => x) / sum(() => 1);
-  return sum(({ x, y }) => (x - mean) * y) / sum(({ x }) => (x - mean) ** 2);
+  const total = (term: (x: number, y: number) => number): number =>
+    samples.reduce((all, { age, sum, stride }) => all + stride * term(Math.log(age), Math.log(sum)), 0);
+  const mean = total((x) => x) / total(() => 1);
+  return total((x, y) => (x - mean) * y) / total((x) => (x - mean) ** 2);
 }
 
-/** The pattern's class of growth, if it has any, and whether its population ever fell by a third late on. */
-export function powerClass(evolution: Evolution): Promise<{ code: string | undefined; falls: boolean }> {
+/** What a look at a pattern's whole future shows. */
+export interface Power {
+  /** Its class of growth, if it has any. */
+  readonly code: string | undefined;
+  /** The latest age from which the population went on to fall by a third, if that is late. Else 0. */
+  readonly lastPeak: number;
+}
+
+export function powerOf(evolution: Evolution): Promise<Power> {
   const most = evolution.job.rule.family === 'circuit' ? MOST_CELLS : MOST_CELLS_WITHOUT_CIRCUIT;
   return evolution.withEngine(evolution.start, BigInt(GENERATIONS), async (engine) => {
     const samples: Sample[] = [];
-    let [age, sum, population, highest, falls] = [0, 1, Number(engine.population()), 0, false];
+    let [age, sum, population] = [0, 1, Number(engine.population())];
     while (age < GENERATIONS && sum < most) {
       const stride = 2 ** Math.max(1, Math.floor(Math.log2(age / SAMPLES_PER_DOUBLING)));
       await evolution.advance(engine, stride);
@@ -46,11 +55,14 @@ export function powerClass(evolution: Evolution): Promise<{ code: string | undef
       sum += (stride * (population + next)) / 2;
       age += stride;
       population = next;
-      if (age > LATE) highest = Math.max(highest, population);
-      falls ||= 3 * population < 2 * highest;
-      samples.push({ x: Math.log(age), y: Math.log(sum), weight: stride });
+      samples.push({ age, population, sum, stride });
     }
-    const power = slopeOf(samples.filter(({ x }) => x >= Math.log(age / FITTED_RANGE)));
-    return { code: age < FEWEST_GENERATIONS ? undefined : CLASSES.find(([below]) => power < below)?.[1], falls };
+    const power = slopeOf(samples.filter((sample) => sample.age >= age / FITTED_RANGE));
+    const fallsLater = (peak: Sample, index: number): boolean =>
+      peak.age > LATE && samples.slice(index).some((later) => 3 * later.population < 2 * peak.population);
+    return {
+      code: age < FEWEST_GENERATIONS ? undefined : CLASSES.find(([below]) => power < below)?.[1],
+      lastPeak: samples.findLast(fallsLater)?.age ?? 0,
+    };
   });
 }

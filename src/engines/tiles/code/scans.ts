@@ -1,7 +1,7 @@
 // Small kernels that read many tiles.
 
+import { laneCounts } from '../../../kernels/ir/bit-counts.js';
 import { defineKernel, is } from '../../../kernels/ir/builder.js';
-import type { Scalar } from '../../../kernels/ir/program.js';
 import { type Backend, cachedKernel, type Kernel } from '../../../kernels/runtime/backend.js';
 import { PLANE_WORDS, SIDE } from '../layout.js';
 
@@ -15,24 +15,28 @@ export const MOST_TILES_COUNTED = 2 ** 21;
 export const countKernel = (backend: Backend, planes: number): Kernel =>
   cachedKernel(backend, `tiles count ${planes}`, () =>
     defineKernel(backend, (k, [first, end, distance, buffer]) => {
-      const { int } = k;
+      const { int, vec } = k;
       const cursor = k.variable(first);
-      const sum = k.variable(0);
+      const sums = k.variable(vec.zero());
       k.loop(() => {
-        const rows = k.variable(int.add(int.select(is(distance, 'eq', 4), int.load(cursor), cursor), buffer));
-        const stop = int.add(rows, 4 * SIDE);
-        const countRow = (row: number): Scalar => {
-          const words = Array.from({ length: planes }, (_, plane) => int.load(rows, 4 * (plane * PLANE_WORDS + row)));
-          return int.bitCount(words.reduce((a, b) => int.or(a, b)));
-        };
-        k.loop(() => {
-          k.assign(sum, int.add(sum, int.add(countRow(0), countRow(1))));
-          k.assign(rows, int.add(rows, 8));
-          k.exitIf(is(rows, 'eq', stop));
+        const rows = int.add(int.select(is(distance, 'eq', 4), int.load(cursor), cursor), buffer);
+        const vectors = Array.from({ length: Math.ceil(SIDE / vec.lanes) }, (_, index) => {
+          // The last vector ends with the buffer, and leaves out the rows that the one before had.
+          const top = Math.min(index * vec.lanes, SIDE - vec.lanes);
+          const seen = index * vec.lanes - top;
+          const words = Array.from({ length: planes }, (_, plane) => vec.load(rows, 4 * (plane * PLANE_WORDS + top)));
+          const cells = words.reduce(vec.or);
+          return seen === 0
+            ? cells
+            : vec.and(
+                cells,
+                vec.numbers(32, (lane) => (lane < seen ? 0 : -1)),
+              );
         });
+        k.assign(sums, vec.add(sums, laneCounts(k, ...vectors)));
         k.assign(cursor, int.add(cursor, distance));
         k.exitIf(is(cursor, 'eq', end));
       });
-      k.return(sum);
+      k.return(Array.from({ length: vec.lanes }, (_, lane) => vec.lane(sums, lane)).reduce(int.add));
     }),
   );

@@ -1,0 +1,152 @@
+// Adds up the populations of all generations without running each. Squares of one size, half a side apart, have middles
+// that tile the plane, and a square's sum is its share of the cells of all its generations. Of the nine smaller squares in
+// it, each at an edge belongs to two such squares, and each at a corner to four.
+import { bitCount } from '../../base/bits.js';
+import type { Pausable } from '../../base/pausable.js';
+import { RowStepper } from '../../objects/row-stepper.js';
+import type { Cells } from '../../pattern/cells.js';
+import { LEAF_LEVEL, LEAF_SIDE } from '../../quadtree/quadtree.js';
+import type { CircuitRule } from '../../rule/circuit/rule.js';
+import type { Job } from '../engine.js';
+import { circuitBaseCase } from './code/base-case.js';
+import { HashLife } from './engine.js';
+import { loaded } from './index.js';
+import { Branch } from './layout.js';
+
+/** Squares of this level take a stride in their full result. */
+const STRIDE_LEVEL = 12;
+const STRIDE = 1n << BigInt(STRIDE_LEVEL - 2);
+/** A pattern with more squares than this is too irregular to gain. */
+const MOST_SQUARES = 2 ** 19;
+const QUADRANTS = [0, 1, 2, 3];
+/** A leaf's rows, with a margin and empty columns on both sides. */
+const COLUMN = LEAF_SIDE + 2;
+
+class SummingLife extends HashLife {
+  private readonly sums = new Map<number, number>();
+  private readonly rows = new Int32Array(5 * COLUMN);
+  private readonly rowStepper: RowStepper;
+  squares = 0;
+
+  constructor(job: Job<CircuitRule>) {
+    super(job, circuitBaseCase(job.rule));
+    this.rowStepper = new RowStepper(job.rule, this.rows, COLUMN);
+  }
+
+  /** Of the next stride's generations. The root is taken as a torus, which four squares tile. */
+  sumAhead(): number {
+    const { heap, root } = this;
+    let sum = 0;
+    this.withRoom(() => {
+      root.fit(STRIDE);
+      heap.reachLevel(root.level);
+      sum = 0;
+      for (const shift of QUADRANTS)
+        sum += this.sumOf(
+          heap.branch(QUADRANTS.map((quadrant) => heap.at(root.node + (quadrant ^ shift)))),
+          root.level,
+        );
+    });
+    this.view = undefined;
+    return Math.round(sum);
+  }
+
+  protected override collect(keepMemo: boolean): Iterator<void> {
+    this.sums.clear();
+    return super.collect(keepMemo);
+  }
+
+  private sumOf(branch: number, level: number): number {
+    let sum = branch === 0 || this.squares > MOST_SQUARES ? 0 : this.sums.get(branch);
+    if (sum !== undefined) return sum;
+    this.squares++;
+    sum = level === LEAF_LEVEL ? this.sumOfLeaf(branch) : this.sumOfParts(branch, level);
+    this.sums.set(branch, sum);
+    return sum;
+  }
+
+  private sumOfParts(branch: number, level: number): number {
+    const { heap } = this;
+    const nine = this.overlapping(3, (x, y) => heap.at(heap.at(branch + (y & 2) + (x >> 1)) + 2 * (y & 1) + (x & 1)));
+    if (level <= STRIDE_LEVEL) this.findResults(nine, level - 1);
+    let sum = 0;
+    for (let part = 0; part < 9; part++)
+      sum += this.sumOf(nine[part] >>> 0, level - 1) / (part === 4 ? 1 : part % 2 === 1 ? 2 : 4);
+    if (level > STRIDE_LEVEL) return sum;
+    for (const part of this.overlapping(2, (x, y) => heap.at((nine[3 * y + x] >>> 0) + Branch.full)))
+      sum += this.sumOf(part >>> 0, level - 1);
+    return sum;
+  }
+
+  /** The branches of each two by two nodes, `side` of them across and down. */
+  private overlapping(side: number, nodeAt: (x: number, y: number) => number): Int32Array {
+    const { heap } = this;
+    const { keys, column, found } = heap.layout;
+    for (let part = 0; part < side * side; part++)
+      for (let quadrant = 0; quadrant < 4; quadrant++)
+        heap.words[keys + quadrant * column + part] = nodeAt(
+          (part % side) + (quadrant & 1),
+          Math.floor(part / side) + (quadrant >> 1),
+        );
+    heap.intern('branch', side * side);
+    return heap.words.slice(found, found + side * side);
+  }
+
+  private findResults(branches: Int32Array, level: number): void {
+    const { stepper, heap } = this;
+    const step = stepper.beginFull(branches, level);
+    try {
+      while (!stepper.isDone) {
+        heap.prepare();
+        stepper.work(step);
+      }
+    } finally {
+      stepper.abandon();
+    }
+  }
+
+  private sumOfLeaf(branch: number): number {
+    const { rows, heap } = this;
+    let [now, next, sum] = [COLUMN + 1, 3 * COLUMN + 1, 0];
+    heap.layout.format.join(heap, branch, rows.subarray(now));
+    for (let generation = 0; generation < LEAF_SIDE / 4; generation++) {
+      this.rowStepper.step(now, (-1 << (generation + 1)) & (-1 >>> (generation + 1)), next - now, generation);
+      for (let row = LEAF_SIDE / 4; row < (3 * LEAF_SIDE) / 4; row++) sum += bitCount(rows[next + row] & 0xffff00);
+      [now, next] = [next, now];
+    }
+    return sum;
+  }
+}
+
+/**
+ * The first age at which the populations after generation 0 add up to `cells`, or else `generations`. Undefined for a
+ * pattern that is too irregular. The rule has two states, and the grid is the plane.
+ */
+export function* ageOfSum(
+  job: Job<CircuitRule>,
+  start: Cells,
+  cells: number,
+  generations: number,
+): Pausable<number | undefined> {
+  const life = new SummingLife(job);
+  loaded(life, start, 0n);
+  try {
+    let sum = 0;
+    while (life.generation + STRIDE <= generations) {
+      const more = life.sumAhead();
+      if (life.squares > MOST_SQUARES) return undefined;
+      if (sum + more >= cells) break;
+      sum += more;
+      life.advance(STRIDE, Infinity);
+      yield;
+    }
+    while (life.generation < generations && sum < cells) {
+      life.advance(1n, Infinity);
+      sum += Number(life.population());
+      yield;
+    }
+    return Number(life.generation);
+  } finally {
+    life.dispose();
+  }
+}
