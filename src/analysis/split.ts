@@ -156,6 +156,16 @@ export function splitObjects(pattern: Pattern): PatternObject[] {
     if (!object) return { kind: 'unknown', pattern: own };
     const name = commonName(object.apgcode, rule);
     const speed = moves(object) ? speedOf(object) : undefined;
-    return { kind: kindOf(object), ...object, ...(name && { name }), ...(speed && { speed }), pattern: own };
+    const { apgcode, period, dx, dy } = object;
+    return {
+      kind: kindOf(object),
+      apgcode,
+      period,
+      dx,
+      dy,
+      ...(name && { name }),
+      ...(speed && { speed }),
+      pattern: own,
+    };
   });
 }

@@ -11,6 +11,12 @@ export interface AshObject extends Motion {
   readonly apgcode: string;
 }
 
+/** One that a classifier has found. */
+export interface KnownObject extends AshObject {
+  /** Differs from those of the objects that were found before it, so that it can serve as a hash. */
+  readonly serial: number;
+}
+
 /** What is remembered starts afresh at about this many words. */
 const REMEMBERED_WORDS = 2 ** 19;
 const WORDS_A_SHAPE = 32;
@@ -22,8 +28,9 @@ const LARGEST_COMMON_AREA = 64 * 64;
 export class Classifier {
   /** By form: its orbit if it is periodic, or for how many generations it is known not to be. */
   private readonly orbits = new Map<string, Orbit | number>();
-  private readonly objects = new WeakMap<readonly Shape[], readonly AshObject[]>();
+  private readonly objects = new WeakMap<readonly Shape[], readonly KnownObject[]>();
   private words = 0;
+  private serial = 0;
 
   constructor(readonly rule: Rule) {}
 
@@ -53,25 +60,25 @@ export class Classifier {
   }
 
   /** The objects that an orbit ends with. */
-  objectsOf(orbit: Orbit): readonly AshObject[] {
+  objectsOf(orbit: Orbit): readonly KnownObject[] {
     const objects = this.objects.get(orbit.shapes) ?? this.classify(orbit);
     this.objects.set(orbit.shapes, objects);
     return objects;
   }
 
   /** `shape` is in the rule's first phase, and comes back as it is within `longest` generations. */
-  objectsIn(shape: Shape, longest: number): readonly AshObject[] {
+  objectsIn(shape: Shape, longest: number): readonly KnownObject[] {
     const orbit = this.trace(shape, longest, Infinity);
     if (orbit instanceof Orbit) return this.objectsOf(orbit);
     throw new Error('the shape does not recur');
   }
 
-  private classify({ shapes, motion, dies, isPeriodic }: Orbit): readonly AshObject[] {
+  private classify({ shapes, motion, dies, isPeriodic }: Orbit): readonly KnownObject[] {
     if (dies) return [];
     if (!isPeriodic) return this.objectsIn(shapes[shapes.length - motion.period], motion.period);
     const groups = splitIslands(shapes, motion, this.rule);
     if (groups.length > 1) return groups.flatMap((cells) => this.objectsIn(shapeOf(cells), motion.period));
-    return [{ apgcode: canonicalApgcode(shapes, motion, this.rule), ...motion }];
+    return [{ apgcode: canonicalApgcode(shapes, motion, this.rule), serial: this.serial++ & 0xffffff, ...motion }];
   }
 
   private commonOrbit(cells: readonly Cell[]): Orbit | undefined {
@@ -92,4 +99,13 @@ export class Classifier {
     for (const { words } of shapes) this.words += WORDS_A_SHAPE + words.length;
     this.orbits.set(key, fact);
   }
+}
+
+const classifiers = /* @__PURE__ */ new WeakMap<Rule, Classifier>();
+
+/** The one that lasts as long as the rule, so that pattern after pattern shares what it has learnt. */
+export function classifierOf(rule: Rule): Classifier {
+  const classifier = classifiers.get(rule) ?? new Classifier(rule);
+  classifiers.set(rule, classifier);
+  return classifier;
 }

@@ -8,7 +8,7 @@ import { type Motion, movedTrack, type Track, trackOf } from './track.js';
 export const LONGEST_OBJECT_PERIOD = 4096;
 /** The most cells that the boxes of one orbit may add up to. */
 export const MOST_ORBIT_AREA = 2 ** 24;
-/** A rule that sees further than one cell is traced by its definition, which cannot be interrupted. */
+/** A rule that sees further than one cell may read so many for each, and tracing cannot be interrupted. */
 const MOST_READS = 2 ** 26;
 
 /** Steps a shape until it has a form that it had before. Where a rule has several phases, both belong to the first. */

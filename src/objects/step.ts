@@ -4,6 +4,7 @@ import { type Cell, type Shape, shapeOf, shapeOfWords, stateIn } from '../patter
 import type { CircuitRule } from '../rule/circuit/rule.js';
 import { fillsThePlane } from '../rule/family.js';
 import type { Rule } from '../rule/rule.js';
+import { stepByCounts } from './range-step.js';
 import { RowStepper } from './row-stepper.js';
 
 /** Nearly all shapes fit in this, which spares them an allocation. */
@@ -11,8 +12,12 @@ const SCRATCH_WORDS = 2 ** 14;
 let scratch: Int32Array | undefined;
 
 /** The shape that follows at `generation + 1`. */
-export const stepShape = (shape: Shape, rule: Rule, generation: number): Shape =>
-  rule.family === 'circuit' ? stepByRows(shape, rule, generation) : stepByDefinition(shape, rule, generation);
+export function stepShape(shape: Shape, rule: Rule, generation: number): Shape {
+  if (rule.family === 'circuit') return stepByRows(shape, rule, generation);
+  if (rule.family === 'range' && rule.lattice !== 'triangular')
+    return stepByCounts(shape, rule, generation % rule.phaseCount);
+  return stepByDefinition(shape, rule, generation);
+}
 
 function stepByDefinition(shape: Shape, rule: Rule, generation: number): Shape {
   if (rule.birthsFromEmpty) throw fillsThePlane(rule);

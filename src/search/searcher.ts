@@ -2,7 +2,7 @@ import { LifeError } from '../base/errors.js';
 import { platform } from '../base/platform.js';
 import type { Job } from '../engines/engine.js';
 import { settingsFrom } from '../engines/settings.js';
-import { Classifier } from '../objects/classifier.js';
+import { type Classifier, classifierOf } from '../objects/classifier.js';
 import { soupDigest } from './input/feed.js';
 import { OwnSoups } from './input/own-soups.js';
 import type { SoupSource } from './input/soup.js';
@@ -43,7 +43,7 @@ export class Searcher {
     const { fold } = symmetryNamed(job.symmetry);
     this.engineJob = { rule, grid, ...resources };
     this.seeded = new SeededSoups(job, rule);
-    this.classifier = new Classifier(rule);
+    this.classifier = classifierOf(rule);
     this.folds = isFolded(fold) ? [fold, NO_FOLD] : [NO_FOLD];
   }
 

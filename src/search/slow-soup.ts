@@ -1,7 +1,7 @@
 // The slow path: a soup runs on an ordinary engine, and is looked at as `identify` looks at a pattern.
 import { advance } from '../analysis/advance.js';
 import { Evolution } from '../analysis/evolution.js';
-import { classifyIrregularGrowth, FIRST_LOOK } from '../analysis/identify/growth/classify.js';
+import { classifyIrregularGrowth, FIRST_LOOK, isWide } from '../analysis/identify/growth/classify.js';
 import { type Power, powerOf } from '../analysis/identify/growth/power.js';
 import type { Identification } from '../analysis/identify/identification.js';
 import { type Patience, watch } from '../analysis/identify/watch.js';
@@ -14,6 +14,7 @@ import type { Soup } from './input/soup.js';
 import { INTERVAL, STEP } from './kernel/layout.js';
 import type { Fate } from './tally-maker.js';
 
+const SECOND_LOOK = 2 ** 15;
 const LAST_LOOK = 2 ** 17;
 /** Limits on the sum of all generations' populations. They count work and not time, so that results can be repeated. */
 const MOST_CELLS = 1e9;
@@ -40,9 +41,14 @@ export class SlowSoup {
 
   /** Undefined if that stays unknown. */
   async fate(): Promise<Fate | undefined> {
+    const { rule } = this.evolution.job;
     try {
       const first = await this.watch({ generations: FIRST_LOOK, cells: FIRST_LOOK_CELLS });
       if (first.kind !== 'unknown') return fateOf(first);
+      // Without HashLife, a power takes far longer than waiting for a slow ship to get clear.
+      const isSmall = isWide(rule) && first.population <= EXPLODED_CELLS * rule.reach;
+      const later = isSmall ? await this.watch({ generations: SECOND_LOOK, cells: FIRST_LOOK_CELLS }) : first;
+      if (later.kind === 'settles') return fateOf(later);
       const power = await powerOf(this.evolution);
       const { census } = await classifyIrregularGrowth(this.evolution, power, Number(first.generation), false);
       return census ? { census } : ((await this.leapToLastLook(power)) ?? (await this.watchToLastLook(power)));

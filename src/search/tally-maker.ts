@@ -1,4 +1,4 @@
-import type { AshObject } from '../objects/classifier.js';
+import type { KnownObject } from '../objects/classifier.js';
 import { INTERVAL } from './kernel/layout.js';
 import { addNotable, NOTABLE } from './results/notable.js';
 import type { SettledListener } from './soup/regions.js';
@@ -14,6 +14,7 @@ import {
 } from './tally.js';
 
 const REMEMBERED_SIZES = 4096;
+const KIND_SLOTS = 2048;
 
 /** What a soup came to on the slow path. */
 export interface Fate {
@@ -36,6 +37,7 @@ function cellsSpelt(apgcode: string): number {
 }
 
 interface ObjectKind {
+  readonly object: KnownObject;
   readonly sightings: Sightings;
   readonly cells: number;
 }
@@ -46,8 +48,8 @@ export class TallyMaker implements SettledListener {
   /** Soups that have settled and may be notable for their age, which is yet to be found. */
   readonly oldSoups: number[] = [];
   readonly deadSoups: { soup: number; deadBy: number }[] = [];
-  /** By object, which is quicker to look up than its apgcode. */
-  private readonly kinds = new Map<AshObject, ObjectKind>();
+  /** By the low bits of the object's serial number, which is quicker to look up than its apgcode. */
+  private readonly kinds = new Array<ObjectKind | undefined>(KIND_SLOTS).fill(undefined);
 
   /** `sizes` remembers `cellsSpelt` from batch to batch. */
   constructor(
@@ -60,7 +62,8 @@ export class TallyMaker implements SettledListener {
     const { soup, generation, objects = [] } = run;
     let population = 0;
     for (let index = 0; index < objects.length; index++) {
-      const { sightings, cells } = this.kinds.get(objects[index]) ?? this.meet(objects[index]);
+      const known = this.kinds[objects[index].serial & (KIND_SLOTS - 1)];
+      const { sightings, cells } = known?.object === objects[index] ? known : this.meet(objects[index]);
       addSighting(sightings, soup, 1);
       population += cells;
     }
@@ -94,9 +97,13 @@ export class TallyMaker implements SettledListener {
     if (population >= NOTABLE.largeAshes.least) addNotable(this.tally, 'largeAshes', { soup, population });
   }
 
-  private meet(object: AshObject): ObjectKind {
-    const kind = { sightings: sightingsIn(this.tally.objects, object.apgcode), cells: this.cellsOf(object.apgcode) };
-    this.kinds.set(object, kind);
+  private meet(object: KnownObject): ObjectKind {
+    const kind = {
+      object,
+      sightings: sightingsIn(this.tally.objects, object.apgcode),
+      cells: this.cellsOf(object.apgcode),
+    };
+    this.kinds[object.serial & (KIND_SLOTS - 1)] = kind;
     return kind;
   }
 

@@ -5,7 +5,7 @@ import type { Snapshot } from '../../engines/landmark.js';
 import { Landmark } from '../../engines/landmark.js';
 import type { Census } from '../../objects/census.js';
 import { apgcodesOf, censusOf } from '../../objects/census.js';
-import { Classifier } from '../../objects/classifier.js';
+import { type Classifier, classifierOf } from '../../objects/classifier.js';
 import { commonPeriod, LONGEST_OBJECT_PERIOD, MOST_ORBIT_AREA, type Orbit } from '../../objects/orbit.js';
 import { settling } from '../../objects/settle.js';
 import { cornerOf, keyOf, laidOut, onGrid } from '../../objects/unroll.js';
@@ -47,7 +47,7 @@ export class Ash {
     // A part that far outgrows the whole is still chaos, and tracing it on would take most of a second.
     const room = grid.kind === 'infinite' ? 4 * (Number(box.width) + 32) * (Number(box.height) + 32) : Infinity;
     const largestBox = Math.min(MOST_ORBIT_AREA, MOST_AREA_TRACED / Math.min(period, longest), room * rule.reach ** 2);
-    const classifier = new Classifier(rule);
+    const classifier = classifierOf(rule);
     const work = settling(
       laidOut(cells, corner, grid),
       classifier,

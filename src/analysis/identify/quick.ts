@@ -1,7 +1,7 @@
 // Identifies a small pattern on the scratch grid, with no engine. Whatever it cannot settle, it leaves to `watch`.
 
 import { apgcodesOf, censusOf } from '../../objects/census.js';
-import { Classifier } from '../../objects/classifier.js';
+import { classifierOf } from '../../objects/classifier.js';
 import { commonPeriod, keepTogether, type Orbit, periodicOrbit } from '../../objects/orbit.js';
 import { asSmallPattern, type SmallPattern, scratchGrid } from '../../objects/scratch-grid.js';
 import { settle } from '../../objects/settle.js';
@@ -9,7 +9,6 @@ import type { Cells } from '../../pattern/cells.js';
 import { type Cell, cellsOf } from '../../pattern/shape.js';
 import { boxOfShapes } from '../../pattern/shape-cells.js';
 import type { Space } from '../../pattern/space.js';
-import type { Rule } from '../../rule/rule.js';
 import type { Identification } from './identification.js';
 import { periodicFromShapes } from './periodic.js';
 import { death, settlement } from './results.js';
@@ -23,8 +22,6 @@ const LARGEST_OBJECT = 128 * 128;
 const SHORT = { lag: 12, streak: 8 };
 const LONG = { lag: 120, streak: 24 };
 const COPY_EVERY = 128;
-
-const classifiers = /* @__PURE__ */ new WeakMap<Rule, Classifier>();
 
 const cellsIn = ({ shapes }: Pick<SmallPattern, 'shapes'>): Cell[] => shapes.flatMap((shape) => cellsOf(shape));
 
@@ -63,8 +60,7 @@ export function identifyQuickly(
   const seed = space.rule.phaseCount === 1 ? asSmallPattern(space, cells) : undefined;
   if (!seed) return undefined;
   const { rule } = seed;
-  const classifier = classifiers.get(rule) ?? new Classifier(rule);
-  classifiers.set(rule, classifier);
+  const classifier = classifierOf(rule);
   const plane = scratchGrid();
   plane.load(seed, 0, true);
   const populations = [plane.population];

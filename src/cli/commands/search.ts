@@ -158,6 +158,8 @@ async function search(flags: SearchFlags): Promise<void> {
   const { mpi, checkpoint, json } = flags;
   // Next to nothing outlives a soup, yet over a long search V8 would grow each thread's young generation to 32 MB.
   setFlagsFromString('--semi-space-growth-factor=1');
+  // Node 20's V8 spends most of a second of each thread on optimising code that only rare soups reach. Later ones lack the flag.
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=400000');
   if (mpi) {
     const [{ withRanks }, { searchTogether }] = await Promise.all([
       import('../run/mpi.js'),

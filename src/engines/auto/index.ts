@@ -1,4 +1,4 @@
-import type { Box } from '../../base/box.js';
+import { type Box, maxBig } from '../../base/box.js';
 import type { Cells } from '../../pattern/cells.js';
 import { readStates } from '../../pattern/states-in-bytes.js';
 import type { Quadtree, Window } from '../../quadtree/quadtree.js';
@@ -19,10 +19,13 @@ export class AutoEngine implements Engine {
   private periodSkip: PeriodSkip | undefined;
   /** How far the generation is ahead of the engines' own count. */
   private skipped = 0n;
+  /** The generation that the caller set out for, which it may reach in many calls. */
+  private readonly goal: bigint;
 
   constructor(context: Context, cells: Cells, generation: bigint, ahead: bigint) {
     this.planes = cells.planes;
     this.context = context;
+    this.goal = generation + ahead;
     this.race = new Race(context, cells, generation, ahead);
   }
 
@@ -36,7 +39,7 @@ export class AutoEngine implements Engine {
 
   advance(generations: bigint, deadline: number): void {
     if (this.context.job.grid.kind === 'infinite' && this.context.kinds.some((kind) => kind.learns)) {
-      this.race.advance(generations, deadline);
+      this.race.advance(generations, deadline, maxBig(0n, this.goal - this.generation - generations));
       return;
     }
     const target = this.generation + generations;

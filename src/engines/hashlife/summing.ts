@@ -6,6 +6,7 @@ import type { Pausable } from '../../base/pausable.js';
 import { RowStepper } from '../../objects/row-stepper.js';
 import type { Cells } from '../../pattern/cells.js';
 import { LEAF_LEVEL, LEAF_SIDE } from '../../quadtree/quadtree.js';
+import { sideOf } from '../../quadtree/squares.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
 import type { Job } from '../engine.js';
 import { circuitBaseCase } from './code/base-case.js';
@@ -13,9 +14,8 @@ import { HashLife } from './engine.js';
 import { loaded } from './index.js';
 import { Branch } from './layout.js';
 
-/** Squares of this level take a stride in their full result. */
-const STRIDE_LEVEL = 12;
-const STRIDE = 1n << BigInt(STRIDE_LEVEL - 2);
+/** The levels whose full results are taken as strides: long ones for as far as they go, and then shorter ones. */
+const STRIDE_LEVELS = [12, 9, 6];
 /** A pattern with more squares than this is too irregular to gain. */
 const MOST_SQUARES = 2 ** 19;
 const QUADRANTS = [0, 1, 2, 3];
@@ -23,7 +23,10 @@ const QUADRANTS = [0, 1, 2, 3];
 const COLUMN = LEAF_SIDE + 2;
 
 class SummingLife extends HashLife {
+  /** Of the squares up to the stride's level, which hold for any stride, and of those above. */
   private readonly sums = new Map<number, number>();
+  private readonly partialSums = new Map<number, number>();
+  private strideLevel = 0;
   private readonly rows = new Int32Array(5 * COLUMN);
   private readonly rowStepper: RowStepper;
   squares = 0;
@@ -33,12 +36,14 @@ class SummingLife extends HashLife {
     this.rowStepper = new RowStepper(job.rule, this.rows, COLUMN);
   }
 
-  /** Of the next stride's generations. The root is taken as a torus, which four squares tile. */
-  sumAhead(): number {
+  /** Of the next 2^(level-2) generations. The root is taken as a torus, which four squares tile. */
+  sumAhead(level: number): number {
     const { heap, root } = this;
+    if (level !== this.strideLevel) this.partialSums.clear();
+    this.strideLevel = level;
     let sum = 0;
     this.withRoom(() => {
-      root.fit(STRIDE);
+      root.fit(sideOf(level - 2));
       heap.reachLevel(root.level);
       sum = 0;
       for (const shift of QUADRANTS)
@@ -53,26 +58,28 @@ class SummingLife extends HashLife {
 
   protected override collect(keepMemo: boolean): Iterator<void> {
     this.sums.clear();
+    this.partialSums.clear();
     return super.collect(keepMemo);
   }
 
   private sumOf(branch: number, level: number): number {
-    let sum = branch === 0 || this.squares > MOST_SQUARES ? 0 : this.sums.get(branch);
+    const sums = level > this.strideLevel ? this.partialSums : this.sums;
+    let sum = branch === 0 || this.squares > MOST_SQUARES ? 0 : sums.get(branch);
     if (sum !== undefined) return sum;
     this.squares++;
     sum = level === LEAF_LEVEL ? this.sumOfLeaf(branch) : this.sumOfParts(branch, level);
-    this.sums.set(branch, sum);
+    sums.set(branch, sum);
     return sum;
   }
 
   private sumOfParts(branch: number, level: number): number {
     const { heap } = this;
     const nine = this.overlapping(3, (x, y) => heap.at(heap.at(branch + (y & 2) + (x >> 1)) + 2 * (y & 1) + (x & 1)));
-    if (level <= STRIDE_LEVEL) this.findResults(nine, level - 1);
+    if (level <= this.strideLevel) this.findResults(nine, level - 1);
     let sum = 0;
     for (let part = 0; part < 9; part++)
       sum += this.sumOf(nine[part] >>> 0, level - 1) / (part === 4 ? 1 : part % 2 === 1 ? 2 : 4);
-    if (level > STRIDE_LEVEL) return sum;
+    if (level > this.strideLevel) return sum;
     for (const part of this.overlapping(2, (x, y) => heap.at((nine[3 * y + x] >>> 0) + Branch.full)))
       sum += this.sumOf(part >>> 0, level - 1);
     return sum;
@@ -132,14 +139,14 @@ export function* ageOfSum(
   loaded(life, start, 0n);
   try {
     let sum = 0;
-    while (life.generation + STRIDE <= generations) {
-      const more = life.sumAhead();
-      if (life.squares > MOST_SQUARES) return undefined;
-      if (sum + more >= cells) break;
-      sum += more;
-      life.advance(STRIDE, Infinity);
-      yield;
-    }
+    for (const level of STRIDE_LEVELS)
+      for (const stride = sideOf(level - 2); life.generation + stride <= generations; yield) {
+        const more = life.sumAhead(level);
+        if (life.squares > MOST_SQUARES) return undefined;
+        if (sum + more >= cells) break;
+        sum += more;
+        life.advance(stride, Infinity);
+      }
     while (life.generation < generations && sum < cells) {
       life.advance(1n, Infinity);
       sum += Number(life.population());

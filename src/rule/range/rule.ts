@@ -15,6 +15,8 @@ export interface RangeRule extends RuleTraits {
   /** No count lies outside these. */
   readonly counts: Interval;
   readonly phases: readonly CountRanges[];
+  /** What a cell becomes, given its count. */
+  after(state: number, count: number, phase: number): number;
 }
 
 function weightSums(weights: Int16Array): [negative: number, positive: number] {
@@ -75,6 +77,11 @@ export function rangeRule(
     births: within(births, counts),
     survivals: within(survivals, counts),
   }));
+  const after = (state: number, count: number, phase: number): number => {
+    if (state > 1) return (state + 1) % states;
+    if (holds(state ? phases[phase].survivals : phases[phase].births, count)) return 1;
+    return state ? 2 % states : 0;
+  };
   let isotropic: boolean | undefined;
   return {
     family: 'range',
@@ -91,16 +98,14 @@ export function rangeRule(
     neighbourhood,
     counts,
     phases,
+    after,
     next(stateAt: StateAt, phase: number, parity = 0): number {
-      const state = stateAt(0, 0);
-      if (state > 1) return (state + 1) % states;
       const down = lattice === 'triangular' && parity ? -1 : 1;
       let count = 0;
       for (let dy = -reach, at = 0; dy <= reach; dy++)
         for (let dx = -reach; dx <= reach; dx++, at++)
           if (weights[at]) count += weights[at] * (stateWeights[stateAt(dx, down * dy)] ?? 0);
-      if (holds(state ? phases[phase].survivals : phases[phase].births, count)) return 1;
-      return state ? 2 % states : 0;
+      return after(stateAt(0, 0), count, phase);
     },
   };
 }

@@ -32,7 +32,7 @@ export const REGION_SIDE = REGION_STRIPS * COLUMNS;
 export const CENTRE = REGION_SIDE / 2;
 const H = REGION_SIDE / ROWS;
 export const STRIP_WORDS = REGION_SIDE + ROWS / 2;
-export const REGIONS = 12;
+export const REGIONS = 20;
 /** A soup that changes more tiles than this in a step is cut off. Its record has room for an area in each. */
 export const MOST_BUSY_TILES = 1024;
 export const RECORD_WORDS = 4 * (MOST_BUSY_TILES + 12);

@@ -1,5 +1,5 @@
 import { lowestBit } from '../../base/bits.js';
-import type { AshObject, Classifier } from '../../objects/classifier.js';
+import type { Classifier, KnownObject } from '../../objects/classifier.js';
 import { moves, REACH } from '../../objects/track.js';
 import type { Cell } from '../../pattern/shape.js';
 import { columnAt, shapeOfWords } from '../../pattern/shape.js';
@@ -14,11 +14,11 @@ const MIDDLE_ROW = WINDOW_ROWS / 2;
 /** The columns of the window that have all their reach inside it. */
 const SAFE_COLUMNS = (1 << (COLUMNS - REACH)) - (1 << REACH);
 
-type AshObjects = readonly AshObject[] | undefined;
+type KnownObjects = readonly KnownObject[] | undefined;
 
 const widened = (cells: number): number => cells | (cells << 1) | (cells >> 1);
 
-function append(list: AshObject[], objects: readonly AshObject[]): void {
+function append(list: KnownObject[], objects: readonly KnownObject[]): void {
   for (let index = 0; index < objects.length; index++) list.push(objects[index]);
 }
 
@@ -40,7 +40,7 @@ export class AshReader {
     return this.classify(key, key.subarray(height), height);
   });
   /** By their slots in the kernel's table. */
-  private readonly smallPieces = new Array<readonly AshObject[]>(1 << PIECE_SLOT_BITS).fill([]);
+  private readonly smallPieces = new Array<readonly KnownObject[]>(1 << PIECE_SLOT_BITS).fill([]);
   private readonly key: Int32Array;
   /** By window row. All zeros between clusters. */
   private readonly cluster = new Int32Array(WINDOW_ROWS);
@@ -53,10 +53,10 @@ export class AshReader {
   }
 
   /** The objects in the listed tiles, or undefined if the slow census is needed. It uses up their traced envelope. */
-  read(): AshObject[] | undefined {
+  read(): KnownObject[] | undefined {
     const { plane, smallPieces } = this;
     const { words } = plane;
-    const found: AshObject[] = [];
+    const found: KnownObject[] = [];
     for (let index = 0; ; ) {
       index = plane.takeSmallPieces(index);
       for (let piece = words[AT.found]; piece > 0; piece--) append(found, smallPieces[words[AT.found + piece]]);
@@ -67,7 +67,7 @@ export class AshReader {
     }
   }
 
-  private takeFirstPiece(tile: number): AshObjects {
+  private takeFirstPiece(tile: number): KnownObjects {
     const { words, before } = this.plane;
     let at = before + tile * ROWS;
     while (words[at] === 0) at++;
@@ -79,7 +79,7 @@ export class AshReader {
   }
 
   /** Finds the island of the window's middle cell, or with `wide` all that is linked to it by steps within reach. */
-  private takeCluster(window: number, skip: number, wide: boolean): AshObjects {
+  private takeCluster(window: number, skip: number, wide: boolean): KnownObjects {
     const { cluster, key } = this;
     const { words, now, before, planes } = this.plane;
     cluster[MIDDLE_ROW] = 1 << MIDDLE_COLUMN;
@@ -122,7 +122,7 @@ export class AshReader {
     return objects;
   }
 
-  private classify(envelope: Int32Array, cells: Int32Array, height: number): AshObjects {
+  private classify(envelope: Int32Array, cells: Int32Array, height: number): KnownObjects {
     const shape = shapeOfWords(cells, columnAt(0, 0, 0, height, this.plane.planes));
     const orbit = this.classifier.trace(shape, STEP);
     if (Array.isArray(orbit) || !orbit.isPeriodic || moves(orbit.motion)) return undefined;

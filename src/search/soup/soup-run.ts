@@ -1,5 +1,5 @@
 import { codeOfState } from '../../base/planes.js';
-import type { AshObject, Classifier } from '../../objects/classifier.js';
+import type { Classifier, KnownObject } from '../../objects/classifier.js';
 import { settle } from '../../objects/settle.js';
 import { type Soup, SPAN_CELLS, SPAN_WORDS } from '../input/soup.js';
 import { type Area, greater, include, isNear, lesser, longerSide, widened } from '../kernel/area.js';
@@ -54,7 +54,7 @@ export class SoupRun {
   /** The soup's number, or -1 when there is none. */
   soup = -1;
   /** What the finished soup left, or undefined if it was cut off. */
-  objects: AshObject[] | undefined;
+  objects: KnownObject[] | undefined;
   generation = 0;
   /** The generations over which the finished soup's oscillators were seen to repeat, or 0 if they do every step. */
   private period = 0;
@@ -236,7 +236,7 @@ export class SoupRun {
     return this.leave(undefined);
   }
 
-  private leave(objects: AshObject[] | undefined): true {
+  private leave(objects: KnownObject[] | undefined): true {
     this.objects = objects;
     this.tools.grid.clearTiles(this.used);
     return true;

@@ -1,7 +1,7 @@
 import type { Box } from '../../../base/box.js';
 import type { Snapshot } from '../../../engines/landmark.js';
 import { apgcodesOf } from '../../../objects/census.js';
-import { Classifier } from '../../../objects/classifier.js';
+import { type Classifier, classifierOf } from '../../../objects/classifier.js';
 import type { Orbit } from '../../../objects/orbit.js';
 import { groupsWithin } from '../../../objects/proximity.js';
 import { settle } from '../../../objects/settle.js';
@@ -16,6 +16,8 @@ const MOST_CELLS = 60_000n;
 const MOST_MACHINES = 32;
 const MOST_PIECES_TRIED = 100;
 const LONGEST_PERIOD = 1024;
+/** HashLife has to learn a pattern anew after each odd step. So a long run keeps to round ages, and a copy takes the rest. */
+const [LONG_SPAN, ROUND_AGE] = [2 ** 17, 2 ** 10];
 const ORIGIN = { x: 0n, y: 0n };
 
 /** Active cells, and the pieces that may take part in what they do. */
@@ -51,7 +53,7 @@ export class Decomposition {
     const later = await cellsAfter(evolution, cells, now.generation, span);
     if (!later) return undefined;
     const keys = new Set(later.map(keyOf));
-    const classifier = new Classifier(evolution.job.rule);
+    const classifier = classifierOf(evolution.job.rule);
     const { orbits, active: rest } = classifier.pickPeriodic(cells);
     const active = [...rest];
     const lasting = orbits.filter((piece) => {
@@ -168,10 +170,15 @@ function cellsAfter(
   const STAGES = 8;
   const from = { cells: cellsFromList(cells, evolution.job.rule), generation };
   return evolution.withEngine(from, BigInt(span), async (engine) => {
+    let now: Snapshot = from;
     for (let stage = 1; stage <= STAGES; stage++) {
-      await evolution.advance(engine, generation + BigInt(Math.floor((stage * span) / STAGES)) - engine.generation);
-      if (engine.population() > MOST_CELLS) return undefined;
+      const age = Math.floor((stage * span) / STAGES);
+      const rest = span < LONG_SPAN ? 0 : age % ROUND_AGE;
+      await evolution.advance(engine, generation + BigInt(age - rest) - engine.generation);
+      const reached = { cells: engine, generation: engine.generation };
+      now = rest > 0 ? await evolution.after(reached, rest) : reached;
+      if (now.cells.population() > MOST_CELLS) return undefined;
     }
-    return cellsFrom(engine, ORIGIN);
+    return cellsFrom(now.cells, ORIGIN);
   });
 }
