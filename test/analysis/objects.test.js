@@ -12,7 +12,7 @@ import { stepShape } from '../../src/objects/step.js';
 import { liveCells } from '../../src/pattern/cells.js';
 import { cellsOf, shapeOf } from '../../src/pattern/shape.js';
 import { parseRule } from '../../src/rule/parse.js';
-import { advanceFully, anyRule, jobFor, soupFor } from '../support/oracle.js';
+import { advanceFully, anyRule, jobFor, rangeFamilies, soupFor } from '../support/oracle.js';
 
 /** Rows of `o` and `.`, separated by `/`. */
 const drawn = (picture, left = 0, top = 0) =>
@@ -40,15 +40,16 @@ const STILL = { period: 1, dx: 0, dy: 0 };
 
 test('shapes step as the reference engine does', () => {
   const listed = (cells) => Array.from(liveCells(cells), ({ x, y, state }) => ({ x: Number(x), y: Number(y), state }));
-  const property = fc.property(anyRule, fc.nat(), (rule, seed) => {
+  const property = fc.property(fc.oneof(anyRule, ...Object.values(rangeFamilies)), fc.nat(), (rule, seed) => {
     const job = jobFor(rule);
+    fc.pre(job.rule.lattice !== 'triangular');
     const engine = referenceEngine.load(job, soupFor(job, seed), 0n);
     let shape = shapeOf(listed(engine));
     for (let generation = 0; generation < 3; generation++) shape = stepShape(shape, job.rule, generation);
     advanceFully(engine, 3);
     expect(cellsOf(shape)).toEqual(listed(engine));
   });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
 describe('apgcodes', () => {

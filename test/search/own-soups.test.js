@@ -86,6 +86,14 @@ describe('growth', () => {
     expect([census.yl144_1_16_afb5f3db909e60548f086e22ee3353ac, unclassified.count]).toEqual([1, 0]);
   });
 
+  test.each([
+    [1079, { xs4_33: 2, xq4_153: 1, zz_LINEAR: 1 }],
+    [675, { zz_LINEAR: 1 }],
+  ])('HighLife soup %i has the census that a watch of every generation gives', async (soup, census) => {
+    const text = writePattern(soupPattern(soup, { seed: 'k_reference', rule: 'B36/S23' }));
+    expect((await search(text, { rule: 'B36/S23' })).census).toEqual(census);
+  });
+
   test("HighLife's replicator is one", async () => {
     expect((await search('2b3o$bo2bo$o3bo$o2bo$3o!', { rule: 'B36/S23' })).census).toEqual({ zz_REPLICATOR: 1 });
   });

@@ -16,8 +16,8 @@ import { Branch } from './layout.js';
 
 /** The levels whose full results are taken as strides: long ones for as far as they go, and then shorter ones. */
 const STRIDE_LEVELS = [12, 9, 6];
-/** A pattern with more squares than this is too irregular to gain. */
-const MOST_SQUARES = 2 ** 19;
+/** A pattern with more new squares, in all or in a stride, is too irregular to gain. Nothing interrupts a stride. */
+const [MOST_SQUARES, MOST_IN_STRIDE] = [2 ** 19, 2 ** 16];
 const QUADRANTS = [0, 1, 2, 3];
 /** A leaf's rows, with a margin and empty columns on both sides. */
 const COLUMN = LEAF_SIDE + 2;
@@ -29,18 +29,20 @@ class SummingLife extends HashLife {
   private strideLevel = 0;
   private readonly rows = new Int32Array(5 * COLUMN);
   private readonly rowStepper: RowStepper;
-  squares = 0;
+  private squares = 0;
+  private mostSquares = 0;
 
   constructor(job: Job<CircuitRule>) {
     super(job, circuitBaseCase(job.rule));
     this.rowStepper = new RowStepper(job.rule, this.rows, COLUMN);
   }
 
-  /** Of the next 2^(level-2) generations. The root is taken as a torus, which four squares tile. */
-  sumAhead(level: number): number {
+  /** Of the next 2^(level-2) generations, unless that takes too many squares. The root is taken as a torus, which four squares tile. */
+  sumAhead(level: number): number | undefined {
     const { heap, root } = this;
     if (level !== this.strideLevel) this.partialSums.clear();
     this.strideLevel = level;
+    this.mostSquares = Math.min(MOST_SQUARES, this.squares + MOST_IN_STRIDE);
     let sum = 0;
     this.withRoom(() => {
       root.fit(sideOf(level - 2));
@@ -53,7 +55,7 @@ class SummingLife extends HashLife {
         );
     });
     this.view = undefined;
-    return Math.round(sum);
+    return this.squares > this.mostSquares ? undefined : Math.round(sum);
   }
 
   protected override collect(keepMemo: boolean): Iterator<void> {
@@ -64,7 +66,7 @@ class SummingLife extends HashLife {
 
   private sumOf(branch: number, level: number): number {
     const sums = level > this.strideLevel ? this.partialSums : this.sums;
-    let sum = branch === 0 || this.squares > MOST_SQUARES ? 0 : sums.get(branch);
+    let sum = branch === 0 || this.squares > this.mostSquares ? 0 : sums.get(branch);
     if (sum !== undefined) return sum;
     this.squares++;
     sum = level === LEAF_LEVEL ? this.sumOfLeaf(branch) : this.sumOfParts(branch, level);
@@ -142,7 +144,7 @@ export function* ageOfSum(
     for (const level of STRIDE_LEVELS)
       for (const stride = sideOf(level - 2); life.generation + stride <= generations; yield) {
         const more = life.sumAhead(level);
-        if (life.squares > MOST_SQUARES) return undefined;
+        if (more === undefined) return undefined;
         if (sum + more >= cells) break;
         sum += more;
         life.advance(stride, Infinity);

@@ -26,7 +26,9 @@ export class TileLanes {
   gather(copy: Scalar, plane: number): void {
     const { int, vec } = this.k;
     const corners = this.addresses(int.sub(copy, 4 * (STRIP_WORDS + STEP)));
-    for (let top = 0; top < ROWS + 2 * STEP; top += vec.lanes) {
+    for (let done = 0; done < ROWS + 2 * STEP; done += vec.lanes) {
+      // The last vector ends with the margin, so that it touches no line that is not needed.
+      const top = Math.min(done, ROWS + 2 * STEP - vec.lanes);
       // Whole vectors of one tile's rows take a third of the loads that blocks of four rows would.
       const quads = [0, 1, 2, 3].map((lane) =>
         vec.transposeBlocks(
@@ -37,7 +39,7 @@ export class TileLanes {
           }),
         ),
       );
-      for (const quad of this.blocks.filter((each) => top + 4 * each < ROWS + 2 * STEP))
+      for (const quad of this.blocks.filter((each) => top + 4 * each >= done))
         for (const [index, cells] of vec.transpose(quads.map((each) => each[quad])).entries())
           this.keep(0, top + 4 * quad - STEP + index, cells, plane);
     }
