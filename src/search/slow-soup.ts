@@ -77,7 +77,7 @@ export class SlowSoup {
     const { job, start } = this.evolution;
     const { rule } = job;
     if (!swingsForEver(power) || rule.family !== 'circuit' || rule.states > 2 || rule.phaseCount > 1) return undefined;
-    const leaping = new Evolution(start, job, 'hashlife', { signal: this.signal });
+    const leaping = this.evolutionOn('hashlife');
     const age = await leaping.complete(ageOfSum({ ...job, rule }, start.cells, MOST_CELLS, LAST_LOOK), start);
     return age === undefined ? undefined : lastLook(leaping, power, age);
   }
@@ -89,9 +89,14 @@ export class SlowSoup {
 
   private watch(patience: Patience): Promise<Identification> {
     const { evolution } = this;
-    return evolution.withEngine(evolution.start, 1n, (engine) =>
+    // No other engine is as quick at single steps.
+    return this.evolutionOn('tiles').withEngine(evolution.start, 1n, (engine) =>
       watch(evolution, engine, { ...patience, isBrief: true }),
     );
+  }
+
+  private evolutionOn(engine: string): Evolution {
+    return new Evolution(this.evolution.start, this.evolution.job, engine, { signal: this.signal });
   }
 }
 

@@ -12,7 +12,7 @@ import type { Job } from '../engine.js';
 import { circuitBaseCase } from './code/base-case.js';
 import { HashLife } from './engine.js';
 import { loaded } from './index.js';
-import { Branch } from './layout.js';
+import { Branch, UNKNOWN } from './layout.js';
 
 /** The levels whose full results are taken as strides: long ones for as far as they go, and then shorter ones. */
 const STRIDE_LEVELS = [12, 9, 6];
@@ -28,6 +28,7 @@ class SummingLife extends HashLife {
   private readonly partialSums = new Map<number, number>();
   private strideLevel = 0;
   private readonly rows = new Int32Array(5 * COLUMN);
+  private readonly leaf = this.rows.subarray(COLUMN + 1);
   private readonly rowStepper: RowStepper;
   private squares = 0;
   private mostSquares = 0;
@@ -77,28 +78,30 @@ class SummingLife extends HashLife {
   private sumOfParts(branch: number, level: number): number {
     const { heap } = this;
     const nine = this.overlapping(3, (x, y) => heap.at(heap.at(branch + (y & 2) + (x >> 1)) + 2 * (y & 1) + (x & 1)));
-    if (level <= this.strideLevel) this.findResults(nine, level - 1);
+    if (level <= this.strideLevel && nine.some((part) => heap.at(part + Branch.full) === UNKNOWN))
+      this.findResults(Int32Array.from(nine), level - 1);
     let sum = 0;
     for (let part = 0; part < 9; part++)
-      sum += this.sumOf(nine[part] >>> 0, level - 1) / (part === 4 ? 1 : part % 2 === 1 ? 2 : 4);
+      sum += this.sumOf(nine[part], level - 1) / (part === 4 ? 1 : part % 2 === 1 ? 2 : 4);
     if (level > this.strideLevel) return sum;
-    for (const part of this.overlapping(2, (x, y) => heap.at((nine[3 * y + x] >>> 0) + Branch.full)))
-      sum += this.sumOf(part >>> 0, level - 1);
+    for (const part of this.overlapping(2, (x, y) => heap.at(nine[3 * y + x] + Branch.full)))
+      sum += this.sumOf(part, level - 1);
     return sum;
   }
 
   /** The branches of each two by two nodes, `side` of them across and down. */
-  private overlapping(side: number, nodeAt: (x: number, y: number) => number): Int32Array {
+  private overlapping(side: number, nodeAt: (x: number, y: number) => number): number[] {
     const { heap } = this;
     const { keys, column, found } = heap.layout;
-    for (let part = 0; part < side * side; part++)
-      for (let quadrant = 0; quadrant < 4; quadrant++)
-        heap.words[keys + quadrant * column + part] = nodeAt(
-          (part % side) + (quadrant & 1),
-          Math.floor(part / side) + (quadrant >> 1),
-        );
+    const { words } = heap;
+    for (let y = 0, part = keys; y < side; y++)
+      for (let x = 0; x < side; x++, part++)
+        for (let quadrant = 0; quadrant < 4; quadrant++)
+          words[part + quadrant * column] = nodeAt(x + (quadrant & 1), y + (quadrant >> 1));
     heap.intern('branch', side * side);
-    return heap.words.slice(found, found + side * side);
+    const branches: number[] = [];
+    for (let part = 0; part < side * side; part++) branches.push(heap.at(found + part));
+    return branches;
   }
 
   private findResults(branches: Int32Array, level: number): void {
@@ -117,7 +120,7 @@ class SummingLife extends HashLife {
   private sumOfLeaf(branch: number): number {
     const { rows, heap } = this;
     let [now, next, sum] = [COLUMN + 1, 3 * COLUMN + 1, 0];
-    heap.layout.format.join(heap, branch, rows.subarray(now));
+    heap.layout.format.join(heap, branch, this.leaf);
     for (let generation = 0; generation < LEAF_SIDE / 4; generation++) {
       this.rowStepper.step(now, (-1 << (generation + 1)) & (-1 >>> (generation + 1)), next - now, generation);
       for (let row = LEAF_SIDE / 4; row < (3 * LEAF_SIDE) / 4; row++) sum += bitCount(rows[next + row] & 0xffff00);
