@@ -1,49 +1,62 @@
-// Gathers the changes that the last step surveyed into a few areas for each region. A region's record, in words:
-//
-//   areas | changed tiles | hash of the changes | unused | left, top, right, bottom of the first area | ...
+// Gathers the changes that the last step surveyed into a few areas in each region's record.
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
-import type { Scalar } from '../../kernels/ir/program.js';
+import type { Int, Scalar } from '../../kernels/ir/program.js';
 import { type Backend, cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
-import { AT, COLUMNS, INTERVAL, MOST_BUSY_TILES, RECORD_WORDS, REGION_STRIPS, REGIONS, STEP } from './layout.js';
-import { divide, highestBitOf, placeOf } from './places.js';
-
-export const RECORD = { areas: 0, tiles: 1, hash: 2, firstArea: 4 } as const;
-export const AREA_WORDS = 4;
+import { AT, COLUMNS, INTERVAL, RECORD_WORDS, REGION_STRIPS, REGIONS, STEP } from './layout.js';
+import { absorbed, divide, highestBitOf, placeOf } from './places.js';
+import { AREA_WORDS, type Edges, loadWords, MOST_BUSY_TILES, RECORD, RecordCode, storeWords } from './record.js';
+import { hullOf, nearness } from './rectangles.js';
 
 /** Changes that are nearer than this count as one area. A ship has to be further from the rest to get a lease. */
 export const APART = (3 * INTERVAL) / 4 + 2;
 
-/** Widens the latest area that is near a box, or begins a new one. */
-function addBox(k: KernelBuilder, record: Scalar, box: readonly Scalar[]): void {
-  const { int } = k;
-  const edgeOf = (area: Scalar, edge: number): Scalar => int.load(area, 4 * edge);
-  const count = int.load(record, 4 * RECORD.areas);
-  const first = int.add(record, 4 * RECORD.firstArea);
-  const end = int.add(first, int.mul(count, 4 * AREA_WORDS));
-  // Tiles come in order of kinship, so the latest area is the likeliest.
+/** The last area before `end` that is at most `apart` from a box, or an address below the first. */
+function areaNear(k: KernelBuilder, record: RecordCode, end: Scalar, box: Edges, apart: Int): Scalar {
+  const first = record.area(0);
   const area = k.variable(end);
   k.loop(() => {
-    k.assign(area, int.sub(area, 4 * AREA_WORDS));
+    k.assign(area, k.int.sub(area, 4 * AREA_WORDS));
     k.exitIf(is(area, 'lt', first));
-    const overlaps = [0, 1].flatMap((axis) => [
-      int.sub(edgeOf(area, axis + 2), box[axis]),
-      int.sub(box[axis + 2], edgeOf(area, axis)),
-    ]);
-    k.exitIf(is(overlaps.map((overlap) => int.add(overlap, APART)).reduce(int.or), 'ge', 0));
+    k.exitIf(is(nearness(k, loadWords(k, area, 0, AREA_WORDS), box, apart), 'ge', 0));
   });
+  return area;
+}
+
+function widen(k: KernelBuilder, area: Scalar, box: Edges): void {
+  storeWords(k, area, 0, hullOf(k, loadWords(k, area, 0, AREA_WORDS), box));
+}
+
+/** Widens an area that is near a box, or begins a new one. Tiles come in order of kinship, so the latest is the likeliest. */
+function addBox(k: KernelBuilder, record: RecordCode, box: Edges): void {
+  const end = record.area(record.get('areas'));
+  const area = areaNear(k, record, end, box, APART);
   k.if(
-    is(area, 'lt', first),
+    is(area, 'lt', record.area(0)),
     () => {
-      for (const [edge, place] of box.entries()) int.store(end, 4 * edge, place);
-      int.store(record, 4 * RECORD.areas, int.add(count, 1));
+      storeWords(k, end, 0, box);
+      record.add('areas', 1);
     },
-    () => {
-      for (const [edge, place] of box.entries()) {
-        const old = edgeOf(area, edge);
-        int.store(area, 4 * edge, int.select(is(place, edge < 2 ? 'lt' : 'gt', old), place, old));
-      }
-    },
+    () => widen(k, area, box),
   );
+}
+
+/** Joins areas until all are more than `apart` from each other. */
+export function joinAreas(k: KernelBuilder, record: RecordCode, apart: Int): void {
+  const later = k.variable(record.area(1));
+  k.loop(() => {
+    k.exitIf(is(later, 'ge', record.area(record.get('areas'))));
+    const box = loadWords(k, later, 0, AREA_WORDS);
+    const earlier = areaNear(k, record, later, box, apart);
+    k.if(
+      is(earlier, 'lt', record.area(0)),
+      () => k.assign(later, k.int.add(later, 4 * AREA_WORDS)),
+      () => {
+        widen(k, earlier, box);
+        record.removeArea(later);
+        k.assign(later, earlier);
+      },
+    );
+  });
 }
 
 /** `offset` is the tile's place in the survey, in bytes. */
@@ -52,14 +65,13 @@ function addTile(k: KernelBuilder, tile: Scalar, offset: Scalar): void {
   const [columns, rows] = [AT.surveyedColumns, AT.surveyedRows].map((list) => int.load(offset, 4 * list));
   const [strip, y] = placeOf(k, tile);
   const [region, ownStrip] = divide(k, strip, REGION_STRIPS);
-  const record = int.add(int.mul(region, 4 * RECORD_WORDS), 4 * AT.records);
-  const hash = [int.add(int.shl(ownStrip, 16), y), columns, rows].reduce((sum, word) => {
-    const product = int.mul(int.xor(sum, word), 0x9e3779b1 | 0);
-    return int.xor(product, int.shr(product, 15));
-  }, int.constant(1));
-  int.store(record, 4 * RECORD.hash, int.add(int.load(record, 4 * RECORD.hash), hash));
-  const tiles = int.add(int.load(record, 4 * RECORD.tiles), 1);
-  int.store(record, 4 * RECORD.tiles, tiles);
+  const record = new RecordCode(k, int.add(int.mul(region, 4 * RECORD_WORDS), 4 * AT.records));
+  const words = [int.add(int.shl(ownStrip, 16), y), columns, rows];
+  record.add(
+    'hash',
+    words.reduce((hash, word) => absorbed(k, hash, word), int.constant(1)),
+  );
+  const tiles = record.add('tiles', 1);
   const x = int.sub(int.mul(strip, COLUMNS), STEP);
   k.if(is(tiles, 'le', MOST_BUSY_TILES), () =>
     addBox(k, record, [

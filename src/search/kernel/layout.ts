@@ -16,6 +16,7 @@
 //
 // There are two copies of the plane, one step apart. A tile that is not queued is the same in both. The ages of a
 // Generations rule lie in further such pairs, `PLANE_STRIDE` apart.
+import { MOST_SMALL_SHIPS, RECORD, SHIP, startsOf } from './record.js';
 
 /** The generations in a step, and so the cells of margin that a tile needs. */
 export const STEP = 4;
@@ -27,15 +28,14 @@ export const ROWS = 16;
 /** The bits of a word that hold cells. */
 export const INNER_COLUMNS = ((1 << COLUMNS) - 1) << STEP;
 /** It is even, so that every region has the same brickwork. */
-export const REGION_STRIPS = 96;
+export const REGION_STRIPS = 72;
 export const REGION_SIDE = REGION_STRIPS * COLUMNS;
 export const CENTRE = REGION_SIDE / 2;
 const H = REGION_SIDE / ROWS;
 export const STRIP_WORDS = REGION_SIDE + ROWS / 2;
 export const REGIONS = 20;
-/** A soup that changes more tiles than this in a step is cut off. Its record has room for an area in each. */
-export const MOST_BUSY_TILES = 1024;
-export const RECORD_WORDS = 4 * (MOST_BUSY_TILES + 12);
+/** An odd number of cache lines, so that records fall into different cache sets. */
+export const RECORD_WORDS = 16 * (Math.ceil(RECORD.end / 16) | 1);
 export const PIECE_SLOT_BITS = 13;
 
 /** Tile numbers to add for: itself, north, south, north-west, south-west, north-east, south-east. */
@@ -47,6 +47,19 @@ export const SPARE_TILE = H + 1;
 const TILES = (REGIONS * REGION_STRIPS * STRIP_WORDS) / ROWS;
 const MOST_LANES = 16;
 const MOST_PLANES = 9;
+
+/** The longest side of an area that the quick test for ships looks at, and a slot of its table: see small-ships.ts. */
+export const SMALL_SIDE = 12;
+export const SHIP_SLOT_BITS = 9;
+export const SHIP_SLOT = startsOf({
+  ships: MOST_SMALL_SHIPS * SHIP.end,
+  count: 1,
+  height: 1,
+  /** The area's rows, plane after plane. */
+  key: MOST_PLANES * SMALL_SIDE,
+  end: 0,
+});
+
 /** A tile with a negative stamp is never queued. */
 export const BLOCKED = -1;
 /** A queue has room for every tile, and for padding. */
@@ -63,8 +76,8 @@ const PARTS = {
   idle: NEIGHBOURS.length * MOST_LANES,
   /** How the soups are folded: see fold.ts. */
   fold: 4,
-  /** Where each region last changed: see changes.ts. */
   records: REGIONS * RECORD_WORDS,
+  smallShips: SHIP_SLOT.end << SHIP_SLOT_BITS,
   /** The table of small-pieces.ts, and the list of those that it has found. */
   pieces: 2 << PIECE_SLOT_BITS,
   found: 1 << PIECE_SLOT_BITS,
@@ -88,17 +101,6 @@ const PARTS = {
   end: 0,
 };
 
-function layOut(): Record<keyof typeof PARTS, number> {
-  let next = 0;
-  const starts = Object.entries(PARTS).map(([name, words]) => {
-    const start = next;
-    // A few spare cache lines keep equal parts out of each other's cache sets.
-    next += 16 * (Math.ceil(words / 16) + 5);
-    return [name, start];
-  });
-  return Object.fromEntries(starts);
-}
-
-/** Where each part starts, in words. */
-export const AT = layOut();
+/** Where each part starts, in words. A few spare cache lines keep equal parts out of each other's cache sets. */
+export const AT = startsOf(PARTS, (words) => 16 * (Math.ceil(words / 16) + 5));
 export const PLANE_STRIDE = AT.end - AT.planeA;

@@ -68,3 +68,9 @@ export function mirroredEdge({ int, vec }: KernelBuilder, cells: Vector, odd: Sc
 }
 
 export const highestBitOf = ({ int }: KernelBuilder, word: Scalar): Scalar => int.xor(int.leadingZeros(word), 31);
+
+/** As `absorb`. */
+export function absorbed({ int }: KernelBuilder, hash: Scalar, word: Scalar): Scalar {
+  const product = int.mul(int.xor(hash, word), 0x9e3779b1 | 0);
+  return int.xor(product, int.shr(product, 15));
+}

@@ -7,9 +7,11 @@ import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { type Area, greater, lesser } from './area.js';
 import { ashTilesKernel } from './ash-tiles.js';
 import { changesKernel } from './changes.js';
+import { ERRAND_NAMES, type Errand, errandKernel } from './errands.js';
 import { type Fold, isFolded, writeSeamTables } from './fold.js';
 import { ENVELOPE, soupKernel } from './kernel.js';
 import { AT, BLOCKED, COLUMNS, INNER_COLUMNS, INTERVAL, PLANE_STRIDE, ROWS, STEP, STRIP_WORDS } from './layout.js';
+import { lookKernel } from './look.js';
 import { writeQueueTables } from './next-queue.js';
 import { smallPiecesKernel } from './small-pieces.js';
 
@@ -26,6 +28,10 @@ const columnsIn = (left: number, right: number, strip: number): number =>
 export const planeKernels = (backend: Backend, rule: CircuitRule, folded: boolean): Record<KernelName, Kernel> => ({
   step: soupKernel(backend, rule, folded),
   gatherChanges: changesKernel(backend),
+  look: lookKernel(backend, planesFor(rule.states)),
+  ...(Object.fromEntries(
+    ERRAND_NAMES.map((name) => [name, errandKernel(backend, name, planesFor(rule.states))]),
+  ) as Record<Errand, Kernel>),
   takeSmallPieces: smallPiecesKernel(backend, rule),
   list: ashTilesKernel(backend, 'list', planesFor(rule.states)),
   wipe: ashTilesKernel(backend, 'wipe', planesFor(rule.states)),
@@ -33,7 +39,8 @@ export const planeKernels = (backend: Backend, rule: CircuitRule, folded: boolea
   drawImages: ashTilesKernel(backend, 'drawImages', planesFor(rule.states)),
 });
 
-type KernelName = 'step' | 'gatherChanges' | 'takeSmallPieces' | 'list' | 'wipe' | 'clear' | 'drawImages';
+type KernelName =
+  Errand | 'step' | 'gatherChanges' | 'look' | 'takeSmallPieces' | 'list' | 'wipe' | 'clear' | 'drawImages';
 
 /** The plane that holds the regions (see layout.ts). Its callers keep every live cell away from the regions' edges. */
 export class SoupGrid {
@@ -76,6 +83,16 @@ export class SoupGrid {
       this.before = now;
     }
     this.call.gatherChanges(this.surveyed, 0, 0, 0, 0);
+  }
+
+  /** Looks at the regions from `first` on, until one has a request: see look.ts. */
+  look(first: number): number {
+    return this.call.look(first, this.now, this.before, 0, 0);
+  }
+
+  /** See errands.ts. */
+  errand(name: Errand, record: number, first = 0, second = 0): number {
+    return this.call[name](record, this.now, this.before, first, second);
   }
 
   /** Queues the tiles that an edit of the area may change. */
@@ -165,13 +182,10 @@ export class SoupGrid {
     return cells;
   }
 
-  erase(copy: number, area: Area): void {
-    for (let plane = 0; plane < this.planes; plane++)
-      for (let strip = stripOf(area.left); strip <= stripOf(area.right); strip++) {
-        const start = copy + plane * PLANE_STRIDE + strip * STRIP_WORDS;
-        const kept = ~columnsIn(area.left, area.right, strip);
-        for (let y = area.top; y <= area.bottom; y++) this.words[start + y] &= kept;
-      }
+  eraseCells(cells: readonly Cell[]): void {
+    for (const { x, y } of cells)
+      for (let plane = 0; plane < this.planes; plane++)
+        this.words[this.now + plane * PLANE_STRIDE + stripOf(x) * STRIP_WORDS + y] &= ~(1 << (STEP + (x % COLUMNS)));
   }
 
   draw(cells: readonly Cell[]): void {
@@ -187,17 +201,6 @@ export class SoupGrid {
       this.words[at] |= (cells << (STEP + skip)) & INNER_COLUMNS;
       this.words[at + STRIP_WORDS] |= (cells >> (COLUMNS - skip)) << STEP;
     }
-  }
-
-  /** Whether the cells in an area and those around it are too far apart to have affected each other in a step. */
-  hasMargin({ left, top, right, bottom }: Area): boolean {
-    const margin = 2 * STEP;
-    return (
-      this.isEmpty(this.now, left - margin, top - margin, right + margin, top - 1) &&
-      this.isEmpty(this.now, left - margin, bottom + 1, right + margin, bottom + margin) &&
-      this.isEmpty(this.now, left - margin, top, left - 1, bottom) &&
-      this.isEmpty(this.now, right + 1, top, right + margin, bottom)
-    );
   }
 
   dispose(): void {

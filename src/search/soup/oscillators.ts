@@ -13,7 +13,7 @@ export function takeOscillators(grid: SoupGrid, classifier: Classifier, busy: re
   for (const area of busy)
     for (const orbit of classifier.pickPeriodic(grid.cellsIn(area)).orbits) {
       if (STEP % orbit.motion.period === 0 || moves(orbit.motion)) continue;
-      for (const { x, y } of orbit.cellsAt(0)) grid.erase(grid.now, { left: x, top: y, right: x, bottom: y });
+      grid.eraseCells(orbit.cellsAt(0));
       taken.push(orbit);
     }
   return taken;
@@ -26,7 +26,6 @@ export function areClear(
   ships: readonly EscapingShip[],
   generation: number,
 ): boolean {
-  if (taken.length === 0) return true;
   const others = ships.map(({ track }) => track);
   const isClear = ({ x, y }: Cell): boolean => grid.isEmpty(grid.before, x - REACH, y - REACH, x + REACH, y + REACH);
   return taken.every((orbit) => {

@@ -5,6 +5,7 @@ import type { CircuitRule } from '../../rule/circuit/rule.js';
 import type { SoupSource } from '../input/soup.js';
 import type { Fold } from '../kernel/fold.js';
 import { REGIONS } from '../kernel/layout.js';
+import { REQUEST_BITS } from '../kernel/look.js';
 import { SoupGrid } from '../kernel/soup-grid.js';
 import { AshReader } from './ash.js';
 import { ShipFinder } from './ships.js';
@@ -83,13 +84,14 @@ export class Regions {
   }
 
   private advance(): void {
-    const { runs, orderOf } = this;
+    const { grid, runs, orderOf } = this;
     for (let index = 0; index < REGIONS; index++) orderOf[index] ??= this.startNext(runs[index]);
-    this.grid.advance();
-    for (let index = 0; index < REGIONS; index++) {
+    grid.advance();
+    for (let asked = grid.look(0); asked !== 0; asked = grid.look(asked >> REQUEST_BITS)) {
+      const index = asked >> REQUEST_BITS;
       const run = runs[index];
       const order = orderOf[index];
-      if (!order || !run.inspect()) continue;
+      if (!order || !run.answer(asked & ((1 << REQUEST_BITS) - 1))) continue;
       if (run.objects) order.listener.settled(run);
       else order.cutOff.push(run.soup);
       order.ended++;

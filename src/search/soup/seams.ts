@@ -1,5 +1,5 @@
 import type { Cell } from '../../pattern/shape.js';
-import { type Area, greater, include, widened } from '../kernel/area.js';
+import { type Area, greater, widened } from '../kernel/area.js';
 import type { Fold } from '../kernel/fold.js';
 import { CENTRE, ROWS, STEP } from '../kernel/layout.js';
 import type { SoupGrid } from '../kernel/soup-grid.js';
@@ -12,10 +12,13 @@ const CLEAR_ROWS = ROWS - 2;
 export class Seams {
   /** How many images each cell has, itself included. */
   readonly order: number;
-  readonly turns: boolean;
+  private readonly turns: boolean;
   /** The first column and row that are run. */
   readonly left: number;
   readonly top: number;
+  /** For the region's record. */
+  readonly clear: readonly number[];
+  readonly turn: readonly number[];
   /** A coordinate and its image add up to these. */
   private readonly sumX: number;
   private readonly sumY: number;
@@ -27,24 +30,18 @@ export class Seams {
     this.top = fold.up ? CENTRE : 0;
     this.sumX = 2 * centreX + fold.oddX - 1;
     this.sumY = 2 * CENTRE + fold.oddY - 1;
+    this.clear = [this.left && this.left + CLEAR_COLUMNS, this.top && this.top + CLEAR_ROWS];
+    this.turn = this.turns ? [this.sumX, this.sumY] : [0, 0];
   }
 
-  /** Makes an area hold all that its cells and their images can touch on this side of the seams, and no more. */
-  confine(area: Area): void {
-    if (this.turns) include(area, area.left, this.sumY - area.bottom, area.right, this.sumY - area.top);
+  /** Cuts an area down to this side of the seams. */
+  confine(area: Area): Area {
     area.left = greater(area.left, this.left);
     area.top = greater(area.top, this.top);
+    return area;
   }
 
-  /** Whether something in an area, and with a velocity, stays away from the seams for ever. */
-  staysClear({ left, top }: Area, vx = 0, vy = 0): boolean {
-    return (
-      (this.left === 0 || (vx >= 0 && left >= this.left + CLEAR_COLUMNS)) &&
-      (this.top === 0 || (vy >= 0 && top >= this.top + CLEAR_ROWS))
-    );
-  }
-
-  across({ left, top, right, bottom }: Area): Area {
+  private across({ left, top, right, bottom }: Area): Area {
     const image = { left: this.sumX - right, top, right: this.sumX - left, bottom };
     return this.turns ? this.up(image) : image;
   }

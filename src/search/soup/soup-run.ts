@@ -1,29 +1,22 @@
 import { codeOfState } from '../../base/planes.js';
 import type { Classifier, KnownObject } from '../../objects/classifier.js';
 import { settle } from '../../objects/settle.js';
+import { everMeet } from '../../objects/track.js';
 import { type Soup, SPAN_CELLS, SPAN_WORDS } from '../input/soup.js';
-import { type Area, greater, include, isNear, lesser, longerSide, widened } from '../kernel/area.js';
+import { type Area, greater, isNear, lesser, longerSide, widened } from '../kernel/area.js';
+import { APART } from '../kernel/changes.js';
 import type { Fold } from '../kernel/fold.js';
-import {
-  AT,
-  CENTRE,
-  COLUMNS,
-  INTERVAL,
-  MOST_BUSY_TILES,
-  RECORD_WORDS,
-  REGION_SIDE,
-  ROWS,
-  STEP,
-} from '../kernel/layout.js';
+import { CENTRE, COLUMNS, INTERVAL, ROWS, STEP } from '../kernel/layout.js';
+import { REQUEST, SPREAD } from '../kernel/look.js';
+import { MOST_SHIPS, SHIP } from '../kernel/record.js';
 import type { SoupGrid } from '../kernel/soup-grid.js';
-import { Activity } from './activity.js';
 import type { AshReader } from './ash.js';
-import { EscapingShips } from './escaping-ships.js';
-import { ActivityLog } from './lifespan.js';
+import type { EscapingShip } from './escaping-ship.js';
+import { lifespanIn } from './lifespan.js';
 import { areClear, takeOscillators } from './oscillators.js';
-import { RepeatHint } from './repeat-hint.js';
 import { Seams } from './seams.js';
-import { type ShipFinder, SMALL_SIDE } from './ships.js';
+import type { ShipFinder } from './ships.js';
+import { SoupRecord } from './soup-record.js';
 
 /** What the regions of a plane share. */
 export interface SoupTools {
@@ -34,10 +27,6 @@ export interface SoupTools {
   readonly fold: Fold;
 }
 
-/** A soup is cut off when it passes any of these. The longest-lived soups of Life use less than half of each. */
-const MOST_GENERATIONS = 2 ** 17;
-const MOST_TILE_STEPS = 2 ** 21;
-const MOST_ESCAPING_SHIPS = 512;
 /** Changes further out than this could lead the kernel, or a window on the ash, out of the region. */
 const LIMIT = CENTRE - 4 * COLUMNS;
 
@@ -49,44 +38,43 @@ const BORDER_PERIOD = 256;
 const CONVOY_GAP = 2 * (INTERVAL + STEP);
 const LONGEST_CONVOY = 512;
 
-/** One soup at a time, from its first cells to its census. What happens to it depends on that soup alone. */
+/**
+ * One soup at a time, from its first cells to its census. The kernel looks at it, and this does what the kernel requests.
+ * What happens to it depends on that soup alone.
+ */
 export class SoupRun {
   /** The soup's number, or -1 when there is none. */
   soup = -1;
   /** What the finished soup left, or undefined if it was cut off. */
   objects: KnownObject[] | undefined;
-  generation = 0;
   /** The generations over which the finished soup's oscillators were seen to repeat, or 0 if they do every step. */
   private period = 0;
-  private tileSteps = 0;
-  /** Holds every cell that has lived, and every tile that was queued. */
-  private readonly used: Area = { left: 0, top: 0, right: 0, bottom: 0 };
-  /** The region's first column in the grid. */
-  private readonly left: number;
-  private readonly activity = new Activity();
+  private readonly record: SoupRecord;
   private readonly seams: Seams;
-  private readonly escaping: EscapingShips;
-  /** How far out something has to get for the next slow test. */
-  private nextSlowTest = FAR;
-  private readonly repeatHint = new RepeatHint();
-  private readonly log = new ActivityLog();
+  /** What the record's log had no room for. */
+  private readonly logs: Int32Array[] = [];
 
   constructor(
     private readonly tools: SoupTools,
-    private readonly region: number,
+    region: number,
   ) {
-    this.left = region * REGION_SIDE;
-    this.seams = new Seams(tools.fold, this.left + CENTRE);
-    this.escaping = new EscapingShips(tools.grid, this.activity, this.used, this.seams, (area) => this.admit(area));
+    this.record = new SoupRecord(tools.grid.words, region);
+    this.seams = new Seams(tools.fold, this.record.centreX);
+    this.record.fold(this.seams);
+  }
+
+  get generation(): number {
+    return this.record.generation;
   }
 
   /** False if the soup is too large for a region. */
   start(number: number, { spans, length, area }: Soup): boolean {
     const { grid } = this.tools;
-    const { used, seams } = this;
+    const { record, seams } = this;
     // A 16×16 soup starts in the middle of a strip.
     const shift = seams.order === 1 ? STEP : 0;
-    const [originX, originY] = [this.left + CENTRE + shift, CENTRE + shift];
+    const originX = record.centreX + shift;
+    const originY = CENTRE + shift;
     if (Math.max(-area.left, -area.top, area.right, area.bottom) > LIMIT - STEP) return false;
     for (let at = 0; at < length; at += SPAN_WORDS) {
       const x = originX + spans[at];
@@ -95,150 +83,164 @@ export class SoupRun {
       if (hidden < SPAN_CELLS && y >= seams.top - ROWS)
         grid.drawRow(x + hidden, y, spans[at + 2] >> hidden, codeOfState(spans[at + 3]));
     }
-    used.left = originX + area.left;
-    used.top = originY + area.top;
-    used.right = originX + area.right;
-    used.bottom = originY + area.bottom;
-    seams.confine(used);
-    grid.wake(used);
-    this.expect(used);
+    const cells = seams.confine({
+      left: originX + area.left,
+      top: originY + area.top,
+      right: originX + area.right,
+      bottom: originY + area.bottom,
+    });
+    grid.wake(cells);
+    record.begin(cells, SPREAD);
+    record.nearRadius = FAR;
     this.soup = number;
-    this.generation = this.tileSteps = this.period = 0;
-    this.nextSlowTest = FAR;
-    this.log.reset();
-    this.escaping.reset();
-    this.repeatHint.reset();
+    this.period = 0;
+    if (this.logs.length > 0) this.logs.length = 0;
     return true;
   }
 
-  /** Looks at the soup after an interval. True when it has finished and left the region. */
-  inspect(): boolean {
-    const { activity, escaping } = this;
-    activity.read(this.tools.grid.words, AT.records + this.region * RECORD_WORDS);
-    this.generation += INTERVAL;
-    this.log.note(this.generation, activity);
-    this.tileSteps += (activity.tiles * INTERVAL) / STEP;
-    if (this.generation >= MOST_GENERATIONS || this.tileSteps > MOST_TILE_STEPS || activity.tiles > MOST_BUSY_TILES)
-      return this.cutOff();
-
-    this.liftSmallShips();
-    if (!this.liftFarShips()) return this.cutOff();
-    if (escaping.lifted.length > MOST_ESCAPING_SHIPS || !escaping.renewLeases(this.generation)) return this.cutOff();
-    if (activity.count === 0 && escaping.hasEscaped) return this.finish(0, []);
-
-    const period = this.repeatHint.note(activity.signature) * INTERVAL;
-    if (period > 0 && activity.count > 0) {
-      const busy = this.busyAreas();
-      if (escaping.avoid(busy, this.generation)) return this.finish(period, busy);
+  /** Does what a look has requested. True when the soup has finished and left the region. */
+  answer(request: number): boolean {
+    const { record } = this;
+    switch (request) {
+      case REQUEST.settled:
+        return this.finish(0, []);
+      case REQUEST.mayRepeat:
+        return this.tryPeriod(record.subject * INTERVAL);
+      case REQUEST.noLease:
+        return !this.putBack(record.subject) && this.cutOff();
+      case REQUEST.farOut:
+        return !this.liftFarShips() && this.cutOff();
+      case REQUEST.unknownSlot:
+        this.tools.ships.fillSlot(record.subject);
+        return false;
+      case REQUEST.fullLog:
+        this.logs.push(record.takeLog().slice());
+        return false;
+      default:
+        return this.cutOff();
     }
-    for (let index = 0; index < activity.count; index++) this.expect(activity.areas[index]);
-    return false;
   }
 
   /** By when the finished soup had stopped doing anything but oscillate and fly. */
   lifespan(): number {
-    return this.log.lifespan(this.escaping.lifted, this.generation - this.period, this.seams);
+    const logs = [...this.logs, this.record.takeLog()];
+    return lifespanIn(logs, this.escaping(), this.generation - this.period, this.seams);
   }
 
-  /** The activity and its images, with room for other phases. An oscillator on a seam comes to lie in one area. */
-  private busyAreas(): Area[] {
-    const { areas, count } = this.activity;
-    const whole = new Activity();
-    for (const { left, top, right, bottom } of this.seams.unfoldAreas(areas.slice(0, count)))
-      whole.add(left, top, right, bottom);
-    whole.close();
-    return whole.areas.slice(0, whole.count).map((area) => widened(area, 2 * STEP));
+  private escaping(): EscapingShip[] {
+    const { record } = this;
+    const ships: EscapingShip[] = [];
+    for (let index = 0; index < record.ships; index++) ships.push(this.tools.ships.shipAt(record.ship(index)));
+    return ships;
   }
 
-  /** Makes room for a ship that comes back, unless it is outside the region. */
-  private admit(area: Area): boolean {
+  /** Finishes, if the ships fly on for ever while nothing happens outside the busy areas. */
+  private tryPeriod(period: number): boolean {
+    const { record, generation } = this;
+    const { grid } = this.tools;
+    if (!grid.errand('areWaysClear', record.at)) return false;
+    // An oscillator on a seam comes to lie in one area.
+    record.areas = this.seams.unfoldAreas(record.areas);
+    grid.errand('join', record.at, APART);
+    const busy = record.areas.map((area) => widened(area, 2 * STEP));
+    const hitsAny = ({ track }: EscapingShip): boolean =>
+      busy.some(({ left, top, right, bottom }) =>
+        everMeet(track, { left, top, right, bottom, vx: 0, vy: 0 }, generation),
+      );
+    return !this.escaping().some(hitsAny) && this.finish(period, busy);
+  }
+
+  /** Returns a ship to the grid. False if it is outside the region. */
+  private putBack(at: number): boolean {
+    const { record, generation } = this;
+    const { grid, ships } = this.tools;
+    const ship = ships.shipAt(at);
+    const area = ship.sweep(generation, generation);
     if (this.distanceOut(area) > LIMIT) return false;
-    this.expect(area);
+    grid.draw(ship.cellsAt(generation));
+    grid.wake(area);
+    record.addArea(area);
+    record.removeShip(at);
     return true;
   }
 
   private distanceOut({ left, top, right, bottom }: Area): number {
-    const centreX = this.left + CENTRE;
+    const { centreX } = this.record;
     return greater(greater(centreX - left, right - centreX), greater(CENTRE - top, bottom - CENTRE));
-  }
-
-  /** Makes room in `used` for all that a busy area can do in an interval. */
-  private expect({ left, top, right, bottom }: Area): void {
-    const spread = INTERVAL + STEP;
-    include(this.used, left - spread, top - spread, right + spread, bottom + spread);
-    if (this.seams.order > 1) this.seams.confine(this.used);
-  }
-
-  private liftSmallShips(): void {
-    const { activity, generation } = this;
-    const { grid, ships } = this.tools;
-    for (let index = activity.count - 1; index >= 0; index--) {
-      const area = activity.areas[index];
-      const found = longerSide(area) <= SMALL_SIDE && this.seams.staysClear(area) ? ships.quickly(area) : undefined;
-      if (found && grid.hasMargin(area)) this.escaping.lift(found, area, index, generation);
-    }
   }
 
   /** False if something that is no escaping ship has come to the border. */
   private liftFarShips(): boolean {
-    const { activity } = this;
-    let farthest = 0;
-    for (let index = 0; index < activity.count; index++)
-      farthest = greater(farthest, this.distanceOut(activity.areas[index]));
-    if (farthest <= this.nextSlowTest) return true;
-
-    activity.close(CONVOY_GAP);
-    for (let index = activity.count - 1; index >= 0; index--) {
-      const distance = this.distanceOut(activity.areas[index]);
-      if (distance <= FAR || this.liftConvoy(index, distance > LIMIT ? BORDER_PERIOD : FAR_PERIOD)) continue;
+    const { record } = this;
+    this.tools.grid.errand('join', record.at, CONVOY_GAP);
+    const { areas } = record;
+    for (let index = areas.length - 1; index >= 0; index--) {
+      const distance = this.distanceOut(areas[index]);
+      const maxPeriod = distance > LIMIT ? BORDER_PERIOD : FAR_PERIOD;
+      if (distance <= FAR || this.liftConvoy(index, widened(areas[index], STEP), maxPeriod)) continue;
       if (distance > LIMIT) return false;
-      this.nextSlowTest = lesser(LIMIT, greater(this.nextSlowTest, distance + (distance >> 2)));
+      record.nearRadius = lesser(LIMIT, greater(record.nearRadius, distance + (distance >> 2)));
     }
     return true;
   }
 
-  private liftConvoy(index: number, maxPeriod: number): boolean {
+  private liftConvoy(index: number, area: Area, maxPeriod: number): boolean {
+    const { record } = this;
     const { grid, ships } = this.tools;
-    const area = widened(this.activity.areas[index], STEP);
-    const centreX = this.left + CENTRE;
-    if (!this.seams.staysClear(area) || isNear(area, centreX, CENTRE, centreX, CENTRE, 0)) return false;
-    const found = longerSide(area) <= LONGEST_CONVOY && grid.hasMargin(area) && ships.slowly(area, maxPeriod);
-    return found ? this.escaping.lift(found, area, index, this.generation) : false;
+    if (isNear(area, record.centreX, CENTRE, record.centreX, CENTRE, 0)) return false;
+    if (longerSide(area) > LONGEST_CONVOY || !grid.errand('isApart', record.at, index)) return false;
+    const words = ships.slowly(area, maxPeriod);
+    const count = words.length / SHIP.end;
+    if (count === 0 || record.ships + count > MOST_SHIPS) return false;
+    grid.words.set(words, record.ship(record.ships));
+    return grid.errand('lift', record.at, index, count) === 1;
   }
 
   /** Takes the census of a soup that seems to repeat after `period` in the busy areas, and every step elsewhere. */
   private finish(period: number, busy: readonly Area[]): true {
-    const { grid, ash, classifier } = this.tools;
-    const { seams, used, generation } = this;
-    const { lifted } = this.escaping;
+    const { grid, ash, classifier, ships } = this.tools;
+    const { seams, record } = this;
+    const used = seams.confine(record.used);
     this.period = period;
     grid.listTouchedTiles(used);
     seams.unfold(grid, used);
     const taken = takeOscillators(grid, classifier, busy);
-    const isProved = grid.traceEnvelope() && areClear(grid, taken, lifted, generation);
-    let objects = isProved ? ash.read() : undefined;
-    if (objects) {
-      for (const orbit of taken) objects.push(...classifier.objectsOf(orbit));
-      for (let image = 0; image < seams.order; image++)
-        for (const { ship } of lifted) for (const object of classifier.objectsOf(ship)) objects.push(object);
-    } else {
+    const isProved =
+      grid.traceEnvelope() && (taken.length === 0 || areClear(grid, taken, this.escaping(), this.generation));
+    const objects = isProved ? ash.read() : undefined;
+    if (!objects) {
       for (const orbit of taken) grid.draw(orbit.cellsAt(0));
-      const cells = [...grid.cellsIn(used), ...lifted.flatMap((ship) => ship.cellsAt(generation))];
-      const longest = lifted.reduce((most, { ship }) => Math.max(most, ship.motion.period), Math.max(STEP, period));
-      objects = settle(seams.unfoldCells(cells), classifier, longest)?.flatMap((orbit) => classifier.objectsOf(orbit));
+      return this.leave(used, this.slowCensus(used));
     }
-    return this.leave(objects);
+    for (const orbit of taken) objects.push(...classifier.objectsOf(orbit));
+    for (let index = 0; index < record.ships; index++)
+      for (const object of ships.objectsAt(record.ship(index)))
+        for (let image = 0; image < seams.order; image++) objects.push(object);
+    return this.leave(used, objects);
+  }
+
+  private slowCensus(used: Area): KnownObject[] | undefined {
+    const { grid, classifier } = this.tools;
+    const escaping = this.escaping();
+    const cells = [...grid.cellsIn(used), ...escaping.flatMap((ship) => ship.cellsAt(this.generation))];
+    const longest = escaping.reduce(
+      (most, { ship }) => Math.max(most, ship.motion.period),
+      Math.max(STEP, this.period),
+    );
+    return settle(this.seams.unfoldCells(cells), classifier, longest)?.flatMap((orbit) => classifier.objectsOf(orbit));
   }
 
   private cutOff(): true {
-    this.tools.grid.listTouchedTiles(this.used);
-    this.seams.wipeHalo(this.tools.grid, this.used);
-    return this.leave(undefined);
+    const used = this.seams.confine(this.record.used);
+    this.tools.grid.listTouchedTiles(used);
+    this.seams.wipeHalo(this.tools.grid, used);
+    return this.leave(used, undefined);
   }
 
-  private leave(objects: KnownObject[] | undefined): true {
+  private leave(used: Area, objects: KnownObject[] | undefined): true {
     this.objects = objects;
-    this.tools.grid.clearTiles(this.used);
+    this.tools.grid.clearTiles(used);
+    this.record.end();
     return true;
   }
 }
