@@ -9,7 +9,7 @@ import { wordRows } from '../../kernels/ir/word-rows.js';
 import { type Backend, cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { Halo } from './fold.js';
-import { TileLanes } from './lanes.js';
+import { spareRows, TileLanes } from './lanes.js';
 import { AT, INNER_COLUMNS, ROWS, SPARE_TILE, STEP } from './layout.js';
 import { anyOf, NextQueue } from './next-queue.js';
 
@@ -18,12 +18,18 @@ export const ENVELOPE = 0;
 
 const planesOf = (rule: CircuitRule): number[] => [...new Array(planesFor(rule.states)).keys()];
 
-/** Works out generations 1 to `STEP`, with `sideTasks` spread evenly among the rows. */
-function evolve(k: KernelBuilder, rule: CircuitRule, lanes: TileLanes, sideTasks: readonly (() => void)[]): void {
+type Tasks = readonly (() => void)[];
+
+function perform(tasks: Tasks): void {
+  for (const task of tasks) task();
+}
+
+/** Works out generations 1 to `STEP`, with each list of `sideTasks` spread evenly among the rows. */
+function evolve(k: KernelBuilder, rule: CircuitRule, lanes: TileLanes, sideTasks: readonly Tasks[]): void {
   const circuits = compileRule(rule, k.target.basis);
   const logic = wordRows(k.vec);
   const allRows = STEP * (ROWS + STEP - 1);
-  let [rowsDone, tasksDone] = [0, 0];
+  let rowsDone = 0;
   for (let generation = 1; generation <= STEP; generation++) {
     const margin = STEP - generation;
     const column: Column<Vector> = {
@@ -35,7 +41,9 @@ function evolve(k: KernelBuilder, rule: CircuitRule, lanes: TileLanes, sideTasks
           .map((plane) => lanes.load(generation - 1, row - margin, plane)),
       write(row: number, planes: readonly Vector[]): void {
         for (const [plane, cells] of planes.entries()) lanes.keep(generation, row - margin, cells, plane);
-        for (rowsDone++; tasksDone * allRows < sideTasks.length * rowsDone; tasksDone++) sideTasks[tasksDone]();
+        for (const tasks of sideTasks)
+          perform(tasks.slice(...[rowsDone, rowsDone + 1].map((rows) => Math.ceil((tasks.length * rows) / allRows))));
+        rowsDone++;
       },
     };
     k.inAnyOrder(() => circuits[(generation - 1) % circuits.length].advance(logic, column));
@@ -80,28 +88,39 @@ export function soupKernel(backend: Backend, rule: CircuitRule, isFolded: boolea
       const [queue, spare, source] = [queueAt, spareAt, planeAt].map((word) => k.variable(int.shl(word, 2)));
       const end = k.variable(int.add(queue, int.shl(length, 2)));
       const steps = k.variable(task);
+      // With 32 registers there is room to read the next vector among the gates of this one.
+      const overlaps = backend.vectorBytes === 64;
       k.loop(() => {
         const target = int.sub(4 * (AT.planeA + AT.planeB), source);
         const nextQueue = new NextQueue(k, spare, isFolded);
-        vec.store(end, 0, vec.constant(SPARE_TILE));
+        for (const offset of [0, backend.vectorBytes]) vec.store(end, offset, vec.constant(SPARE_TILE));
         int.store(0, 4 * AT.surveyedLength, int.shr(int.sub(end, queue), 2));
+        const gathering = (lanes: TileLanes): Tasks => planes.flatMap((plane) => lanes.gathering(source, plane));
+        const [first, done] = [k.variable(0), k.variable(queue)];
+        if (overlaps) perform(gathering(new TileLanes(k, queue, 0)));
         k.range(queue, end, backend.vectorBytes, (entry) => {
-          const lanes = new TileLanes(k, entry);
+          const lanes = new TileLanes(k, entry, overlaps ? first : 0);
+          const [next, spareFirst] = [int.add(entry, backend.vectorBytes), int.xor(first, spareRows(k))];
           const changesAt = (row: number): Vector =>
             planes.map((plane) => vec.xor(lanes.load(0, row, plane), lanes.load(STEP, row, plane))).reduce(vec.or);
           const envelopeAt = (row: number): Vector =>
             planes
               .flatMap((plane) => Array.from({ length: STEP }, (_, generation) => lanes.load(generation, row, plane)))
               .reduce(vec.or);
-          for (const plane of planes) lanes.gather(source, plane);
-          evolve(k, rule, lanes, nextQueue.share());
-          nextQueue.wake(entry, writeResult(k, lanes, target, planes));
+          const waking = nextQueue.waking(entry);
+          if (!overlaps) perform([...gathering(lanes), ...waking]);
+          const queueing = [...(overlaps ? waking : []), ...nextQueue.share()];
+          evolve(k, rule, lanes, overlaps ? [queueing, gathering(new TileLanes(k, next, spareFirst))] : [queueing]);
+          nextQueue.noteChanges(writeResult(k, lanes, target, planes));
           k.if(is(steps, 'eq', 1), () => survey(k, int.sub(entry, queue), changesAt));
           k.if(is(steps, 'eq', ENVELOPE), () => {
             lanes.scatter(target, 0, envelopeAt);
             survey(k, int.sub(entry, queue), envelopeAt);
           });
+          k.assign(first, spareFirst);
+          k.assign(done, next);
         });
+        perform(nextQueue.waking(done));
         if (isFolded)
           k.if(is(steps, 'gt', 0), () => new Halo(k, planes.length, source, target).renew(queue, end, nextQueue));
         nextQueue.finish();

@@ -63,12 +63,12 @@ export const SHIP_SLOT = startsOf({
 /** A tile with a negative stamp is never queued. */
 export const BLOCKED = -1;
 /** A queue has room for every tile, and for padding. */
-const QUEUE_WORDS = TILES + MOST_LANES;
+const QUEUE_WORDS = TILES + 2 * MOST_LANES;
 
 /** The parts of the arena, and their sizes in words. */
 const PARTS = {
   /** The generations of the vector of tiles in hand. */
-  rows: MOST_PLANES * (STEP + 1) * 32 * MOST_LANES,
+  rows: MOST_PLANES * (STEP + 2) * 32 * MOST_LANES,
   /** Which neighbours each of those tiles wakes, and for each such set the numbers to add. */
   reached: MOST_LANES,
   spread: 8 << NEIGHBOURS.length,

@@ -37,20 +37,24 @@ export class NextQueue {
     this.stamp = int.add(int.and(int.load(0, 4 * AT.stamp), 0xfffffff), 1);
     int.store(0, 4 * AT.stamp, this.stamp);
     int.store(0, 4 * (AT.stamps + SPARE_TILE), this.stamp);
+    k.vec.store(0, 4 * AT.reached, k.vec.zero());
     this.unread = k.variable(4 * AT.woken);
     this.woken = k.variable(4 * AT.woken);
     this.queued = k.variable(queue);
   }
 
-  /** `quads` are the changes in each four rows of the tiles at `entry`. */
-  wake(entry: Scalar, quads: readonly Vector[]): void {
-    const { k } = this;
-    const { int, vec } = k;
-    vec.store(0, 4 * AT.reached, this.reachedNeighbours(quads));
-    let end = this.woken;
-    for (let lane = 0; lane < vec.lanes; lane++)
-      end = this.append(end, int.load(entry, 4 * lane), int.load(0, 4 * (AT.reached + lane)));
-    k.assign(this.woken, end);
+  /** `quads` are the changes in each four rows of a vector's tiles. */
+  noteChanges(quads: readonly Vector[]): void {
+    this.k.vec.store(0, 4 * AT.reached, this.reachedNeighbours(quads));
+  }
+
+  /** The pieces of code that wake what the changes which were last noted reach. Their tiles end at `end` in the queue. */
+  waking(end: Scalar): (() => void)[] {
+    const { int, vec } = this.k;
+    return Array.from(
+      { length: vec.lanes },
+      (_, lane) => () => this.wakeAround(int.load(end, 4 * (lane - vec.lanes)), int.load(0, 4 * (AT.reached + lane))),
+    );
   }
 
   /** Wakes those of a tile's `NEIGHBOURS` that are bits of `set`. */
@@ -65,11 +69,14 @@ export class NextQueue {
   share(): (() => void)[] {
     const { k, unread } = this;
     const count = WOKEN_PER_TILE * k.vec.lanes;
-    const after = k.int.add(unread, 4 * count);
-    const enough = is(after, 'le', this.woken);
-    const first = k.int.select(enough, unread, 4 * AT.idle);
-    k.assign(unread, k.int.select(enough, after, unread));
-    return Array.from({ length: count }, (_, index) => () => this.queue(k.int.load(first, 4 * index)));
+    let first: Scalar;
+    const choose = (): void => {
+      const after = k.int.add(unread, 4 * count);
+      const enough = is(after, 'le', this.woken);
+      first = k.int.select(enough, unread, 4 * AT.idle);
+      k.assign(unread, k.int.select(enough, after, unread));
+    };
+    return [choose, ...Array.from({ length: count }, (_, index) => () => this.queue(k.int.load(first, 4 * index)))];
   }
 
   /** Queues the rest of the woken list. */
