@@ -59,11 +59,12 @@ export class TallyMaker implements SettledListener {
 
   settled(run: SoupRun): void {
     const { tally } = this;
-    const { soup, generation, objects = [] } = run;
+    const { soup, generation, objects } = run;
     let population = 0;
     for (let index = 0; index < objects.length; index++) {
-      const known = this.kinds[objects[index].serial & (KIND_SLOTS - 1)];
-      const { sightings, cells } = known?.object === objects[index] ? known : this.meet(objects[index]);
+      const object = objects.items[index];
+      const known = this.kinds[object.serial & (KIND_SLOTS - 1)];
+      const { sightings, cells } = known?.object === object ? known : this.meet(object);
       addSighting(sightings, soup, 1);
       population += cells;
     }

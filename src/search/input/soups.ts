@@ -4,7 +4,7 @@ import type { SearchJob } from '../job.js';
 import { include } from '../kernel/area.js';
 import { FORMER, type SquareCopy, type Symmetry, symmetryNamed } from '../symmetry.js';
 import { NumberedHash } from './sha256.js';
-import { Soup, type SoupSource, SPAN_CELLS } from './soup.js';
+import { CORE_RADIUS, Soup, type SoupSource, SPAN_CELLS } from './soup.js';
 
 const SIDE = SPAN_CELLS;
 
@@ -16,13 +16,13 @@ function mirroredHalves(word: number): number {
   return ((bytes >>> 8) & 0x00ff00ff) | ((bytes & 0x00ff00ff) << 8);
 }
 
-/** Mirrors 16 rows in their diagonal, by transposeping ever smaller blocks. */
+/** Mirrors 16 rows in their diagonal, by swapping ever smaller blocks. */
 function transpose(rows: Int32Array): void {
   for (let side = SIDE / 2, mask = 0x00ff; side > 0; side >>= 1, mask ^= mask << side)
     for (let row = 0; row < SIDE; row = (row + side + 1) & ~side) {
-      const transposeped = ((rows[row] >> side) ^ rows[row + side]) & mask;
-      rows[row + side] ^= transposeped;
-      rows[row] ^= transposeped << side;
+      const swapped = ((rows[row] >> side) ^ rows[row + side]) & mask;
+      rows[row + side] ^= swapped;
+      rows[row] ^= swapped << side;
     }
 }
 
@@ -68,6 +68,7 @@ export class SeededSoups implements SoupSource {
   private readonly symmetry: Symmetry;
   private readonly copies: readonly CopyPlan[];
   private readonly isMirrored: boolean;
+  private readonly transposes: boolean;
   private readonly soup = new Soup();
   /** One word a row, bit 0 leftmost. */
   private readonly square = new Int32Array(SIDE);
@@ -81,6 +82,7 @@ export class SeededSoups implements SoupSource {
     this.copies = this.symmetry.copies.map((copy) =>
       planOf(isTransposed ? (copy.replace('S', 'T') as SquareCopy) : copy, isMirrored),
     );
+    this.transposes = this.copies.some(({ ownCells }) => ownCells.some((cells) => cells !== -1));
   }
 
   soupAt(number: number): Soup {
@@ -92,7 +94,7 @@ export class SeededSoups implements SoupSource {
       square[2 * word + 1] = two & 0xffff;
     }
     const soup = this.soup.clear();
-    if (symmetry.generators.length > 0) this.addCopies();
+    if (symmetry.width === SIDE) this.addCopies();
     else {
       const { width } = symmetry;
       for (let row = 0; row < SIDE; row++) {
@@ -108,17 +110,20 @@ export class SeededSoups implements SoupSource {
 
   private addCopies(): void {
     const { square, transposed, soup } = this;
-    const { axes } = this.symmetry;
-    for (let y = 0; y < SIDE; y++) transposed[y] = square[y];
-    transpose(transposed);
+    const { axes, generators } = this.symmetry;
+    if (this.transposes) {
+      for (let y = 0; y < SIDE; y++) transposed[y] = square[y];
+      transpose(transposed);
+    }
     for (let index = 0; index < this.copies.length; index++) {
       const { ownCells, flipX, flipY } = this.copies[index];
-      const left = flipX ? axes.oddX - SIDE : 0;
+      const left = flipX && generators.length > 0 ? axes.oddX - SIDE : 0;
       const top = flipY ? axes.oddY - SIDE : 0;
       include(soup.area, left, top, left + SIDE - 1, top + SIDE - 1);
       for (let y = 0; y < SIDE; y++) {
         const cells = (square[y] & ownCells[y]) | (transposed[y] & ~ownCells[y]);
-        soup.addInside(left, top + (flipY ? SIDE - 1 - y : y), flipX ? mirroredHalves(cells) : cells);
+        const row = CORE_RADIUS + top + (flipY ? SIDE - 1 - y : y);
+        soup.core[row] |= (flipX ? mirroredHalves(cells) : cells) << (CORE_RADIUS + left);
       }
     }
   }

@@ -50,11 +50,11 @@ function evolve(k: KernelBuilder, rule: CircuitRule, lanes: TileLanes, sideTasks
   }
 }
 
-/** Writes the step's last generation to one copy, and returns the changes in each four rows. */
-function writeResult({ vec }: KernelBuilder, lanes: TileLanes, copy: Scalar, planes: readonly number[]): Vector[] {
+/** Writes the step's last generation, and returns the changes in each four rows. */
+function writeResult({ vec }: KernelBuilder, lanes: TileLanes, planes: readonly number[]): Vector[] {
   const quads: Vector[] = [];
   for (const plane of planes)
-    lanes.scatter(copy, plane, (row) => {
+    lanes.scatter(plane, (row) => {
       const [cells, old, sum] = [lanes.load(STEP, row, plane), lanes.load(0, row, plane), quads[row >> 2]];
       quads[row >> 2] = sum ? vec.orDifference(sum, cells, old) : vec.xor(cells, old);
       return cells;
@@ -107,14 +107,15 @@ export function soupKernel(backend: Backend, rule: CircuitRule, isFolded: boolea
             planes
               .flatMap((plane) => Array.from({ length: STEP }, (_, generation) => lanes.load(generation, row, plane)))
               .reduce(vec.or);
+          lanes.locate(target, AT.targets);
           const waking = nextQueue.waking(entry);
           if (!overlaps) perform([...gathering(lanes), ...waking]);
           const queueing = [...(overlaps ? waking : []), ...nextQueue.share()];
           evolve(k, rule, lanes, overlaps ? [queueing, gathering(new TileLanes(k, next, spareFirst))] : [queueing]);
-          nextQueue.noteChanges(writeResult(k, lanes, target, planes));
+          nextQueue.noteChanges(writeResult(k, lanes, planes));
           k.if(is(steps, 'eq', 1), () => survey(k, int.sub(entry, queue), changesAt));
           k.if(is(steps, 'eq', ENVELOPE), () => {
-            lanes.scatter(target, 0, envelopeAt);
+            lanes.scatter(0, envelopeAt);
             survey(k, int.sub(entry, queue), envelopeAt);
           });
           k.assign(first, spareFirst);

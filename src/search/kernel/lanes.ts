@@ -30,7 +30,7 @@ export class TileLanes {
   gathering(copy: Scalar, plane: number): (() => void)[] {
     const { vec } = this.k;
     const height = ROWS + 2 * STEP;
-    const tasks: (() => void)[] = [];
+    const tasks = [(): void => this.locate(copy, AT.sources)];
     // Vectors start with the tiles of the strips on either side, so that only a third of the loads span two cache lines.
     for (let top = vec.lanes === ROWS ? STEP - ROWS / 2 : 0; top < height; top += vec.lanes) {
       // Whole vectors of one tile's rows take a third of the loads that blocks of four rows would.
@@ -39,7 +39,7 @@ export class TileLanes {
         const tiles: Vector[] = [];
         for (const block of this.blocks)
           tasks.push(() => {
-            const tile = this.address(copy, 4 * block + lane);
+            const tile = this.k.int.load(0, 4 * (AT.sources + 4 * block + lane));
             const strip = (index: number): Vector =>
               vec.load(tile, 4 * (plane * PLANE_STRIDE + index * STRIP_WORDS + top - STEP));
             tiles.push(vec.orOfThree(vec.shr(strip(-1), COLUMNS), strip(0), vec.shl(strip(1), COLUMNS)));
@@ -55,8 +55,14 @@ export class TileLanes {
     return tasks;
   }
 
-  /** Writes the tiles to one copy. */
-  scatter(copy: Scalar, plane: number, rowAt: (row: number) => Vector): void {
+  /** Lists the tiles' byte addresses in one copy. */
+  locate(copy: Scalar, list: number): void {
+    const { vec } = this.k;
+    vec.store(0, 4 * list, vec.add(vec.shl(vec.load(this.entry), Math.log2(4 * ROWS)), vec.splat(copy)));
+  }
+
+  /** Writes the tiles to the addresses at `AT.targets`. */
+  scatter(plane: number, rowAt: (row: number) => Vector): void {
     const { vec } = this.k;
     for (let top = 0; top < ROWS; top += vec.lanes) {
       const quads = this.blocks.map((quad) =>
@@ -65,7 +71,7 @@ export class TileLanes {
       for (let lane = 0; lane < 4; lane++)
         for (const [block, rows] of vec.transposeBlocks(quads.map((each) => each[lane])).entries())
           vec.store(
-            this.address(copy, 4 * block + lane),
+            this.k.int.load(0, 4 * (AT.targets + 4 * block + lane)),
             4 * (plane * PLANE_STRIDE + top),
             vec.and(rows, vec.constant(INNER_COLUMNS)),
           );
@@ -78,11 +84,6 @@ export class TileLanes {
 
   private place(generation: number, row: number, plane: number): number {
     return 4 * AT.rows + (32 * (plane * (STEP + 2) + generation) + row + STEP) * this.k.target.vectorBytes;
-  }
-
-  private address(copy: Scalar, lane: number): Scalar {
-    const { int } = this.k;
-    return int.add(int.shl(int.load(this.entry, 4 * lane), Math.log2(4 * ROWS)), copy);
   }
 }
 

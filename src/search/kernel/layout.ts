@@ -69,9 +69,13 @@ const QUEUE_WORDS = TILES + 2 * MOST_LANES;
 const PARTS = {
   /** The generations of the vector of tiles in hand. */
   rows: MOST_PLANES * (STEP + 2) * 32 * MOST_LANES,
-  /** Which neighbours each of those tiles wakes, and for each such set the numbers to add. */
-  reached: MOST_LANES,
+  /** Where those tiles are read and written. */
+  sources: MOST_LANES,
+  targets: MOST_LANES,
+  /** For each set of neighbours, the numbers to add. For each of those tiles, where the set that it wakes lies, and its bytes. */
   spread: 8 << NEIGHBOURS.length,
+  reached: MOST_LANES,
+  reachedBytes: MOST_LANES,
   /** A run of spare tiles. */
   idle: NEIGHBOURS.length * MOST_LANES,
   /** How the soups are folded: see fold.ts. */

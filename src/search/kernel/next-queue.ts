@@ -37,7 +37,7 @@ export class NextQueue {
     this.stamp = int.add(int.and(int.load(0, 4 * AT.stamp), 0xfffffff), 1);
     int.store(0, 4 * AT.stamp, this.stamp);
     int.store(0, 4 * (AT.stamps + SPARE_TILE), this.stamp);
-    k.vec.store(0, 4 * AT.reached, k.vec.zero());
+    for (const list of [AT.reached, AT.reachedBytes]) k.vec.store(0, 4 * list, k.vec.zero());
     this.unread = k.variable(4 * AT.woken);
     this.woken = k.variable(4 * AT.woken);
     this.queued = k.variable(queue);
@@ -45,21 +45,27 @@ export class NextQueue {
 
   /** `quads` are the changes in each four rows of a vector's tiles. */
   noteChanges(quads: readonly Vector[]): void {
-    this.k.vec.store(0, 4 * AT.reached, this.reachedNeighbours(quads));
+    const { vec } = this.k;
+    const bits = this.reachedNeighbours(quads);
+    const set = bits.reduceRight((higher, bit) => vec.add(vec.add(higher, higher), bit));
+    const count = bits.reduce((sum, bit) => vec.add(sum, bit));
+    vec.store(0, 4 * AT.reached, vec.shl(set, 5));
+    vec.store(0, 4 * AT.reachedBytes, vec.shl(count, 2));
   }
 
   /** The pieces of code that wake what the changes which were last noted reach. Their tiles end at `end` in the queue. */
   waking(end: Scalar): (() => void)[] {
     const { int, vec } = this.k;
-    return Array.from(
-      { length: vec.lanes },
-      (_, lane) => () => this.wakeAround(int.load(end, 4 * (lane - vec.lanes)), int.load(0, 4 * (AT.reached + lane))),
-    );
+    return Array.from({ length: vec.lanes }, (_, lane) => () => {
+      const [spread, bytes] = [AT.reached, AT.reachedBytes].map((list) => int.load(0, 4 * (list + lane)));
+      this.append(int.load(end, 4 * (lane - vec.lanes)), spread, bytes);
+    });
   }
 
   /** Wakes those of a tile's `NEIGHBOURS` that are bits of `set`. */
   wakeAround(tile: Scalar, set: Scalar): void {
-    this.k.assign(this.woken, this.append(this.woken, tile, set));
+    const { int } = this.k;
+    this.append(tile, int.shl(set, 5), int.shl(int.bitCount(set), 2));
   }
 
   /**
@@ -84,12 +90,12 @@ export class NextQueue {
     this.k.range(this.unread, this.woken, 4, (at) => this.queue(this.k.int.load(at)));
   }
 
-  /** Gives the woken list's new end. */
-  private append(end: Scalar, tile: Scalar, set: Scalar): Scalar {
-    const { int, vec, target } = this.k;
-    for (let offset = 0; offset < 32; offset += target.vectorBytes)
-      vec.store(end, offset, vec.add(vec.splat(tile), vec.load(int.shl(set, 5), 4 * AT.spread + offset)));
-    return int.add(end, int.shl(int.bitCount(set), 2));
+  private append(tile: Scalar, spread: Scalar, bytes: Scalar): void {
+    const { k, woken } = this;
+    const { int, vec } = k;
+    for (let offset = 0; offset < 32; offset += k.target.vectorBytes)
+      vec.store(woken, offset, vec.add(vec.splat(tile), vec.load(spread, 4 * AT.spread + offset)));
+    k.assign(woken, int.add(woken, bytes));
   }
 
   private queue(tile: Scalar): void {
@@ -102,8 +108,8 @@ export class NextQueue {
     k.assign(queued, int.select(is(last, 'eq', stamp), queued, int.add(queued, 4)));
   }
 
-  /** For each lane, bit i tells whether a change lies within a margin of `NEIGHBOURS[i]`. */
-  private reachedNeighbours(quads: readonly Vector[]): Vector {
+  /** For each lane, vector i tells whether a change lies within a margin of `NEIGHBOURS[i]`. */
+  private reachedNeighbours(quads: readonly Vector[]): Vector[] {
     const { k } = this;
     const { vec } = k;
     const upper = quads.slice(0, ROWS / 8 + 1).reduce(vec.or);
@@ -117,6 +123,6 @@ export class NextQueue {
       anyOf(k, lower, west),
       anyOf(k, upper, east),
       anyOf(k, lower, east),
-    ].reduceRight((higher, bit) => vec.or(vec.add(higher, higher), bit));
+    ];
   }
 }

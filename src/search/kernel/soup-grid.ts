@@ -192,6 +192,17 @@ export class SoupGrid {
     for (const { x, y, state } of cells) this.drawRow(x, y, 1, codeOfState(state));
   }
 
+  /** Draws rows of 32 cells, with bit 0 at x. They have to end in the next strip. */
+  drawRows(x: number, y: number, rows: Int32Array): void {
+    const { words } = this;
+    const strip = stripOf(x);
+    const skip = x - strip * COLUMNS;
+    for (let row = 0, at = this.now + strip * STRIP_WORDS + y; row < rows.length; row++, at++) {
+      words[at] |= (rows[row] << (STEP + skip)) & INNER_COLUMNS;
+      words[at + STRIP_WORDS] |= (rows[row] >>> (COLUMNS - skip)) << STEP;
+    }
+  }
+
   /** Draws up to 24 cells, with bit 0 at x, in the planes that are bits of `code`. */
   drawRow(x: number, y: number, cells: number, code: number): void {
     const strip = stripOf(x);

@@ -6,6 +6,7 @@ import { columnAt, shapeOfWords } from '../../pattern/shape.js';
 import { AT, COLUMNS, PIECE_SLOT_BITS, PLANE_STRIDE, ROWS, STEP, STRIP_WORDS } from '../kernel/layout.js';
 import { enterPiece, MIDDLE_COLUMN, SMALL_HEIGHT, SMALL_WIDTH, takesWholeClusters } from '../kernel/small-pieces.js';
 import { clearInRow, readRow, type SoupGrid } from '../kernel/soup-grid.js';
+import type { ObjectList } from './object-list.js';
 import { ShapeCache } from './shape-cache.js';
 
 /** A piece of ash is looked for in a window around its first cell. */
@@ -17,10 +18,6 @@ const SAFE_COLUMNS = (1 << (COLUMNS - REACH)) - (1 << REACH);
 type KnownObjects = readonly KnownObject[] | undefined;
 
 const widened = (cells: number): number => cells | (cells << 1) | (cells >> 1);
-
-function append(list: KnownObject[], objects: readonly KnownObject[]): void {
-  for (let index = 0; index < objects.length; index++) list.push(objects[index]);
-}
 
 /** A word with a byte for each of some rows. */
 function asBytes(rows: Int32Array, first: number, count: number): number {
@@ -52,18 +49,17 @@ export class AshReader {
     this.key = new Int32Array((1 + plane.planes) * WINDOW_ROWS);
   }
 
-  /** The objects in the listed tiles, or undefined if the slow census is needed. It uses up their traced envelope. */
-  read(): KnownObject[] | undefined {
+  /** Adds the objects in the listed tiles. False if the slow census is needed. It uses up their traced envelope. */
+  read(found: ObjectList): boolean {
     const { plane, smallPieces } = this;
     const { words } = plane;
-    const found: KnownObject[] = [];
     for (let index = 0; ; ) {
       index = plane.takeSmallPieces(index);
-      for (let piece = words[AT.found]; piece > 0; piece--) append(found, smallPieces[words[AT.found + piece]]);
-      if (index === plane.ashTiles) return found;
+      for (let piece = words[AT.found]; piece > 0; piece--) found.add(smallPieces[words[AT.found + piece]]);
+      if (index === plane.ashTiles) return true;
       const objects = this.takeFirstPiece(words[AT.ash + index]);
-      if (!objects) return undefined;
-      append(found, objects);
+      if (!objects) return false;
+      found.add(objects);
     }
   }
 

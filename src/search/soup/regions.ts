@@ -92,7 +92,7 @@ export class Regions {
       const run = runs[index];
       const order = orderOf[index];
       if (!order || !run.answer(asked & ((1 << REQUEST_BITS) - 1))) continue;
-      if (run.objects) order.listener.settled(run);
+      if (run.hasSettled) order.listener.settled(run);
       else order.cutOff.push(run.soup);
       order.ended++;
       orderOf[index] = undefined;

@@ -1,8 +1,8 @@
 import { codeOfState } from '../../base/planes.js';
-import type { Classifier, KnownObject } from '../../objects/classifier.js';
+import type { Classifier } from '../../objects/classifier.js';
 import { settle } from '../../objects/settle.js';
 import { everMeet } from '../../objects/track.js';
-import { type Soup, SPAN_CELLS, SPAN_WORDS } from '../input/soup.js';
+import { CORE_RADIUS, type Soup, SPAN_CELLS, SPAN_WORDS } from '../input/soup.js';
 import { type Area, greater, isNear, lesser, longerSide, widened } from '../kernel/area.js';
 import { APART } from '../kernel/changes.js';
 import type { Fold } from '../kernel/fold.js';
@@ -13,6 +13,7 @@ import type { SoupGrid } from '../kernel/soup-grid.js';
 import type { AshReader } from './ash.js';
 import type { EscapingShip } from './escaping-ship.js';
 import { lifespanIn } from './lifespan.js';
+import { ObjectList } from './object-list.js';
 import { areClear, takeOscillators } from './oscillators.js';
 import { Seams } from './seams.js';
 import type { ShipFinder } from './ships.js';
@@ -45,8 +46,9 @@ const LONGEST_CONVOY = 512;
 export class SoupRun {
   /** The soup's number, or -1 when there is none. */
   soup = -1;
-  /** What the finished soup left, or undefined if it was cut off. */
-  objects: KnownObject[] | undefined;
+  /** False if the finished soup was cut off. Else `objects` has what it left. */
+  hasSettled = false;
+  readonly objects = new ObjectList();
   /** The generations over which the finished soup's oscillators were seen to repeat, or 0 if they do every step. */
   private period = 0;
   private readonly record: SoupRecord;
@@ -68,7 +70,7 @@ export class SoupRun {
   }
 
   /** False if the soup is too large for a region. */
-  start(number: number, { spans, length, area }: Soup): boolean {
+  start(number: number, { core, spans, length, area }: Soup): boolean {
     const { grid } = this.tools;
     const { record, seams } = this;
     // A 16×16 soup starts in the middle of a strip.
@@ -76,6 +78,7 @@ export class SoupRun {
     const originX = record.centreX + shift;
     const originY = CENTRE + shift;
     if (Math.max(-area.left, -area.top, area.right, area.bottom) > LIMIT - STEP) return false;
+    grid.drawRows(originX - CORE_RADIUS, originY - CORE_RADIUS, core);
     for (let at = 0; at < length; at += SPAN_WORDS) {
       const x = originX + spans[at];
       const y = originY + spans[at + 1];
@@ -199,7 +202,7 @@ export class SoupRun {
   /** Takes the census of a soup that seems to repeat after `period` in the busy areas, and every step elsewhere. */
   private finish(period: number, busy: readonly Area[]): true {
     const { grid, ash, classifier, ships } = this.tools;
-    const { seams, record } = this;
+    const { seams, record, objects } = this;
     const used = seams.confine(record.used);
     this.period = period;
     grid.listTouchedTiles(used);
@@ -207,19 +210,18 @@ export class SoupRun {
     const taken = takeOscillators(grid, classifier, busy);
     const isProved =
       grid.traceEnvelope() && (taken.length === 0 || areClear(grid, taken, this.escaping(), this.generation));
-    const objects = isProved ? ash.read() : undefined;
-    if (!objects) {
+    objects.length = 0;
+    if (!isProved || !ash.read(objects)) {
       for (const orbit of taken) grid.draw(orbit.cellsAt(0));
       return this.leave(used, this.slowCensus(used));
     }
-    for (const orbit of taken) objects.push(...classifier.objectsOf(orbit));
+    for (const orbit of taken) objects.add(classifier.objectsOf(orbit));
     for (let index = 0; index < record.ships; index++)
-      for (const object of ships.objectsAt(record.ship(index)))
-        for (let image = 0; image < seams.order; image++) objects.push(object);
-    return this.leave(used, objects);
+      for (let image = 0; image < seams.order; image++) objects.add(ships.objectsAt(record.ship(index)));
+    return this.leave(used, true);
   }
 
-  private slowCensus(used: Area): KnownObject[] | undefined {
+  private slowCensus(used: Area): boolean {
     const { grid, classifier } = this.tools;
     const escaping = this.escaping();
     const cells = [...grid.cellsIn(used), ...escaping.flatMap((ship) => ship.cellsAt(this.generation))];
@@ -227,18 +229,21 @@ export class SoupRun {
       (most, { ship }) => Math.max(most, ship.motion.period),
       Math.max(STEP, this.period),
     );
-    return settle(this.seams.unfoldCells(cells), classifier, longest)?.flatMap((orbit) => classifier.objectsOf(orbit));
+    const orbits = settle(this.seams.unfoldCells(cells), classifier, longest);
+    this.objects.length = 0;
+    for (const orbit of orbits ?? []) this.objects.add(classifier.objectsOf(orbit));
+    return orbits !== undefined;
   }
 
   private cutOff(): true {
     const used = this.seams.confine(this.record.used);
     this.tools.grid.listTouchedTiles(used);
     this.seams.wipeHalo(this.tools.grid, used);
-    return this.leave(used, undefined);
+    return this.leave(used, false);
   }
 
-  private leave(used: Area, objects: KnownObject[] | undefined): true {
-    this.objects = objects;
+  private leave(used: Area, hasSettled: boolean): true {
+    this.hasSettled = hasSettled;
     this.tools.grid.clearTiles(used);
     this.record.end();
     return true;
