@@ -13,6 +13,7 @@ import { MAX_ARENA_BYTES } from '../../src/kernels/runtime/arena-size.js';
 import { wasmBackendFor } from '../../src/kernels/wasm/backend.js';
 import { AVX2_TARGET, AVX512_TARGET, emitX86 } from '../../src/kernels/x86/emit.js';
 import { parseRule } from '../../src/rule/parse.js';
+import { ERRAND_NAMES, errandKernel } from '../../src/search/kernel/errands.js';
 import { planeKernels } from '../../src/search/kernel/soup-grid.js';
 import { INFINITE_GRID } from '../../src/topology/grid.js';
 import { Universe } from '../../src/universe/universe.js';
@@ -46,6 +47,7 @@ const base = circuitBaseCase(rule);
 for (const backend of [recordingBackend('avx2', AVX2_TARGET), recordingBackend('avx512', AVX512_TARGET)]) {
   installPlatform({ backend: () => backend });
   for (const folded of [false, true]) planeKernels(backend, rule, folded);
+  for (const errand of ERRAND_NAMES) errandKernel(backend, errand, 1);
   for (const engine of ['tiles', 'hashlife']) {
     for (const generations of [1, 2, 3, 4, 1000, 1023, 100_000]) {
       const life = Universe.from('acorn', { engine });

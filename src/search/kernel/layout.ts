@@ -28,7 +28,7 @@ export const ROWS = 16;
 /** The bits of a word that hold cells. */
 export const INNER_COLUMNS = ((1 << COLUMNS) - 1) << STEP;
 /** It is even, so that every region has the same brickwork. */
-export const REGION_STRIPS = 72;
+export const REGION_STRIPS = 64;
 export const REGION_SIDE = REGION_STRIPS * COLUMNS;
 export const CENTRE = REGION_SIDE / 2;
 const H = REGION_SIDE / ROWS;

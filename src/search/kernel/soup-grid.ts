@@ -7,7 +7,7 @@ import type { CircuitRule } from '../../rule/circuit/rule.js';
 import { type Area, greater, lesser } from './area.js';
 import { ashTilesKernel } from './ash-tiles.js';
 import { changesKernel } from './changes.js';
-import { ERRAND_NAMES, type Errand, errandKernel } from './errands.js';
+import { type Errand, errandKernel } from './errands.js';
 import { type Fold, isFolded, writeSeamTables } from './fold.js';
 import { ENVELOPE, soupKernel } from './kernel.js';
 import { AT, BLOCKED, COLUMNS, INNER_COLUMNS, INTERVAL, PLANE_STRIDE, ROWS, STEP, STRIP_WORDS } from './layout.js';
@@ -24,14 +24,11 @@ export const tileAt = (strip: number, y: number): number => ((strip * STRIP_WORD
 const columnsIn = (left: number, right: number, strip: number): number =>
   (((2 << lesser(right - strip * COLUMNS, COLUMNS - 1)) - 1) & (-1 << greater(left - strip * COLUMNS, 0))) << STEP;
 
-/** All the kernels that a plane needs. */
+/** The kernels that every plane needs. */
 export const planeKernels = (backend: Backend, rule: CircuitRule, folded: boolean): Record<KernelName, Kernel> => ({
   step: soupKernel(backend, rule, folded),
   gatherChanges: changesKernel(backend),
   look: lookKernel(backend, planesFor(rule.states)),
-  ...(Object.fromEntries(
-    ERRAND_NAMES.map((name) => [name, errandKernel(backend, name, planesFor(rule.states))]),
-  ) as Record<Errand, Kernel>),
   takeSmallPieces: smallPiecesKernel(backend, rule),
   list: ashTilesKernel(backend, 'list', planesFor(rule.states)),
   wipe: ashTilesKernel(backend, 'wipe', planesFor(rule.states)),
@@ -39,8 +36,7 @@ export const planeKernels = (backend: Backend, rule: CircuitRule, folded: boolea
   drawImages: ashTilesKernel(backend, 'drawImages', planesFor(rule.states)),
 });
 
-type KernelName =
-  Errand | 'step' | 'gatherChanges' | 'look' | 'takeSmallPieces' | 'list' | 'wipe' | 'clear' | 'drawImages';
+type KernelName = 'step' | 'gatherChanges' | 'look' | 'takeSmallPieces' | 'list' | 'wipe' | 'clear' | 'drawImages';
 
 /** The plane that holds the regions (see layout.ts). Its callers keep every live cell away from the regions' edges. */
 export class SoupGrid {
@@ -57,8 +53,14 @@ export class SoupGrid {
   private length = 0;
   private readonly arena: Arena;
   private readonly call: Record<KernelName, KernelFunction>;
+  /** Many searches need few of these, so each is compiled when it is first called. */
+  private readonly errands: Partial<Record<Errand, KernelFunction>> = {};
 
-  constructor(backend: Backend, rule: CircuitRule, fold: Fold) {
+  constructor(
+    private readonly backend: Backend,
+    rule: CircuitRule,
+    fold: Fold,
+  ) {
     this.planes = planesFor(rule.states);
     this.arena = new Arena(4 * (AT.planeA + this.planes * PLANE_STRIDE), { backend, sparse: true });
     this.words = this.arena.words;
@@ -92,7 +94,8 @@ export class SoupGrid {
 
   /** See errands.ts. */
   errand(name: Errand, record: number, first = 0, second = 0): number {
-    return this.call[name](record, this.now, this.before, first, second);
+    this.errands[name] ??= errandKernel(this.backend, name, this.planes).bind(this.arena);
+    return this.errands[name](record, this.now, this.before, first, second);
   }
 
   /** Queues the tiles that an edit of the area may change. */
