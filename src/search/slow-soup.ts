@@ -43,11 +43,14 @@ export class SlowSoup {
   async fate(): Promise<Fate | undefined> {
     const { rule } = this.evolution.job;
     try {
-      const first = await this.watch({ generations: FIRST_LOOK, cells: FIRST_LOOK_CELLS });
+      // Without HashLife, a power takes far longer than tracing the objects, or waiting for a slow ship to get clear.
+      const small = isWide(rule) ? EXPLODED_CELLS * rule.reach : 0;
+      const first = await this.watch({ generations: FIRST_LOOK, cells: FIRST_LOOK_CELLS }, small);
       if (first.kind !== 'unknown') return fateOf(first);
-      // Without HashLife, a power takes far longer than waiting for a slow ship to get clear.
-      const isSmall = isWide(rule) && first.population <= EXPLODED_CELLS * rule.reach;
-      const later = isSmall ? await this.watch({ generations: SECOND_LOOK, cells: FIRST_LOOK_CELLS }) : first;
+      const later =
+        first.population <= small
+          ? await this.watch({ generations: SECOND_LOOK, cells: FIRST_LOOK_CELLS }, small)
+          : first;
       if (later.kind === 'settles') return fateOf(later);
       const power = await powerOf(this.evolution);
       const { census } = await classifyIrregularGrowth(this.evolution, power, Number(first.generation), false);
@@ -87,11 +90,11 @@ export class SlowSoup {
     return found.kind === 'unknown' ? lastLook(this.evolution, power, Number(found.generation)) : fateOf(found);
   }
 
-  private watch(patience: Patience): Promise<Identification> {
+  private watch(patience: Patience, mostTried = 0): Promise<Identification> {
     const { evolution } = this;
     // No other engine is as quick at single steps.
     return this.evolutionOn('tiles').withEngine(evolution.start, 1n, (engine) =>
-      watch(evolution, engine, { ...patience, isBrief: true }),
+      watch(evolution, engine, { ...patience, mostTried }),
     );
   }
 

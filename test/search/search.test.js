@@ -177,3 +177,12 @@ describe('searchSoups', () => {
     });
   });
 });
+
+test('ships of unlike periods in a range rule are counted, though their population repeats only after 27,888', async () => {
+  const census = censusOf(await searcherFor({ rule: 'R5,C0,M1,S34..58,B34..45,NM', seed: 'a' })(136, 137));
+  expect(
+    Object.entries(census)
+      .flatMap(([code, count]) => Array(count).fill(code.split('_')[0]))
+      .sort(),
+  ).toEqual('xp166 xp166 xq16 xq42 xq6 xq6 xs36'.split(' '));
+});

@@ -29,8 +29,8 @@ export interface Patience {
   readonly generations: number;
   /** The sum of the populations of all generations. */
   readonly cells: number;
-  /** Leaves out the last try at a pattern that still spreads, which is long. */
-  readonly isBrief?: boolean;
+  /** The last try at a pattern that still spreads is long, and is left out above this population. */
+  readonly mostTried?: number;
 }
 
 /** Runs a pattern a generation at a time. It looks for repeats at each, and for slower endings now and then. */
@@ -46,8 +46,8 @@ export async function watch(evolution: Evolution, engine: Engine, patience: Pati
     const isLast = age >= patience.generations || work >= patience.cells;
     if ((age >= reviewAge || isLast) && engine.generation % BigInt(job.rule.phaseCount) === 0n) {
       const now = new Landmark(engine);
-      const isDue =
-        age >= ASH_AGE && ((isLast && !patience.isBrief) || (age >= 2 * landmarkAge && hasNotSpread(landmark, now)));
+      const isTried = isLast && population <= (patience.mostTried ?? Infinity);
+      const isDue = age >= ASH_AGE && (isTried || (age >= 2 * landmarkAge && hasNotSpread(landmark, now)));
       const found =
         (await review(evolution, now, reviewed, populations, isLast)) ??
         (isDue && job.grid.kind === 'infinite'
