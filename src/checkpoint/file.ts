@@ -4,6 +4,8 @@
 //     # lifekit checkpoint 1 CHECK {"job":…}    the version, a digest of the JSON, and the JSON
 //     # BODY                                    the body's own first line ends this comment
 //     NOTES                                     JSON, for a search or for --until-stable
+//
+// Version 2 adds a body of RLE (see pieces.ts), whose first line is its #CXRLE. The others are still written as version 1.
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { LifeError } from '../base/errors.js';
@@ -13,13 +15,13 @@ import { HeldFile } from '../platform/node/files/held.js';
 import { checkWritable, descriptorNamed, readInto, removeDrafts, withFileErrors } from '../platform/node/files/io.js';
 import { type Team, type WriteAt, writeTogether } from './team.js';
 
-const VERSION = 1;
+const VERSIONS = { pbm: 1, macrocell: 1, none: 1, rle: 2 } as const;
 const FIRST_LINES = { pbm: 'P4\n', macrocell: '[M2]\n', none: '' } as const;
-const STATEMENT = /^(P4\n|\[M2\]\n|)# lifekit checkpoint (\d+) (?:(\w+) (.*)\n# )?/;
+const STATEMENT = /^(P4\n|\[M2\]\n|#CXRLE .*\n|)# lifekit checkpoint (\d+) (?:(\w+) (.*)\n# )?/;
 const HEAD_BYTES = 2 ** 20;
 const DIGEST_LENGTH = 16;
 
-export type BodyKind = keyof typeof FIRST_LINES;
+export type BodyKind = keyof typeof VERSIONS;
 
 /** All that decides a job's result, under names that users can read. */
 export type JobIdentity = Readonly<Record<string, string | boolean>>;
@@ -44,6 +46,8 @@ export interface CheckpointHead {
 
 export interface Contents {
   readonly kind: BodyKind;
+  /** Of RLE. */
+  readonly firstLine?: string;
   readonly generations: readonly bigint[];
   /** JSON data, in which there may be bigints too. */
   readonly notes?: unknown;
@@ -77,6 +81,8 @@ export class CheckpointFile {
     private readonly path: string,
     private readonly job: JobIdentity,
     private readonly team: Team,
+    /** Whether a part of the job that differs is only spelt as an earlier release did. */
+    private readonly isFormer?: (name: string, stored: string | boolean) => boolean,
   ) {}
 
   /** Undefined if there is no such file yet. */
@@ -96,17 +102,19 @@ export class CheckpointFile {
     if (this.team.rank === 0) removeDrafts(this.path);
   }
 
-  save({ kind, generations, notes, writeBody }: Contents): void {
-    const notesText = Buffer.from(this.team.rank === 0 ? (JSON.stringify(notes, encodeBigint) ?? '') : '');
+  save({ kind, firstLine, generations, notes, writeBody }: Contents, team: Team = this.team): void {
+    const notesText = Buffer.from(team.rank === 0 ? (JSON.stringify(notes, encodeBigint) ?? '') : '');
     const headFor = (body: string): Buffer => {
       const rest = { generations: generations.map(String), notes: digestOf(notesText), notesBytes: notesText.length };
       const json = asciiJson({ job: this.job, body, ...rest } satisfies CheckpointHead);
-      return Buffer.from(`${FIRST_LINES[kind]}# lifekit checkpoint ${VERSION} ${digestOf(json)} ${json}\n# `);
+      return Buffer.from(
+        `${kind === 'rle' ? firstLine : FIRST_LINES[kind]}# lifekit checkpoint ${VERSIONS[kind]} ${digestOf(json)} ${json}\n# `,
+      );
     };
-    const headBytes = this.team.share(headFor(digestOf('')).length);
-    writeTogether(this.team, this.path, (writeAt) => {
+    const headBytes = team.share(headFor(digestOf('')).length);
+    writeTogether(team, this.path, (writeAt) => {
       const { bytes, digest } = writeBody((offset, piece) => writeAt(headBytes + offset, piece));
-      if (this.team.rank > 0) return;
+      if (team.rank > 0) return;
       writeAt(headBytes + bytes, notesText);
       writeAt(0, headFor(digest));
     });
@@ -134,8 +142,14 @@ export class CheckpointFile {
     read(0, head);
     const [whole, firstLine, version, check, json] = STATEMENT.exec(head.toString('latin1')) ?? [];
     if (!whole) throw this.refusal('is not a lifekit checkpoint, or is damaged; name another file, or remove it');
-    if (version !== String(VERSION))
-      throw this.refusal(`is a checkpoint in format ${version}, and this lifekit reads format ${VERSION}`);
+    if (Number(version) > VERSIONS.rle)
+      throw this.refusal(`is a checkpoint in format ${version}, and this lifekit reads formats up to ${VERSIONS.rle}`);
+    const kind =
+      (Object.keys(FIRST_LINES) as (keyof typeof FIRST_LINES)[]).find((each) => FIRST_LINES[each] === firstLine) ??
+      'rle';
+    // No digest covers the first line, but the body repeats it.
+    const repeated = head.toString('latin1', whole.length, whole.length + firstLine.length);
+    if (version !== String(VERSIONS[kind]) || (kind === 'rle' && repeated !== firstLine)) throw this.damaged();
     if (json === undefined || check !== digestOf(json)) throw this.damaged();
     const statement: CheckpointHead = JSON.parse(json);
     this.requireSameJob(statement.job);
@@ -146,7 +160,7 @@ export class CheckpointFile {
     read(size - notes.length, notes);
     if (digestOf(notes) !== statement.notes) throw this.damaged();
     return {
-      kind: (Object.keys(FIRST_LINES) as BodyKind[]).find((kind) => FIRST_LINES[kind] === firstLine) as BodyKind,
+      kind,
       generations: statement.generations.map(BigInt),
       notes: notes.length > 0 ? JSON.parse(notes.toString(), decodeBigint) : undefined,
       bodyBytes,
@@ -158,7 +172,9 @@ export class CheckpointFile {
   private requireSameJob(saved: JobIdentity): void {
     const goesFurther = (name: string): boolean =>
       (name === LAST_GENERATION || name === EDITION) && BigInt(this.job[name]) >= BigInt(saved[name] ?? 1);
-    const key = Object.keys(this.job).find((name) => this.job[name] !== saved[name] && !goesFurther(name));
+    const key = Object.keys(this.job).find(
+      (name) => this.job[name] !== saved[name] && !goesFurther(name) && !this.isFormer?.(name, saved[name]),
+    );
     if (key === undefined) return;
     const [was, is] = [saved, this.job].map((job) => String(job[key]).slice(0, 60));
     throw this.refusal(`is a checkpoint of another job (${key}: ${was}, not ${is}); name another file, or remove it`);

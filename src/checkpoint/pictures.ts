@@ -1,13 +1,13 @@
 // The body of a busy finite grid's checkpoint: one binary PBM for each bit plane of each set of cells.
 import { wordsFor } from '../base/bits.js';
-import type { Box } from '../base/box.js';
+import { type Box, intersectBoxes } from '../base/box.js';
 import { planesFor } from '../base/planes.js';
 import { PbmCells, type ReadRaster } from '../formats/pbm/cells.js';
 import { formatPbmHeader, pbmRowBytes } from '../formats/pbm/header.js';
 import type { Cells } from '../pattern/cells.js';
 import type { Space } from '../pattern/space.js';
 import { treeFromRows } from '../pattern/tree-cells.js';
-import type { Quadtree, Window } from '../quadtree/quadtree.js';
+import { boxOf, type Quadtree, type Window } from '../quadtree/quadtree.js';
 import { type Contents, digestOf, type Saved } from './file.js';
 import { CellSum, writeRasters } from './rows.js';
 import { ALONE, ownWindow, type Team } from './team.js';
@@ -69,12 +69,14 @@ export function readPictures(space: Space, saved: Saved, team: Team): Cells[] | 
 /** Cells whose planes are in separate rasters. */
 class PlaneCells implements Cells {
   readonly planes: number;
+  readonly enclosure: Box;
   private readonly pictures: readonly Cells[];
   /** Black wherever any plane is. */
   private readonly overlay: Cells;
 
   constructor(area: Window, rasters: readonly ReadRaster[]) {
     this.planes = rasters.length;
+    this.enclosure = boxOf(area);
     this.pictures = rasters.map((read) => new PbmCells(1, area, read));
     this.overlay = new PbmCells(1, area, (offset, into) => {
       const bytes = new Uint8Array(into.length);
@@ -105,6 +107,6 @@ class PlaneCells implements Cells {
   }
 
   tree(region?: Box): Quadtree {
-    return treeFromRows(this, region ?? this.bounds());
+    return treeFromRows(this, region ? intersectBoxes(region, this.enclosure) : this.bounds());
   }
 }

@@ -1,20 +1,21 @@
 import type { CycleMemory } from '../analysis/cycles/finder.js';
+import type { Box } from '../base/box.js';
 import { isAbort } from '../base/errors.js';
 import type { Cells } from '../pattern/cells.js';
-import { shapeHash } from '../pattern/compare.js';
 import { Pattern, type PatternData } from '../pattern/pattern.js';
-import { ShapeCells } from '../pattern/shape-cells.js';
 import type { Space } from '../pattern/space.js';
-import { TreeCells } from '../pattern/tree-cells.js';
-import { isFiniteGrid } from '../topology/grid.js';
 import { formatGrid } from '../topology/parse.js';
 import type { RunOptions, RunProgress, RunResult } from '../universe/simulation.js';
-import { CheckpointFile, digestOf, EDITION, LAST_GENERATION, type Saved } from './file.js';
+import { CheckpointFile, type Contents, EDITION, LAST_GENERATION, type Saved } from './file.js';
 import { picturesBody, readPictures } from './pictures.js';
-import { CellSum } from './rows.js';
+import { type PiecesNotes, piecesContents, readPieces } from './pieces.js';
 import { type CheckpointOptions, SaveSchedule } from './schedule.js';
-import { ownWindow, type Team } from './team.js';
+import { isFormerDigest, startingDigest } from './starting-digest.js';
+import { ALONE, type Team } from './team.js';
 import { readTrees, treesBody } from './trees.js';
+
+/** Which of a team's processes has which cells: rank 0 has all, each has its `ownWindow`, or this one has a band of rows. */
+export type Holding = 'first rank' | 'even rows' | { readonly band: Box | null };
 
 /** A universe, in one process or on several. */
 export interface Resumable {
@@ -22,6 +23,7 @@ export interface Resumable {
   readonly engine: string;
   /** Its cells need be right only in this process's own rows. */
   readonly data: PatternData;
+  readonly holding?: Holding;
   /** What `untilStable` has seen so far. */
   cycleMemory: CycleMemory | undefined;
   run(generations: bigint, options: RunOptions): Promise<RunResult>;
@@ -36,22 +38,7 @@ export interface RunJob extends CheckpointOptions {
 
 /** With fewer dead cells than this for each live one, pictures are smaller or quicker than trees. */
 const BUSY_RATIO = 256n;
-
-/** The same for any number of processes, none of which looks at more than its own rows of a picture or a soup. */
-function startingDigest({ space: { grid }, cells }: PatternData, team: Team): string {
-  // Checkpoints store this digest, so a list of cells has to get a tree's, however it is held.
-  if (cells instanceof TreeCells || cells instanceof ShapeCells || !isFiniteGrid(grid)) {
-    const box = cells.bounds();
-    return digestOf(`${shapeHash(cells)} ${box?.x} ${box?.y}`);
-  }
-  const own = ownWindow(grid, team);
-  const box = team.size === 1 && cells.bounds();
-  if (!box) return new CellSum().add(cells, own).total(team);
-  // The grid may be far larger than the cells. Words have to begin where they do in whole rows.
-  const x = box.x - ((box.x - own.x) % 32n);
-  const window = { x, y: box.y, width: Number(box.x + box.width - x), height: Number(box.height) };
-  return new CellSum().add(cells, window).total(team);
-}
+const STARTING_CELLS = 'starting cells';
 
 /** A run that starts from its checkpoint if there is one, and keeps that up to date. */
 export class ResumableRun<R extends Resumable> {
@@ -79,10 +66,15 @@ export class ResumableRun<R extends Resumable> {
       'first generation': String(data.generation),
       [LAST_GENERATION]: String(this.target),
       'until stable': Boolean(job.untilStable),
-      'starting cells': startingDigest(data, team),
+      [STARTING_CELLS]: startingDigest(data, team),
       [EDITION]: job.isFormerReading ? '1' : '2',
     };
-    this.file = new CheckpointFile(job.checkpoint, identity, team);
+    this.file = new CheckpointFile(
+      job.checkpoint,
+      identity,
+      team,
+      (name, stored) => name === STARTING_CELLS && isFormerDigest(data, String(stored)),
+    );
     const saved = this.file.open();
     this.wasResumed = saved !== undefined;
     this.runner = saved ? this.resume(data, saved, start) : start(new Pattern(data));
@@ -114,28 +106,39 @@ export class ResumableRun<R extends Resumable> {
     const { runner, team } = this;
     if (runner.generation === this.savedGeneration) return;
     this.schedule.timed(() => {
-      const { space, generation, cells } = runner.data;
-      const { facts, landmarks = [] } = runner.cycleMemory ?? {};
-      const sets = [cells, ...landmarks.map((landmark) => landmark.cells)];
-      const area = BigInt(space.grid.width) * BigInt(space.grid.height);
-      const isBusy =
-        team.size > 1 || runner.engine === 'dense' || (area > 0n && area < BUSY_RATIO * cells.population());
-      this.file.save({
-        kind: isBusy ? 'pbm' : 'macrocell',
-        generations: [generation, ...landmarks.map((landmark) => landmark.generation)],
-        notes: facts,
-        writeBody: isBusy ? picturesBody(space, generation, sets, team) : treesBody(space, generation, sets),
-      });
+      const writers = runner.holding === 'first rank' ? ALONE : team;
+      if (writers === team || team.rank === 0) this.file.save(this.contents(writers), writers);
+      team.meet();
     });
     this.savedGeneration = runner.generation;
   }
 
+  private contents(writers: Team): Contents {
+    const { data, holding, cycleMemory, engine } = this.runner;
+    const { space, generation, cells } = data;
+    const { facts, landmarks = [] } = cycleMemory ?? {};
+    const moments = [data, ...landmarks];
+    if (typeof holding === 'object') return piecesContents(space, moments, facts, holding.band, writers);
+    const sets = moments.map((moment) => moment.cells);
+    const area = BigInt(space.grid.width) * BigInt(space.grid.height);
+    const isBusy =
+      holding === 'even rows' || engine === 'dense' || (area > 0n && area < BUSY_RATIO * cells.population());
+    return {
+      kind: isBusy ? 'pbm' : 'macrocell',
+      generations: moments.map((moment) => moment.generation),
+      notes: facts,
+      writeBody: isBusy ? picturesBody(space, generation, sets, writers) : treesBody(space, generation, sets),
+    };
+  }
+
   private resume(data: PatternData, saved: Saved, start: (pattern: Pattern) => R): R {
-    const sets = saved.kind === 'pbm' ? readPictures(data.space, saved, this.team) : readTrees(data.space, saved);
+    const read = saved.kind === 'pbm' ? readPictures : saved.kind === 'rle' ? readPieces : readTrees;
+    const sets = read(data.space, saved, this.team);
     if (!sets) throw this.file.damaged();
     const [now, ...landmarks] = sets.map((cells: Cells, index) => ({ cells, generation: saved.generations[index] }));
     const runner = start(new Pattern({ ...data, ...now }));
-    if (saved.notes) runner.cycleMemory = { facts: saved.notes as CycleMemory['facts'], landmarks };
+    const facts = saved.kind === 'rle' ? (saved.notes as PiecesNotes).facts : saved.notes;
+    if (facts) runner.cycleMemory = { facts: facts as CycleMemory['facts'], landmarks };
     this.savedGeneration = now.generation;
     return runner;
   }

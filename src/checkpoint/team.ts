@@ -14,8 +14,10 @@ export interface Team {
   meet(): void;
   /** Does the work so that it fails on all processes or on none. */
   together<T>(work: () => T): T;
-  /** Rank 0's value, which has to be plain JSON data. */
+  /** Rank 0's value, which has to be plain data. */
   share<T>(value: T): T;
+  /** Likewise each process's value, on rank 0. The others get none. */
+  gather<T>(value: T): T[];
   /** Each number, added up over the processes. */
   sum(values: readonly number[]): number[];
 }
@@ -26,6 +28,7 @@ export const ALONE: Team = {
   meet(): void {},
   together: <T>(work: () => T): T => work(),
   share: <T>(value: T): T => value,
+  gather: <T>(value: T): T[] => [value],
   sum: (values: readonly number[]): number[] => [...values],
 };
 
@@ -37,7 +40,7 @@ export function rowsOfRank(height: number, rank: number, size: number): { top: n
 }
 
 /** This process's rows of a finite grid. */
-export function ownWindow(grid: Grid, { rank, size }: Team): Window {
+export function ownWindow(grid: Grid, { rank, size }: Pick<Team, 'rank' | 'size'>): Window {
   const { top, rows } = rowsOfRank(grid.height, rank, size);
   const { x, y } = gridBox(grid);
   return { x, y: y + BigInt(top), width: grid.width, height: rows };

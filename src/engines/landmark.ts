@@ -57,7 +57,8 @@ export class Landmark {
     return this.liesIn(later, shift.dx, shift.dy) ? { lag, ...shift } : undefined;
   }
 
-  protected liesIn(later: Cells, dx: bigint, dy: bigint): boolean {
+  /** Whether these cells, of which there are as many, are the same when moved back by `dx` and `dy`. */
+  liesIn(later: Cells, dx: bigint, dy: bigint): boolean {
     if (this.witnesses.some(({ x, y, state }) => stateAt(later, x + dx, y + dy) !== state)) return false;
     const tree = movedTree(later.tree(), -dx, -dy);
     const [missing] = liveCells(new TreeCells(combineTrees(this.cells.tree(), tree, 'difference')));

@@ -10,7 +10,7 @@ import { type EngineOptions, type Settings, settingsFrom } from '../engines/sett
 import { checkOptionsObject } from '../pattern/arguments.js';
 import { Pattern } from '../pattern/pattern.js';
 import { TreeCells, treeFromRows } from '../pattern/tree-cells.js';
-import { ClusterEngine, partKindFor } from './engine.js';
+import { FixedBands, partKindFor } from './fixed-bands.js';
 import type { Ranks } from './ranks.js';
 
 /** 2, 4, 8… and then all. */
@@ -39,7 +39,7 @@ function rankVariant(ranks: Ranks, count: number, settings: Settings, signal: Ab
     ranks: count,
     start({ data }: Pattern): Implementation {
       const kind = partKindFor('dense', data.space);
-      const engine = new ClusterEngine(ranks, kind, { ...data.space, ...settings }, data.cells, 0n, count);
+      const engine = new FixedBands(ranks, kind, { ...data.space, ...settings }, data.cells, 0n, count);
       return {
         async time(generations: number): Promise<number> {
           await stopIfAborted(ranks, signal);

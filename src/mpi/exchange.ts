@@ -1,11 +1,8 @@
 import { rowsOfRank } from '../checkpoint/team.js';
 import type { Grid } from '../topology/grid.js';
-import type { Request } from './mpi.js';
+import { type Request, TAGS } from './mpi.js';
 import type { Border, Halos, Part } from './part.js';
 import type { Ranks } from './ranks.js';
-
-/** What a message is. Two ranks on a torus are each other's neighbour twice, so edges have one tag each. */
-export const TAGS = { top: 1, bottom: 2, letter: 3 } as const;
 
 const OPPOSITE = { top: 'bottom', bottom: 'top' } as const;
 

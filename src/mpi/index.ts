@@ -13,6 +13,7 @@ import { SweepPlan } from '../sweep/plan.js';
 import type { SweepRecord } from '../sweep/sweep.js';
 import { recordsOf, sweepBlocks } from '../sweep/sweep.js';
 import { benchmarkTogether } from './bench.js';
+import type { SharingPolicy } from './policy.js';
 import { Ranks } from './ranks.js';
 import { searchTogether } from './search.js';
 import { sharedAmong } from './sweep.js';
@@ -27,7 +28,7 @@ export interface Cluster {
   /** This process's number, from 0. */
   readonly rank: number;
   readonly size: number;
-  /** Shares a finite grid with zero, reflect or periodic edges. Each rank reads only its own rows of the pattern. */
+  /** Takes any grid whose edges are not shifted or twisted. Each rank reads only its own rows of a large pattern. */
   universe(pattern: Pattern, options?: EngineOptions): ClusterUniverse;
   /** As `runWithCheckpoint`. The number of ranks may differ from one call to the next. */
   runWithCheckpoint(
@@ -52,7 +53,8 @@ export async function withCluster<T>(work: (cluster: Cluster) => T | Promise<T>)
   const cluster: Cluster = {
     rank: ranks.rank,
     size: ranks.size,
-    universe: (pattern, options = {}) => ranks.together(() => new ClusterUniverse(ranks, pattern, options)),
+    universe: (pattern, options = {}, overruled?: Partial<SharingPolicy>) =>
+      ranks.together(() => new ClusterUniverse(ranks, pattern, options, overruled)),
     runWithCheckpoint: (pattern, generations, options) =>
       ranks.together(() => finishRun(pattern, generations, options, ranks, (from) => cluster.universe(from, options))),
     searchSoups: (options = {}) => ranks.together(() => searchTogether(ranks, options)),

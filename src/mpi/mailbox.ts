@@ -1,5 +1,4 @@
-import { TAGS } from './exchange.js';
-import type { Mpi, Request } from './mpi.js';
+import { type Mpi, type Request, TAGS } from './mpi.js';
 
 /** Letters of JSON data between ranks. Nothing here waits, and one rank's letters to another arrive in order. */
 export class Mailbox<Letter> {

@@ -12,6 +12,12 @@ export interface Request {
   isDone(): boolean;
 }
 
+/**
+ * What a message is. Two ranks on a torus are each other's neighbour twice, so edges have one tag each. The parcels
+ * of one trade between two ranks count up from theirs.
+ */
+export const TAGS = { top: 1, bottom: 2, letter: 3, parcel: 4 } as const;
+
 type MpiFunction = (...values: unknown[]) => number;
 
 const THREAD_FUNNELED = 1;
@@ -103,10 +109,26 @@ export class Mpi {
     return this.start('Iallreduce', [values, into], into.length, handles.double, handles[operation], handles.world);
   }
 
+  /** As `receive`, for a message of any length. */
+  receiveAll(from: number, tag: number, take: (message: Uint8Array) => void): Request {
+    let request: Request | undefined;
+    return {
+      isDone: (): boolean => {
+        const waiting = request ? undefined : this.probe(tag, from);
+        if (waiting) {
+          const message = new Uint8Array(waiting.bytes);
+          request = this.receive(message, from, tag);
+          take(message);
+        }
+        return request?.isDone() ?? false;
+      },
+    };
+  }
+
   /** A message with this tag that is waiting to be received. */
-  probe(tag: number): { from: number; bytes: number } | undefined {
-    const { anySource, sourceIndex, handles } = this.library;
-    this.call('Iprobe', anySource, tag, handles.world, this.answer, this.status);
+  probe(tag: number, from: number = this.library.anySource): { from: number; bytes: number } | undefined {
+    const { sourceIndex, handles } = this.library;
+    this.call('Iprobe', from, tag, handles.world, this.answer, this.status);
     if (!this.answer[0]) return undefined;
     return { from: this.status[sourceIndex], bytes: this.ask('Get_count', this.status, handles.byte) };
   }

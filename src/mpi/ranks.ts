@@ -2,6 +2,7 @@
 // reduction. So a rank that has failed need only go to the next meeting, and there all learn of its error.
 
 import { availableParallelism, cpus, hostname } from 'node:os';
+import { deserialize, serialize } from 'node:v8';
 import { LifeError, type LifeErrorCode } from '../base/errors.js';
 import { absorb } from '../base/mixing.js';
 import { platform } from '../base/platform.js';
@@ -10,7 +11,7 @@ import type { EngineOptions } from '../engines/settings.js';
 import { checkOptionsObject } from '../pattern/arguments.js';
 import { sleep } from '../platform/node/threads/sleep.js';
 import { awaitTurn, FORWARDING_MS } from './launcher.js';
-import { Mpi, type Request } from './mpi.js';
+import { Mpi, type Request, TAGS } from './mpi.js';
 
 /** A meeting carries this many numbers, and then the lowest rank that has failed and the least nesting, both negated. */
 const MEETING_VALUES = 6;
@@ -35,6 +36,9 @@ export class Ranks implements Team {
   readonly mpi = new Mpi();
   readonly rank = this.mpi.rank;
   readonly size = this.mpi.size;
+  /** All the milliseconds spent in `wait`. */
+  waited = 0;
+  private spinMs = SPIN_MS;
   private nesting = 0;
   /** The ranks are out of step from a failure until all have left the `together` in which it happened. */
   private unwinding: Unwinding | undefined;
@@ -48,12 +52,37 @@ export class Ranks implements Team {
   /** Whether the transfers were done before the time ran out. */
   wait(requests: readonly Request[], patience: number = Number.POSITIVE_INFINITY): boolean {
     const start = performance.now();
-    while (!requests.every((request) => request.isDone())) {
+    // Each is asked every time, since one for a message of any length starts only then.
+    for (let open = requests; open.length > 0; open = open.filter((request) => !request.isDone())) {
       const waited = performance.now() - start;
       if (waited > patience) return false;
-      if (waited > SPIN_MS) sleep(Math.min(waited * SLEEP_SHARE, LONGEST_SLEEP_MS));
+      if (waited > this.spinMs) sleep(Math.min(waited * SLEEP_SHARE, LONGEST_SLEEP_MS));
     }
+    this.waited += performance.now() - start;
     return true;
+  }
+
+  /** Sends parcels of any length, and gives one from each of the senders. Two ranks have to list theirs in the same order. */
+  trade(parcels: readonly (readonly [to: number, bytes: Uint8Array])[], senders: readonly number[]): Uint8Array[] {
+    const tagsFor = (peers: readonly number[]): number[] =>
+      peers.map((peer, index) => TAGS.parcel + index - peers.indexOf(peer));
+    const [outgoing, incoming] = [tagsFor(parcels.map(([to]) => to)), tagsFor(senders)];
+    const received: Uint8Array[] = [];
+    this.wait([
+      ...parcels.map(([to, bytes], index) => this.mpi.send(bytes, to, outgoing[index])),
+      ...senders.map((from, index) => this.mpi.receiveAll(from, incoming[index], (bytes) => (received[index] = bytes))),
+    ]);
+    return received;
+  }
+
+  /** What a meeting takes when nobody is late, in milliseconds. */
+  timeMeeting(): number {
+    const times = Array.from({ length: 5 }, () => {
+      const start = performance.now();
+      this.meet();
+      return performance.now() - start;
+    });
+    return this.max([Math.min(...times)])[0];
   }
 
   meet(): void {
@@ -88,6 +117,12 @@ export class Ranks implements Team {
     return this.broadcastValue(value, 0);
   }
 
+  gather<T>(value: T): T[] {
+    this.meet();
+    const senders = Array.from({ length: this.rank === 0 ? this.size : 0 }, (_, rank) => rank);
+    return this.trade([[0, serialize(value)]], senders).map((bytes) => deserialize(bytes));
+  }
+
   /** Does the work, at once or as a promise, on every rank. If it fails on any, it fails on all. */
   together<T>(work: () => T): T {
     this.nesting++;
@@ -107,6 +142,8 @@ export class Ranks implements Team {
     const machine = [...hostname()].reduce((hash, letter) => absorb(hash, letter.charCodeAt(0)), 0);
     const machines = this.sum(Array.from({ length: this.size }, (_, rank) => (rank === this.rank ? machine : 0)));
     const sharers = machines.filter((each) => each === machine).length;
+    // The rank that it waits for may need its core.
+    if (sharers > cpus().length) this.spinMs = 0;
     // A launcher may have bound this rank to its share of the cores already.
     const isBound = availableParallelism() < cpus().length;
     const cores = isBound
@@ -171,11 +208,11 @@ export class Ranks implements Team {
   }
 
   private broadcastValue<T>(value: T, from: number): T {
-    const own = Buffer.from(this.rank === from ? JSON.stringify({ value }) : '');
+    const own = serialize(this.rank === from ? value : undefined);
     const length = Int32Array.of(own.length);
     this.wait([this.mpi.broadcast(length, from)]);
     const bytes = this.rank === from ? own : Buffer.alloc(length[0]);
     this.wait([this.mpi.broadcast(bytes, from)]);
-    return JSON.parse(bytes.toString()).value;
+    return deserialize(bytes);
   }
 }

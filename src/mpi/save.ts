@@ -1,16 +1,17 @@
 import { statSync } from 'node:fs';
-import { maxBig, minBig } from '../base/box.js';
+import { intersectBoxes } from '../base/box.js';
 import { writeRasters } from '../checkpoint/rows.js';
-import { ownWindow, writeTogether } from '../checkpoint/team.js';
+import { writeTogether } from '../checkpoint/team.js';
 import { formatPbmHeader, pbmRowBytes } from '../formats/pbm/header.js';
 import { pictureWindow } from '../formats/text/picture-writers.js';
 import { lostStates, warnOfLosses } from '../formats/write-job.js';
 import { Pattern, type PatternData } from '../pattern/pattern.js';
 import { descriptorNamed, withFileErrors } from '../platform/node/files/io.js';
 import { checkSavePath, formatFor, type SaveOptions, savePattern } from '../platform/node/files/patterns.js';
-import type { ClusterEngine } from './engine.js';
+import { boxOf } from '../quadtree/quadtree.js';
 import { readOnFirstRank } from './gather.js';
 import type { Ranks } from './ranks.js';
+import type { SharedEngine } from './shared-engine.js';
 
 /** Whether each row's place in the file is known beforehand, and can be written to. */
 function hasRowsInPlace(path: string, { format }: SaveOptions): boolean {
@@ -18,16 +19,15 @@ function hasRowsInPlace(path: string, { format }: SaveOptions): boolean {
   return withFileErrors('write', path, () => statSync(path, { throwIfNoEntry: false }))?.isFile() ?? true;
 }
 
-function writeOwnRows(ranks: Ranks, engine: ClusterEngine, data: PatternData, path: string): void {
+function writeOwnRows(ranks: Ranks, engine: SharedEngine, data: PatternData, path: string): void {
   const window = pictureWindow({ ...data, cells: engine }, 'PBM', Number.POSITIVE_INFINITY);
   const header = formatPbmHeader(data, window);
-  const own = ownWindow(data.space.grid, ranks);
-  const top = maxBig(own.y, window.y);
-  const height = Number(minBig(own.y + BigInt(own.height), window.y + BigInt(window.height)) - top);
-  const offset = header.length + Number(top - window.y) * pbmRowBytes(window.width);
+  const own = intersectBoxes(engine.ownRegion, boxOf(window));
   writeTogether(ranks, path, (writeAt) => {
     if (ranks.rank === 0) writeAt(0, header);
-    if (height > 0) writeRasters(engine.own, { ...window, y: top, height }, [offset], writeAt);
+    if (!own) return;
+    const offset = header.length + Number(own.y - window.y) * pbmRowBytes(window.width);
+    writeRasters(engine.own, { ...window, y: own.y, height: Number(own.height) }, [offset], writeAt);
   });
 }
 
@@ -49,7 +49,7 @@ export function checkSharedSave(ranks: Ranks, path: string): void {
 /** Each rank writes its own rows of a PBM file. Any other format streams through rank 0. */
 export function saveTogether(
   ranks: Ranks,
-  engine: ClusterEngine,
+  engine: SharedEngine,
   data: PatternData,
   path: string,
   options: SaveOptions,

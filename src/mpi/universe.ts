@@ -1,79 +1,81 @@
-import type { CycleMemory, RepeatFinder } from '../analysis/cycles/finder.js';
-import { repeatFinder } from '../analysis/cycles/first-repeat.js';
-import { type Box, intersectBoxes, minBig } from '../base/box.js';
-import { LifeError } from '../base/errors.js';
+import type { CycleMemory } from '../analysis/cycles/finder.js';
+import { type Box, minBig } from '../base/box.js';
+import { LifeError, messageOf } from '../base/errors.js';
 import { nextTask } from '../base/next-task.js';
-import { ownWindow } from '../checkpoint/team.js';
-import type { Job } from '../engines/engine.js';
-import type { Landmark, Moment } from '../engines/landmark.js';
-import { startEngine } from '../engines/select.js';
-import { type BackendName, type EngineName, type EngineOptions, settingsFrom } from '../engines/settings.js';
+import type { Holding } from '../checkpoint/resumable.js';
+import {
+  type BackendName,
+  type EngineName,
+  type EngineOptions,
+  type Settings,
+  settingsFrom,
+} from '../engines/settings.js';
 import { checkOptionsObject, type Region, toBox, toCount } from '../pattern/arguments.js';
 import { Pattern, type PatternData } from '../pattern/pattern.js';
 import { requirePattern } from '../pattern/source.js';
-import { formatSpace } from '../pattern/space.js';
-import { countStates, withoutTrailingZeros } from '../pattern/state-populations.js';
-import { TreeCells, treeFromRows } from '../pattern/tree-cells.js';
+import { formatSpace, type Space } from '../pattern/space.js';
 import type { SaveOptions } from '../platform/node/files/patterns.js';
+import { isTwisted } from '../topology/grid.js';
 import { formatGrid } from '../topology/parse.js';
 import type { RunOptions, RunResult } from '../universe/simulation.js';
-import { ClusterEngine, partKindFor } from './engine.js';
-import { readOnFirstRank } from './gather.js';
-import { SharedLandmark } from './landmark.js';
+import type { Details, Outcome, Placement } from './placement.js';
+import { Placer } from './placer.js';
+import { SharingPolicy } from './policy.js';
 import type { Ranks } from './ranks.js';
-import { saveTogether } from './save.js';
+import { Solo } from './solo.js';
 
-/** All ranks meet about this often, to learn of signals and errors. */
-const SLICE_MS = 200;
-/** Cautious guesses at a rank's speed and the network's, until the first slice has been timed. */
-const FIRST_CELLS_PER_MS = 5e6;
-const FIRST_EXCHANGE_MS = 2;
-/** Looking for a cycle costs reductions, at a rate that can jump, so its slices have this many generations at most. */
-const WATCHED_SLICE = 128;
 const FAR = BigInt(Number.MAX_SAFE_INTEGER);
+const SHARED_ENGINES: readonly EngineName[] = ['auto', 'dense', 'tiles', 'gpu'];
+
+function requireShareable(engine: EngineName, { grid }: Space): void {
+  if (isTwisted(grid))
+    throw new LifeError(
+      'unsupported',
+      `MPI ranks cannot share ${formatGrid(grid)}, whose edges are shifted or twisted; leave out --mpi, or give --boundary zero, reflect, periodic or none`,
+    );
+  if (!SHARED_ENGINES.includes(engine))
+    throw new LifeError(
+      'unsupported',
+      `the ${engine} engine does not run on MPI ranks; use ${SHARED_ENGINES.join(', ')}`,
+    );
+}
 
 /**
- * A finite grid of which each rank holds some rows. Every rank has to make the same calls in the same order, reading
- * `population` and `bounds` included, and all get the same answers.
+ * A pattern that the ranks share whenever that pays, and that otherwise runs on rank 0. Every rank has to make the same
+ * calls in the same order, reading `population` and `bounds` included, and all get the same answers.
  */
 export class ClusterUniverse {
-  readonly engine: EngineName;
   /** This rank's own. */
   readonly backend: Exclude<BackendName, 'auto'>;
-  /** The most threads that this rank uses. */
-  readonly threads: number;
   readonly #ranks: Ranks;
-  readonly #details: Omit<PatternData, 'cells' | 'generation'>;
-  readonly #job: Job;
-  #cells: ClusterEngine | undefined;
-  #finder: RepeatFinder | undefined;
+  readonly #details: Details;
+  readonly #settings: Readonly<Record<'shared' | 'solo', Settings>>;
+  readonly #placer: Placer;
+  #placement: Placement;
+  /** Why it cannot be used any more. */
+  #end: string | undefined;
+  #generation: bigint;
   #isRunning = false;
-  /** The slowest rank's, so that all work out the same slices. */
-  #msPerGeneration: number;
-  /** What a generation of the last slice took here. */
-  #ownMs = 0;
+  #shouldMove = false;
 
-  /** @internal */
-  constructor(ranks: Ranks, pattern: Pattern, options: EngineOptions) {
+  /** @internal Tests overrule the policy, to meet every path on small patterns. */
+  constructor(ranks: Ranks, pattern: Pattern, options: EngineOptions, overruled?: Partial<SharingPolicy>) {
     requirePattern(pattern);
     const { cells, generation, ...details } = pattern.data;
-    const { engine, ...resources } = settingsFrom(ranks.withResources(options));
+    const [shared, solo] = [ranks.withResources(options), options].map(settingsFrom);
     const { space } = details;
-    const kind = partKindFor(engine, space);
-    const job = `${space.rule.digest}${formatGrid(space.grid)} from generation ${generation} on ${kind.name}`;
+    requireShareable(shared.engine, space);
+    const job = `${space.rule.digest}${formatGrid(space.grid)} from generation ${generation} on ${shared.engine}`;
     const first = ranks.share(job);
     if (job !== first) throw new LifeError('argument', `rank 0 runs ${first}, and another was given ${job}`);
+    const policy = new SharingPolicy(space, solo, ranks.size, ranks.sum([shared.memory])[0], ranks.timeMeeting());
     this.#ranks = ranks;
     this.#details = details;
-    this.#job = { ...space, ...resources };
-    this.#cells = new ClusterEngine(ranks, kind, this.#job, cells, generation);
-    this.#msPerGeneration = Math.max(
-      (space.grid.width * space.grid.height) / ranks.size / FIRST_CELLS_PER_MS,
-      FIRST_EXCHANGE_MS,
-    );
-    this.engine = kind.name;
-    this.backend = resources.backend.name;
-    this.threads = resources.threads;
+    this.#settings = { shared, solo };
+    this.#placer = new Placer(ranks, details, shared, solo, Object.assign(policy, overruled));
+    this.#placement = this.#placer.open(cells, generation);
+    this.#generation = generation;
+    this.backend = shared.backend.name;
   }
 
   /** @internal With this rank's cells alone. */
@@ -82,20 +84,40 @@ export class ClusterUniverse {
   }
 
   /** @internal */
+  get holding(): Holding {
+    return this.#held.holding;
+  }
+
+  /** @internal */
   get cycleMemory(): CycleMemory | undefined {
-    return this.#finder?.memory();
+    return this.#held.cycleMemory;
   }
 
   /** @internal */
   set cycleMemory(memory: CycleMemory | undefined) {
-    this.#finder = memory && this.#newFinder(memory);
+    this.#held.cycleMemory = memory;
   }
 
   get generation(): bigint {
-    return this.#held.generation;
+    return this.#generation;
   }
 
-  /** The name of this rank's GPU, under the `gpu` engine. */
+  /** The engine that holds the cells now; `auto` while none has been needed. */
+  get engine(): EngineName {
+    return this.#placement.engine;
+  }
+
+  /** How many ranks hold cells now: all, or one. */
+  get sharers(): number {
+    return this.#placement instanceof Solo ? 1 : this.#ranks.size;
+  }
+
+  /** The most threads that this rank uses now. */
+  get threads(): number {
+    return this.#settings[this.#placement instanceof Solo ? 'solo' : 'shared'].threads;
+  }
+
+  /** The name of this rank's GPU, if that holds cells. */
   get adapter(): string | undefined {
     return this.#held.adapter;
   }
@@ -105,9 +127,7 @@ export class ClusterUniverse {
   }
 
   get statePopulations(): bigint[] | undefined {
-    const { space, cells } = this.data;
-    if (space.rule.states === 2) return undefined;
-    return withoutTrailingZeros(Array.from(this.#ranks.sum(countStates(space, cells).map(Number)), BigInt));
+    return this.#held.statePopulations();
   }
 
   get bounds(): Box | null {
@@ -118,88 +138,91 @@ export class ClusterUniverse {
     return formatSpace(this.#details.space);
   }
 
-  /** As `Universe.run`. A signal that is aborted on one rank stops all, and the others reject with an `AbortError`. */
+  /**
+   * As `Universe.run`. A signal that is aborted on one rank stops all, and the others reject with an `AbortError`.
+   * After any other error while the cells are shared, they are lost.
+   */
   async run(generations: number | bigint, options: RunOptions = {}): Promise<RunResult> {
     checkOptionsObject(options);
     if (this.#isRunning) throw new LifeError('argument', 'the universe is running; await that run, or abort it');
-    const target = this.generation + toCount(generations, 'the number of generations');
+    const target = this.#held.generation + toCount(generations, 'the number of generations');
     this.#isRunning = true;
     return this.#runTo(target, options).finally(() => {
       this.#isRunning = false;
     });
   }
 
-  async #runTo(target: bigint, { signal, onProgress, untilStable = false }: RunOptions): Promise<RunResult> {
-    this.#finder = untilStable ? (this.#finder ?? this.#newFinder()) : undefined;
+  async #runTo(target: bigint, options: RunOptions): Promise<RunResult> {
+    const { signal, onProgress } = options;
     while (this.generation < target) {
       await nextTask();
       const left = Number(minBig(target - this.generation, FAR));
-      const own = [Number(signal?.aborted ?? false), this.#ownMs, left, -left];
-      const [aborted, slowest, most, least] = this.#ranks.max(own);
+      const own = [Number(signal?.aborted ?? false), Number(this.#shouldMove), left, -left];
+      const [aborted, moves, most, least] = this.#ranks.max(own);
       if (most !== -least) throw new LifeError('argument', 'the ranks were asked for different numbers of generations');
       if (aborted) {
         signal?.throwIfAborted();
         throw new DOMException('another rank was aborted', 'AbortError');
       }
-      // One quick slice is no reason for a very long one.
-      if (slowest > 0) this.#msPerGeneration = Math.max(slowest, this.#msPerGeneration / 8);
-      const [cells, start] = [this.#held, performance.now()];
-      const count = minBig(target - cells.generation, this.#sliceLength());
-      const cycle = this.#finder?.advance(cells, count);
-      if (!this.#finder) cells.advance(count);
-      this.#ownMs = (performance.now() - start) / Number(count);
-      onProgress?.({ generation: cells.generation, target });
-      if (cycle) return { generation: cells.generation, stable: { kind: cycle.kind, period: cycle.period } };
+      const { stable, shouldMove } = await this.#runSlice(target, moves === 1, options);
+      this.#shouldMove = shouldMove && this.#ranks.rank === 0;
+      onProgress?.({ generation: this.generation, target });
+      if (stable) return { generation: this.generation, stable };
     }
     return { generation: this.generation };
   }
 
+  async #runSlice(target: bigint, moves: boolean, options: RunOptions): Promise<Outcome> {
+    const ranks = this.#ranks;
+    let isIntact = false;
+    try {
+      if (moves) this.#placement = ranks.together(() => this.#placer.moved(this.#held));
+      isIntact = this.#placement instanceof Solo;
+      const outcome = await ranks.together(() => this.#held.runSlice(target, options));
+      isIntact = true;
+      return outcome;
+    } catch (error) {
+      if (!isIntact) this.#finish(`the universe lost its cells: ${messageOf(error)}`);
+      throw error;
+    } finally {
+      if (isIntact) this.#generation = this.#placement.generation;
+    }
+  }
+
   /** A copy, on every rank, of the cells in a region. */
   snapshot(region: Region): Pattern {
-    const box = intersectBoxes(toBox(region), this.bounds);
-    return new Pattern({ ...this.data, cells: new TreeCells(treeFromRows(this.#held, box)) });
+    const cells = this.#ranks.together(() => this.#held.cellsIn(toBox(region)));
+    return new Pattern({ ...this.#details, generation: this.generation, cells });
   }
 
   /** As `savePattern`. Each rank writes its own rows of a `.pbm` file; other formats pass through rank 0. */
   save(path: string, options: SaveOptions = {}): void {
     if (typeof path !== 'string') throw new LifeError('argument', 'a pattern is saved to a path');
     checkOptionsObject(options);
-    this.#ranks.together(() => saveTogether(this.#ranks, this.#held, this.data, path, options));
+    this.#ranks.together(() => this.#held.save(path, options));
   }
 
   /** @internal Lets rank 0 read all of the cells. */
   readOnFirstRank(read: (data: PatternData) => void): void {
-    readOnFirstRank(this.#ranks, this.#held, (cells) => read({ ...this.data, cells }));
+    this.#held.readOnFirstRank((cells) => read({ ...this.#details, generation: this.generation, cells }));
   }
 
   /** Frees this rank's memory and threads. The universe is then unusable. */
   dispose(): void {
-    this.#cells?.dispose();
-    this.#cells = this.#finder = undefined;
+    this.#finish('the universe has been disposed of');
   }
 
   [Symbol.dispose](): void {
     this.dispose();
   }
 
-  get #held(): ClusterEngine {
-    if (this.#cells) return this.#cells;
-    throw new LifeError('argument', 'the universe has been disposed of');
+  #finish(reason: string): void {
+    if (this.#end === undefined) this.#placement.dispose();
+    this.#end = reason;
   }
 
-  /** Whole passes, unless a single one would keep a signal waiting too long. */
-  #sliceLength(): bigint {
-    const { depth } = this.#held;
-    const affordable = Math.min(SLICE_MS / this.#msPerGeneration, this.#finder ? WATCHED_SLICE : Infinity);
-    const passes = Math.floor(affordable / depth);
-    return BigInt(passes > 0 ? passes * depth : Math.min(depth, Math.ceil(2 * affordable)));
-  }
-
-  #newFinder(memory?: CycleMemory): RepeatFinder {
-    const { grid } = this.#job;
-    const { x, y, width, height } = ownWindow(grid, this.#ranks);
-    const ownBox = { x, y, width: BigInt(width), height: BigInt(height) };
-    const landmarkOf = (moment: Moment): Landmark => new SharedLandmark(this.#ranks, this.#held, ownBox, moment);
-    return repeatFinder(this.#job, startEngine, { landmarkOf, memory });
+  get #held(): Placement {
+    if (this.#end === undefined) return this.#placement;
+    throw new LifeError('argument', this.#end);
   }
 }

@@ -24,6 +24,8 @@ export interface Cells {
   tree(region?: Box): Quadtree;
   /** Of cells at rest that are not `TreeCells`: whether `tree` costs only what is stored. If not, they are taken to fill their box. */
   readonly isSparse?: boolean;
+  /** Of cells that are made or fetched on demand: a box that holds them, which costs nothing to know. */
+  readonly enclosure?: Box | undefined;
   /** Of cells that are made on demand: about how many there are, without counting them. */
   readonly expectedPopulation?: number;
   /** Of cells that are made or fetched on demand: these cells, but they refuse to make a tree of more than this many bytes. */

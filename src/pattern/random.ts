@@ -44,7 +44,7 @@ function randomWord(counter: number, key: number, threshold: number): number {
 
 class RandomCells implements Cells {
   readonly planes = 1;
-  private readonly box: Box;
+  readonly enclosure: Box;
   private readonly width: number;
   private readonly height: number;
   private readonly threshold: number;
@@ -55,7 +55,7 @@ class RandomCells implements Cells {
   private mostTreeBytes: number | undefined;
 
   constructor(box: Box, density: number, seed: string) {
-    this.box = box;
+    this.enclosure = box;
     this.width = Number(box.width);
     this.height = Number(box.height);
     this.threshold = thresholdOf(density);
@@ -67,12 +67,12 @@ class RandomCells implements Cells {
   }
 
   limitedTo(bytes: number): Cells {
-    return Object.assign(new RandomCells(this.box, 0, ''), this, { mostTreeBytes: bytes });
+    return Object.assign(new RandomCells(this.enclosure, 0, ''), this, { mostTreeBytes: bytes });
   }
 
   population(): bigint {
     if (this.knownPopulation === undefined) {
-      if (this.width * this.height > MOST_COUNTED_UNHELD) this.checkFits(this.box);
+      if (this.width * this.height > MOST_COUNTED_UNHELD) this.checkFits(this.enclosure);
       const words = new Int32Array(wordsFor(this.width));
       let count = 0;
       for (let row = 0; row < this.height; row++) {
@@ -93,8 +93,8 @@ class RandomCells implements Cells {
     const span = wordsFor(window.width);
     into.fill(0, 0, window.height * span);
     const wanted = { x: window.x, y: window.y, width: BigInt(window.width), height: BigInt(window.height) };
-    if (!intersectBoxes(wanted, this.box)) return;
-    const [left, top] = [Number(window.x - this.box.x), Number(window.y - this.box.y)];
+    if (!intersectBoxes(wanted, this.enclosure)) return;
+    const [left, top] = [Number(window.x - this.enclosure.x), Number(window.y - this.enclosure.y)];
     const shift = left & 31;
     const words = new Int32Array(span + 1);
     for (let row = Math.max(0, -top); row < Math.min(window.height, this.height - top); row++) {
@@ -107,8 +107,8 @@ class RandomCells implements Cells {
   }
 
   tree(region?: Box): Quadtree {
-    if (region && !this.wholeTree) return this.treeOf(intersectBoxes(region, this.box));
-    this.wholeTree ??= this.treeOf(this.box);
+    if (region && !this.wholeTree) return this.treeOf(intersectBoxes(region, this.enclosure));
+    this.wholeTree ??= this.treeOf(this.enclosure);
     return this.wholeTree;
   }
 
@@ -164,7 +164,7 @@ class RandomCells implements Cells {
     while (columnsOf(right) === 0) right--;
     const [x, lastX] = [32 * left + lowestBit(columnsOf(left)), 32 * right + highestBit(columnsOf(right))];
     const [width, height] = [BigInt(lastX - x + 1), BigInt(bottom - top + 1)];
-    return { x: this.box.x + BigInt(x), y: this.box.y + BigInt(top), width, height };
+    return { x: this.enclosure.x + BigInt(x), y: this.enclosure.y + BigInt(top), width, height };
   }
 }
 

@@ -15,6 +15,7 @@ export function withEmptyPlanesTo(cells: Cells, planes: number): Cells {
   return {
     planes,
     isSparse: isSparse(cells),
+    enclosure: cells.enclosure,
     expectedPopulation: cells.expectedPopulation,
     limitedTo: (bytes: number): Cells => withEmptyPlanesTo(cells.limitedTo?.(bytes) ?? cells, planes),
     population: (): bigint => cells.population(),

@@ -1,3 +1,5 @@
+import type { Box } from '../base/box.js';
+
 /** A leaf is 32×32 cells: one word a row and plane, word `plane * 32 + row`, bit 0 leftmost. */
 export const LEAF_LEVEL = 5;
 export const LEAF_SIDE = 32;
@@ -40,3 +42,5 @@ export interface Window {
   readonly width: number;
   readonly height: number;
 }
+
+export const boxOf = ({ x, y, width, height }: Window): Box => ({ x, y, width: BigInt(width), height: BigInt(height) });

@@ -72,6 +72,20 @@ export class TreeBuilder {
     return leaf;
   }
 
+  /** Adds the cells of a leaf whose top-left cell is at any x, y, where there are none yet. */
+  addLeaf(x: number, y: number, words: Int32Array, at: number): void {
+    const [leafX, shift] = [Math.floor(x / LEAF_SIDE), x & 31];
+    for (let index = 0; index < LEAF_SIDE * this.planes; index++) {
+      const bits = words[at + index];
+      const row = y + (index & 31);
+      for (let half = 0, part = bits << shift; half < 2; half++, part = (bits >>> 1) >>> (31 - shift)) {
+        if (part === 0) continue;
+        const word = this.draft(leafX + half, Math.floor(row / LEAF_SIDE)) + (index & ~31) + (row & 31);
+        this.drafts[word] |= part;
+      }
+    }
+  }
+
   /** What has been written so far. Its leaves are aligned with the origin. */
   finish(): Quadtree {
     this.flush();

@@ -23,7 +23,7 @@ export interface NodeRange {
 }
 
 /** Below this many levels above the nodes sought, offsets are exact as doubles. */
-const DOUBLE_LEVELS = 50;
+export const DOUBLE_LEVELS = 50;
 
 /** Visits the nodes of one level, at most the tree's, that are in range and not empty, with their place in the range. */
 export function forEachNode(

@@ -34,7 +34,7 @@ export type RepeatFinder = Pick<CycleFinder, 'advance' | 'memory'>;
 export interface FinderOptions {
   readonly memory?: CycleMemory;
   /** For cells that are not all in this process. */
-  readonly landmarkOf?: (moment: Moment) => Landmark;
+  readonly landmarkOf?: (moment: Moment) => Earlier;
 }
 
 /** Stands for the bounds of an empty grid that will come alive again. */
@@ -66,7 +66,7 @@ export class CycleFinder {
   private spreadingRounds = 0;
   private recent: Earlier | undefined;
   private old: Earlier | undefined;
-  private readonly landmarkOf: (moment: Moment) => Landmark;
+  private readonly landmarkOf: (moment: Moment) => Earlier;
 
   constructor(
     private readonly rule: Rule,

@@ -39,6 +39,9 @@ const leavesOver = (width: number, height: number): number =>
 
 export const gridLeaves = ({ width, height }: Grid): number => leavesOver(width, height);
 
+export const isBusyGrid = (grid: Grid, leaves: number): boolean =>
+  gridLeaves(grid) > 0 && gridLeaves(grid) <= Math.max(SMALL_GRID_LEAVES, leaves * QUIET);
+
 export const leafBytes = (leaves: number, planes: number): number => leaves * planes * LEAF_SIDE * 4;
 
 function boxLeaves(cells: Cells): number {
@@ -83,8 +86,7 @@ const isSoup = (cells: Cells, leaves: number): boolean =>
 
 /** Ways to hold the cells, from the most promising to the least, for cells at rest that are to advance by `ahead`. */
 export function openingOrder({ grid, rule }: Job, cells: Cells, leaves: number, ahead: bigint): EngineKind['holds'][] {
-  const isBusyGrid = gridLeaves(grid) <= Math.max(SMALL_GRID_LEAVES, leaves * QUIET);
-  if (gridLeaves(grid) > 0 && isBusyGrid) return ['grid', 'leaves', 'tree'];
+  if (isBusyGrid(grid, leaves)) return ['grid', 'leaves', 'tree'];
   const isLong = ahead >= LONG_STEP || (rule.family === 'table' && leaves >= MANY_TABLE_LEAVES);
   const suitsTree = isLong && isSparse(cells) && !isSoup(cells, leaves);
   return suitsTree ? ['tree', 'leaves', 'grid'] : ['leaves', 'tree', 'grid'];

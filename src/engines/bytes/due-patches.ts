@@ -27,6 +27,14 @@ export class DuePatches {
     return this.count === 0;
   }
 
+  /** One for each patch. */
+  middleRows(): number[] {
+    return Array.from(
+      this.tiles.subarray(0, this.count),
+      (tile) => (this.boxes[4 * tile + 1] + this.boxes[4 * tile + 3]) >> 1,
+    );
+  }
+
   /** The rectangle may pass the edges. */
   add(left: number, top: number, right: number, bottom: number): void {
     const { width, height } = this.layout;

@@ -25,7 +25,7 @@ function leavesOf(cells: Cells, { memory }: Job): Window[] | undefined {
   return leaves;
 }
 
-class ByteEngine extends ByteGrid implements Engine {
+export class ByteEngine extends ByteGrid implements Engine {
   constructor(
     job: Job,
     stepper: Stepper,
@@ -34,7 +34,7 @@ class ByteEngine extends ByteGrid implements Engine {
     tracks: boolean,
   ) {
     // Other cells would have to be read twice to tell their bounds.
-    const live = isFiniteGrid(job.grid) && !isSparse(cells) ? gridBox(job.grid) : cells.bounds();
+    const live = isFiniteGrid(job.grid) && !isSparse(cells) ? (cells.enclosure ?? gridBox(job.grid)) : cells.bounds();
     super(
       job,
       stepper,

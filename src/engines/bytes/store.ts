@@ -161,6 +161,19 @@ export class ByteStore implements Cells {
     }));
   }
 
+  /** Whether a rectangle is stored whole. */
+  holds({ x, y, width, height }: Window): boolean {
+    const { columns, rows } = this.extent;
+    return columns.partsOf(x, width)[0]?.length === width && rows.partsOf(y, height)[0]?.length === height;
+  }
+
+  /** The reverse of `paste`. */
+  copy(window: Window, into: Uint8Array): void {
+    const { width, height } = window;
+    for (let row = 0, at = this.placeOf(...this.cornerOf(window)); row < height; row++, at += this.layout.pitch)
+      into.set(this.bytes.subarray(at, at + width), row * width);
+  }
+
   /** Takes a rectangle's states, row after row. */
   paste(window: Window, states: Uint8Array): void {
     const { width, height } = window;

@@ -33,7 +33,7 @@ export class TileField {
   stride = 1;
   /** The cost of its steps so far, in visits. */
   work = 0;
-  private readonly counter: PopulationCounter;
+  readonly counter: PopulationCounter;
   private readonly budget: Budget = { steps: 0, work: 0, tiles: 0, sharing: 0 };
   private readonly thresholds: Thresholds;
   /** The work after which threads help. */
@@ -47,6 +47,9 @@ export class TileField {
   /** Until then, the kernels need know nothing of edges. */
   private hasMetEdge = false;
   private nextSweep = FIRST_SWEEP;
+  private steps = 0;
+  /** The x and y of edited tiles, which no longer hold their windows' results, and the step that next writes that buffer. */
+  private edits: { readonly places: readonly number[]; readonly step: number }[] = [];
 
   /** `firstPhase` is the rule's phase at buffer 0. */
   constructor(
@@ -110,7 +113,7 @@ export class TileField {
 
   /** Whether every turn of the ring from now on is the same. */
   get isSettled(): boolean {
-    return !this.isStale && this.firstRingSteps === 0 && this.workList.count === 0;
+    return !this.isStale && this.firstRingSteps === 0 && this.edits.length === 0 && this.workList.count === 0;
   }
 
   /** About how many tiles the next step will visit. */
@@ -128,6 +131,18 @@ export class TileField {
     this.counter.forget();
   }
 
+  /** The same for some tiles, no two alike, which leaves the others asleep. */
+  wakeEdited(tiles: readonly number[]): void {
+    if (this.store.edgeCount > 0) this.counter.forget();
+    if (this.isStale || tiles.length === 0) return;
+    const { words } = this.store;
+    const places: number[] = [];
+    for (const tile of tiles) places.push(words[tile + TILE_X], words[tile + TILE_Y]);
+    this.edits.push({ places, step: this.steps + this.buffers - 1 });
+    this.workList.setFrontier(tiles);
+    this.finishStep();
+  }
+
   setStride(stride: number): void {
     if (stride === this.stride) return;
     this.stride = stride;
@@ -139,6 +154,10 @@ export class TileField {
   prepare(): void {
     if (this.isStale) this.beginHistory();
     else this.sweepIfDue();
+    for (; this.edits[0]?.step === this.steps; this.edits.shift()) {
+      const [{ places }] = this.edits;
+      for (let at = 0; at < places.length; at += 2) this.workList.add(this.store.obtain(places[at], places[at + 1]));
+    }
     // The buffer that is about to be written holds cells that no step put there.
     if (this.firstRingSteps === 1) this.workList.addAll();
   }
@@ -160,7 +179,8 @@ export class TileField {
 
     const work = Math.max(0, Math.min(pause - this.work, MOST_BUDGET)) | 0;
     const isWatched = this.firstRingSteps > 0 || counter.isFollowing;
-    budget.steps = isWatched ? 0 : Math.min(mostSteps - 1, MOST_BUDGET);
+    const toEdits = this.edits.length > 0 ? this.edits[0].step - this.steps : mostSteps;
+    budget.steps = isWatched ? 0 : Math.min(mostSteps - 1, toEdits - 1, MOST_BUDGET);
     budget.work = work;
     budget.tiles = this.nextSweep;
     budget.sharing = this.work >= this.threadsAt ? this.thresholds.tileSharing : NEVER_SHARED;
@@ -169,6 +189,7 @@ export class TileField {
     counter.afterStep(next);
     if (this.firstRingSteps > 0) this.firstRingSteps--;
     this.hasStepped = true;
+    this.steps += steps;
     this.buffer = (buffer + steps) % this.buffers;
     return steps;
   }
@@ -203,6 +224,7 @@ export class TileField {
   private beginHistory(): void {
     const { store, workList, buffer, planes } = this;
     this.counter.forget();
+    this.edits = [];
     workList.restart();
     if (this.hasStepped) {
       store.run('clearOthers', 4 * rowsOf(buffer, planes));

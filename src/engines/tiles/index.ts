@@ -23,25 +23,31 @@ const SHORT_STEPS = 48;
 /** Generations are counted as doubles, this many at a time. A multiple of every stride. */
 const BATCH = 3n * 2n ** 48n;
 
-class TilesEngine extends ForwardingCells implements Engine {
+export class TilesEngine extends ForwardingCells implements Engine {
   readonly planes: number;
   generation: bigint;
-  private readonly origin: Origin;
+  /** How many generations are known to follow those of this `advance`. */
+  protected beyond = 0;
   private readonly memory: number;
-  private field: TileField;
+  protected field: TileField;
   protected cells: FieldCells;
   private sampler: PeriodSampler | undefined;
   private readonly thresholds: Thresholds;
   private nextSampling: number;
 
-  constructor(job: CircuitJob, edges: TileEdges, cells: Cells, generation: bigint) {
+  constructor(
+    job: CircuitJob,
+    edges: TileEdges,
+    cells: Cells,
+    generation: bigint,
+    private readonly origin: Origin = originFor(job.grid, cells),
+  ) {
     super();
     this.planes = cells.planes;
     this.generation = generation;
     this.memory = job.memory;
     this.thresholds = thresholdsOf(job);
     this.nextSampling = this.thresholds.sampling;
-    this.origin = originFor(job.grid, cells);
     this.field = new TileField(job, edges, 2, phaseAt(job.rule, generation));
     this.cells = new FieldCells(this.field, this.origin);
     try {
@@ -119,7 +125,7 @@ class TilesEngine extends ForwardingCells implements Engine {
   }
 
   /** A long ring is a luxury, and goes when memory runs out. */
-  private shortenRingOrThrow(error: unknown): void {
+  protected shortenRingOrThrow(error: unknown): void {
     if (!(error instanceof LifeError && error.code === 'memory' && this.field.buffers > 2)) throw error;
     this.setBuffers(2);
     this.planSampling();
@@ -131,7 +137,7 @@ class TilesEngine extends ForwardingCells implements Engine {
     if (left < DEPTH || isAtSeam) return 1;
     if (stride === DEPTH) return DEPTH;
     if (left % DEPTH !== 0) return 1;
-    const saving = (left * (activity + STEP_COST)) / 2;
+    const saving = ((left + this.beyond) * (activity + STEP_COST)) / 2;
     const { longStep, strideChange } = this.thresholds;
     const compiling = store.edgeCount > 0 ? 2 * longStep : longStep;
     return saving > strideChange * buffers * store.count && this.field.work + saving > compiling ? DEPTH : 1;

@@ -52,6 +52,14 @@ export class PopulationCounter {
     if (this.patience > 0) this.addListed(buffer, 1);
   }
 
+  /** Call this with -1 before a tile is edited, and with 1 after. */
+  addTile(tile: number, buffer: number, sign: number): void {
+    const total = this.totals[buffer];
+    const { recordWords } = this.store;
+    if (total !== undefined)
+      this.totals[buffer] = total + sign * this.count(tile, tile + recordWords, recordWords, buffer);
+  }
+
   private addListed(buffer: number, sign: number): void {
     const total = this.totals[buffer];
     if (total !== undefined) this.totals[buffer] = total + sign * this.count(this.first, this.end, 1, buffer);

@@ -78,6 +78,20 @@ export class WorkList {
     this.stamp = 1;
   }
 
+  add(tile: number): void {
+    const { words } = this.store;
+    if (words[tile + STAMP] === this.stamp) return;
+    words[tile + STAMP] = this.stamp;
+    words[this.list + this.count++] = tile << 2;
+  }
+
+  /** As if a visit had changed all corners of these tiles, and had listed none of their readers. */
+  setFrontier(tiles: readonly number[]): void {
+    const { words } = this.store;
+    for (let index = 0; index < tiles.length; index++) words[this.frontierList + index] = (tiles[index] << 2) | 15;
+    this.frontierCount = tiles.length;
+  }
+
   addAll(): void {
     this.count = (this.store.run('listAll', this.stamp, this.list << 2) >>> 2) - this.list;
     this.mayRepeat = false;

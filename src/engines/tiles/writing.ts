@@ -30,7 +30,7 @@ const CELLS_OF_BUSY_TILE = 8;
 const TILES_FOR_THREADS = 2 ** 16;
 
 /** A bounded side counts from the grid's edge, and an unbounded one from the middle of the cells. */
-export function originFor(grid: Grid, cells: Cells): Origin {
+export function originFor(grid: Grid, cells: Pick<Cells, 'bounds'>): Origin {
   const corner = gridBox(grid);
   const box = grid.width > 0 && grid.height > 0 ? corner : (cells.bounds() ?? corner);
   if (box.width > 2n * FARTHEST_CELL || box.height > 2n * FARTHEST_CELL) throw tooWide();
@@ -51,7 +51,7 @@ export function fillField(field: TileField, origin: Origin, cells: Cells): void 
 
 /** Also throws at once if the cells cannot fit. */
 function isBusy(store: TileStore, cells: Cells, boxTiles: number): boolean {
-  const population = Number(cells.population());
+  const population = cells.expectedPopulation ?? Number(cells.population());
   store.reserve(Math.ceil(population / SIDE ** 2));
   return population > boxTiles * CELLS_OF_BUSY_TILE;
 }

@@ -2,7 +2,7 @@ import { bitCount, highestBit, lowestBit, wordsFor } from '../../base/bits.js';
 import { type Box, intersectBoxes } from '../../base/box.js';
 import type { Cells } from '../../pattern/cells.js';
 import { emptyCells, treeFromRows } from '../../pattern/tree-cells.js';
-import type { Quadtree, Window } from '../../quadtree/quadtree.js';
+import { boxOf, type Quadtree, type Window } from '../../quadtree/quadtree.js';
 import { rowsOf } from '../cells/runs.js';
 import { pbmRowBytes, unpackPbmRow } from './header.js';
 
@@ -18,14 +18,14 @@ const SMALL_GAP = 4096;
 export class PbmCells implements Cells {
   private survey: { population: bigint; bounds: Box | null } | undefined;
   private whole: Quadtree | undefined;
-  private readonly box: Box;
+  readonly enclosure: Box;
 
   constructor(
     readonly planes: number,
     private readonly area: Window,
     private readonly read: ReadRaster,
   ) {
-    this.box = boxOf(area);
+    this.enclosure = boxOf(area);
   }
 
   population(): bigint {
@@ -39,6 +39,7 @@ export class PbmCells implements Cells {
   limitedTo(bytes: number): Cells {
     return {
       planes: this.planes,
+      enclosure: this.enclosure,
       limitedTo: (other: number): Cells => this.limitedTo(other),
       population: (): bigint => this.population(),
       bounds: (): Box | null => this.bounds(),
@@ -49,7 +50,7 @@ export class PbmCells implements Cells {
 
   tree(region?: Box, mostBytes = Infinity): Quadtree {
     if (this.whole) return this.whole;
-    const part = intersectBoxes(this.box, region ?? this.box);
+    const part = intersectBoxes(this.enclosure, region ?? this.enclosure);
     const tree = part ? treeFromRows(this, part, mostBytes) : emptyCells(this.planes).tree();
     if (!region) this.whole = tree;
     return tree;
@@ -58,9 +59,9 @@ export class PbmCells implements Cells {
   readRows(window: Window, into: Int32Array): void {
     const span = wordsFor(window.width);
     into.fill(0, 0, window.height * this.planes * span);
-    const part = intersectBoxes(this.box, boxOf(window));
+    const part = intersectBoxes(this.enclosure, boxOf(window));
     if (!part) return;
-    const [left, top, height] = [part.x - this.box.x, part.y - this.box.y, part.height].map(Number);
+    const [left, top, height] = [part.x - this.enclosure.x, part.y - this.enclosure.y, part.height].map(Number);
     const [column, firstRow] = [part.x - window.x, part.y - window.y].map(Number);
     // Rows are fetched from a whole byte, so they start with up to seven cells that are not wanted.
     const skipped = left % 8;
@@ -105,8 +106,6 @@ export class PbmCells implements Cells {
     return this.survey;
   }
 }
-
-const boxOf = ({ x, y, width, height }: Window): Box => ({ x, y, width: BigInt(width), height: BigInt(height) });
 
 /** Only words that get a cell are touched, so the row may overhang `into` by its empty ends. */
 function placeShifted(row: Int32Array, shift: number, into: Int32Array, to: number): void {

@@ -12,7 +12,7 @@ const LINE_LENGTH = 70;
 const GOLLY_REACH = 1_000_000_000n;
 
 /** Joins the pieces of a run, and breaks lines where Golly does. */
-class RunEncoder {
+export class RunEncoder {
   private x = 0;
   private y = 0;
   private length = 0;
@@ -37,6 +37,13 @@ class RunEncoder {
     }
     this.length += length;
     this.x = x + length;
+  }
+
+  /** Ends a piece of the data, after which another can begin at the start of row `y`. */
+  pauseAt(y: number): void {
+    this.endRun();
+    this.token(y - this.y, 0, DOLLAR);
+    this.output.byte(LINE_FEED);
   }
 
   finish(): void {
