@@ -5,6 +5,8 @@ import type { Engine } from './engine.js';
 export interface Load {
   readonly working: readonly number[];
   readonly holding: readonly number[];
+  /** What a generation costs now, in a unit of its own. */
+  readonly work: number;
   /** About how many leaves are occupied, and what share of its memory they take. */
   readonly leaves: number;
   readonly fullness: number;

@@ -4,8 +4,12 @@ import type { Bands } from './bands.js';
 import type { Ranks } from './ranks.js';
 import type { Review } from './shared-engine.js';
 
-/** Borders stay while no rank's burden passes the mean by more than this share. */
-const TOLERANCE = 0.03;
+/** By how much the greatest burden may pass the mean: for ever, and until that has cost as much as a move. */
+const [TOLERANCE, PLAINLY_UNEVEN] = [0.02, 0.25];
+/** What it costs to move borders, in milliseconds: at least, and for each leaf that a rank gives away. */
+const [LEAST_MOVE, LEAF_MOVE] = [1, 1.5e-3];
+/** Speeds are averaged over about this many milliseconds, and start as if the ranks had been equal for so long. */
+const [SPEED_MEMORY, EQUAL_START] = [5000, 1000];
 /** The least and the most that memory counts for, beside time. It counts for more as the fullest rank fills. */
 const MEMORY_WEIGHT = [0.02, 0.9];
 
@@ -24,45 +28,75 @@ export function bordersAmong(rows: readonly number[], size: number): number[] {
   return Array.from({ length: size - 1 }, (_, index) => sorted[Math.floor(((index + 1) * sorted.length) / size)] ?? 0);
 }
 
-/**
- * Each rank has a burden: its share of all the time, and a little of all the memory. From the burdens of those before it,
- * it can tell which borders now fall in its own band, and where. So nothing is sent but a few numbers for each rank.
- */
-export function balance(ranks: Ranks, bands: Bands, load: Load, busyMs: number, generations: number): Balance {
-  const { rank, size } = ranks;
-  const [first, end] = [bands.borders[rank], bands.borders[rank + 1]];
-  const [working, holding] = [load.working, load.holding].map((rows) =>
-    rows.filter((row) => row >= first && row < end).sort(ascending),
-  );
-  // The rest of the time went on halos.
-  const ownMs = (busyMs * working.length) / Math.max(1, load.working.length);
-  const ownLeaves = (load.leaves * holding.length) / Math.max(1, load.holding.length);
-  const middleRows = working.length > 0 ? working[(3 * working.length) >> 2] - working[working.length >> 2] : 0;
-  const inPlace = (value: number): number[] => Array.from({ length: size }, (_, index) => (index === rank ? value : 0));
-  const [rowMs, ...sums] = ranks.sum([
-    ownMs / generations / (2 * middleRows + 32) / size,
-    ...[ownMs, ownLeaves, load.fullness].flatMap(inPlace),
-  ]);
-  const [times, cells, fullness] = [0, 1, 2].map((list) => sums.slice(list * size, (list + 1) * size));
-  const total = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
-  const [aloneMs, leaves] = [total(times), total(cells)];
-  const weight = Math.min(Math.max(MEMORY_WEIGHT[0], Math.max(...fullness) ** 2), MEMORY_WEIGHT[1]);
-  const [perMs, perLeaf] = [aloneMs && (1 - weight) / aloneMs, leaves && weight / leaves];
-  const burdens = times.map((ms, index) => ms * perMs + cells[index] * perLeaf);
-  const even = total(burdens) / size;
-  if (!(Math.max(...burdens) > (1 + TOLERANCE) * even)) return { aloneMs, leaves, rowMs, borders: undefined };
+const total = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
 
-  const samples = [
-    ...working.map((row) => ({ row, burden: (ownMs * perMs) / working.length })),
-    ...holding.map((row) => ({ row, burden: (ownLeaves * perLeaf) / holding.length })),
-  ].sort((a, b) => a.row - b.row);
-  const [before, after] = [rank, rank + 1].map((count) => total(burdens.slice(0, count)));
+/**
+ * Each rank has a burden: its share of all the time, and a little of all the memory. Time is work, which is counted, over
+ * speed, which is measured slowly: borders would otherwise chase every hiccup of a machine. Every rank makes each call.
+ */
+export class Balancer {
+  /** Lately, on this rank. */
+  private busyMs = 0;
+  private work = 0;
+  /** What uneven burdens have cost since the borders last moved. */
+  private lostMs = 0;
+
+  constructor(private readonly ranks: Ranks) {}
+
+  review(bands: Bands, load: Load, busyMs: number, generations: number): Balance {
+    const { ranks } = this;
+    const { rank, size } = ranks;
+    const [first, end] = [bands.borders[rank], bands.borders[rank + 1]];
+    const [working, holding] = [load.working, load.holding].map((rows) =>
+      rows.filter((row) => row >= first && row < end).sort(ascending),
+    );
+    // The rest is in halos.
+    const ownShare = working.length / Math.max(1, load.working.length);
+    const ownLeaves = (load.leaves * holding.length) / Math.max(1, load.holding.length);
+    const middleRows = working.length > 0 ? working[(3 * working.length) >> 2] - working[working.length >> 2] : 0;
+    const kept = Math.exp(-busyMs / SPEED_MEMORY);
+    this.busyMs = kept * this.busyMs + busyMs;
+    this.work = kept * this.work + load.work * generations;
+    const own = [busyMs * ownShare, load.work * ownShare, ownLeaves, load.fullness, this.busyMs, this.work];
+    const [rowMs, ...table] = ranks.sum([
+      own[0] / generations / (2 * middleRows + 32) / size,
+      ...own.flatMap((value) => Array.from({ length: size }, (_, index) => (index === rank ? value : 0))),
+    ]);
+    const [ownMs, work, cells, fullness, pastMs, pastWork] = own.map((_, at) =>
+      table.slice(at * size, (at + 1) * size),
+    );
+    const review = { aloneMs: total(ownMs), leaves: total(cells), rowMs, borders: undefined };
+
+    const equalWork = (EQUAL_START * total(pastWork)) / total(pastMs);
+    const times = work.map(
+      (amount, index) => amount && (amount * (pastMs[index] + EQUAL_START)) / (pastWork[index] + equalWork),
+    );
+    const weight = Math.min(Math.max(MEMORY_WEIGHT[0], Math.max(...fullness) ** 2), MEMORY_WEIGHT[1]);
+    const [perTime, perLeaf] = [total(times) && (1 - weight) / total(times), review.leaves && weight / review.leaves];
+    const burdens = times.map((time, index) => time * perTime + cells[index] * perLeaf);
+    const excess = (size * Math.max(...burdens)) / total(burdens) - 1;
+    this.lostMs = excess > TOLERANCE ? this.lostMs + (excess * review.aloneMs) / size : 0;
+    const cost = LEAST_MOVE + (LEAF_MOVE * Math.min(excess, 1) * review.leaves) / size;
+    // What is plainly uneven cannot wait, since memory may be running out.
+    if (!(this.lostMs > cost || excess > PLAINLY_UNEVEN)) return review;
+    this.lostMs = 0;
+    const samples = [
+      ...working.map((row) => ({ row, burden: (times[rank] * perTime) / working.length })),
+      ...holding.map((row) => ({ row, burden: (ownLeaves * perLeaf) / holding.length })),
+    ];
+    return { ...review, borders: ranks.sum(bordersWithin(rank, burdens, samples)) };
+  }
+}
+
+/** The inner borders that fall in one rank's band, which the burdens before it tell. The others are 0. */
+function bordersWithin(rank: number, burdens: readonly number[], samples: { row: number; burden: number }[]): number[] {
+  samples.sort((a, b) => a.row - b.row);
+  const [before, after, all] = [rank, rank + 1, burdens.length].map((count) => total(burdens.slice(0, count)));
   let [passed, next] = [before, 0];
-  const own = Array.from({ length: size - 1 }, (_, index) => {
-    const due = (index + 1) * even;
+  return burdens.slice(1).map((_, index) => {
+    const due = ((index + 1) * all) / burdens.length;
     if (due <= before || due > after) return 0;
     for (; next < samples.length - 1 && passed + samples[next].burden < due; next++) passed += samples[next].burden;
     return samples[next].row;
   });
-  return { aloneMs, leaves, rowMs, borders: ranks.sum(own) };
 }

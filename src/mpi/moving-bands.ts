@@ -14,7 +14,7 @@ import { tilesEngine } from '../engines/tiles/index.js';
 import type { Cells } from '../pattern/cells.js';
 import { cellsWithin } from '../pattern/within.js';
 import type { TableRule } from '../rule/table/rule.js';
-import { balance } from './balance.js';
+import { Balancer } from './balance.js';
 import { Bands } from './bands.js';
 import type { Ranks } from './ranks.js';
 import { type Review, SharedEngine } from './shared-engine.js';
@@ -43,6 +43,7 @@ export class MovingBands extends SharedEngine {
   readonly stride: number;
   depth: number;
   private readonly band: BandEngine;
+  private readonly balancer = new Balancer(this.ranks);
   /** Where the band's engine may have cells. */
   private reached: readonly Span[];
   /** A rank that has failed goes on trading, with nothing to give, so that all come to the next meeting. */
@@ -85,8 +86,8 @@ export class MovingBands extends SharedEngine {
   }
 
   review(busyMs: number, generations: number): Review {
-    const { ranks, division, job } = this;
-    const { borders, rowMs, ...review } = balance(ranks, division, this.band.load(), busyMs, generations);
+    const { division, job } = this;
+    const { borders, rowMs, ...review } = this.balancer.review(division, this.band.load(), busyMs, generations);
     this.depth = depthFor(this.exchangeMs, rowMs, job.rule.reach, this.stride);
     if (borders) this.exchange(new Bands(job.grid, division.origin, borders), 0);
     this.throwFailure();

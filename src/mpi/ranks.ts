@@ -16,7 +16,7 @@ import { Mpi, type Request, TAGS } from './mpi.js';
 /** A meeting carries this many numbers, and then the lowest rank that has failed and the least nesting, both negated. */
 const MEETING_VALUES = 6;
 /** A wait spins this long, and then sleeps for a share of the time that it has lasted. */
-const SPIN_MS = 0.2;
+const SPIN_MS = 2;
 const SLEEP_SHARE = 1 / 16;
 const LONGEST_SLEEP_MS = 4;
 /** How long a failed rank waits for a meeting. The others may be busy, or waiting for its rows. */
@@ -142,13 +142,13 @@ export class Ranks implements Team {
     const machine = [...hostname()].reduce((hash, letter) => absorb(hash, letter.charCodeAt(0)), 0);
     const machines = this.sum(Array.from({ length: this.size }, (_, rank) => (rank === this.rank ? machine : 0)));
     const sharers = machines.filter((each) => each === machine).length;
-    // The rank that it waits for may need its core.
-    if (sharers > cpus().length) this.spinMs = 0;
     // A launcher may have bound this rank to its share of the cores already.
     const isBound = availableParallelism() < cpus().length;
     const cores = isBound
       ? Math.min(platform.defaultThreads(), cpus().length / sharers)
       : platform.defaultThreads() / sharers;
+    // The rank that it waits for may need its core.
+    if (cores < 1) this.spinMs = 0;
     const { threads = Math.max(1, Math.floor(cores)), memory = platform.defaultMemory() / sharers } = options;
     if (this.rank === 0 && isBound && threads > availableParallelism()) {
       this.warn(

@@ -68,6 +68,7 @@ export class ByteBand extends ByteEngine implements BandEngine {
     return {
       working: sampleOf(due.length).map((index) => Number(extent.rows.positionOf(due[index]) - this.origin.y)),
       holding: sampleOf(occupied.length).map((index) => Number(occupied[index].y - this.origin.y)),
+      work: due.length,
       leaves: occupied.reduce((sum, { width, height }) => sum + Math.ceil((width * height) / LEAF_SIDE ** 2), 0),
       fullness: layout.bytes / Math.min(this.job.memory, MAX_ARENA_BYTES),
     };

@@ -33,7 +33,7 @@ export class TileField {
   stride = 1;
   /** The cost of its steps so far, in visits. */
   work = 0;
-  readonly counter: PopulationCounter;
+  private readonly counter: PopulationCounter;
   private readonly budget: Budget = { steps: 0, work: 0, tiles: 0, sharing: 0 };
   private readonly thresholds: Thresholds;
   /** The work after which threads help. */
@@ -49,7 +49,7 @@ export class TileField {
   private nextSweep = FIRST_SWEEP;
   private steps = 0;
   /** The x and y of edited tiles, which no longer hold their windows' results, and the step that next writes that buffer. */
-  private edits: { readonly places: readonly number[]; readonly step: number }[] = [];
+  private edits: { readonly places: Int32Array; readonly step: number }[] = [];
 
   /** `firstPhase` is the rule's phase at buffer 0. */
   constructor(
@@ -131,15 +131,20 @@ export class TileField {
     this.counter.forget();
   }
 
-  /** The same for some tiles, no two alike, which leaves the others asleep. */
-  wakeEdited(tiles: readonly number[]): void {
-    if (this.store.edgeCount > 0) this.counter.forget();
-    if (this.isStale || tiles.length === 0) return;
-    const { words } = this.store;
-    const places: number[] = [];
-    for (const tile of tiles) places.push(words[tile + TILE_X], words[tile + TILE_Y]);
+  /** The same for the tiles on the frontier, which leaves the others asleep. `births` is their gain in population. */
+  wakeEdited(births: number): void {
+    const { store, workList, counter } = this;
+    if (store.edgeCount > 0) counter.forget();
+    counter.add(this.buffer, births);
+    if (this.isStale || workList.frontierCount === 0) return;
+    const { words } = store;
+    const places = new Int32Array(2 * workList.frontierCount);
+    for (let at = 0, entry = workList.frontierList; at < places.length; at += 2, entry++) {
+      const tile = (words[entry] & ~15) >>> 2;
+      places[at] = words[tile + TILE_X];
+      places[at + 1] = words[tile + TILE_Y];
+    }
     this.edits.push({ places, step: this.steps + this.buffers - 1 });
-    this.workList.setFrontier(tiles);
     this.finishStep();
   }
 

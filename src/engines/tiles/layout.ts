@@ -42,6 +42,8 @@ export const HEADER_WORDS = 12;
 export const IN_USE = 1 << 8;
 /** The tile's windows touch the border of a bounded grid, or lie beyond it. */
 export const AT_EDGE = 1 << 9;
+/** Only while rows are being replaced: the copy had a piece for this tile. */
+export const REPLACED = 1 << 10;
 
 /** The link to part 0 in a step from a buffer of this parity. */
 export const firstLink = (parity: number): number => (parity ? 0 : SELF);

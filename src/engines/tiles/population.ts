@@ -52,12 +52,10 @@ export class PopulationCounter {
     if (this.patience > 0) this.addListed(buffer, 1);
   }
 
-  /** Call this with -1 before a tile is edited, and with 1 after. */
-  addTile(tile: number, buffer: number, sign: number): void {
+  /** Call this after an edit. */
+  add(buffer: number, births: number): void {
     const total = this.totals[buffer];
-    const { recordWords } = this.store;
-    if (total !== undefined)
-      this.totals[buffer] = total + sign * this.count(tile, tile + recordWords, recordWords, buffer);
+    if (total !== undefined) this.totals[buffer] = total + births;
   }
 
   private addListed(buffer: number, sign: number): void {

@@ -48,11 +48,11 @@ export class WorkList {
   /** What the listed tiles are marked with. */
   stamp = 1;
   /** The frontier is the tiles whose changes reach ghosts or absent neighbours: see `TASK.frontier`. */
-  private frontierCount = 0;
+  frontierCount = 0;
+  frontierList = 0;
+  otherList = 0;
+  tasks = 0;
   private visitsSinceSort = 0;
-  private otherList = 0;
-  private tasks = 0;
-  private frontierList = 0;
 
   constructor(private readonly store: TileStore) {
     this.place();
@@ -83,13 +83,6 @@ export class WorkList {
     if (words[tile + STAMP] === this.stamp) return;
     words[tile + STAMP] = this.stamp;
     words[this.list + this.count++] = tile << 2;
-  }
-
-  /** As if a visit had changed all corners of these tiles, and had listed none of their readers. */
-  setFrontier(tiles: readonly number[]): void {
-    const { words } = this.store;
-    for (let index = 0; index < tiles.length; index++) words[this.frontierList + index] = (tiles[index] << 2) | 15;
-    this.frontierCount = tiles.length;
   }
 
   addAll(): void {
