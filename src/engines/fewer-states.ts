@@ -44,19 +44,20 @@ class FewerStatesEngine extends ForwardingCells implements NamedEngine {
   }
 }
 
-/** Starts an engine for no more states than the cells can reach. */
+/** The rule for no more states than cells can reach from those up to the highest. */
+export function ruleReachedFrom(rule: MarkedRule, highest: number): MarkedRule {
+  const states = rule.marking.closedCounts.find((count) => count > highest) as number;
+  return states === rule.states ? rule : markedRule(rule.base, rule.marking, states);
+}
+
+/** Starts an engine in that rule. */
 export function startOnFewerStates(
   job: Job<MarkedRule>,
   cells: Cells,
   start: (job: Job, cells: Cells) => NamedEngine,
 ): NamedEngine {
-  const { base, marking } = job.rule;
-  const highest = highestState(job, cells);
-  const states = marking.closedCounts.find((count) => count > highest) as number;
-  if (states === job.rule.states) return start(job, cells);
-  const engine = start(
-    { ...job, rule: markedRule(base, marking, states) },
-    withEmptyPlanesTo(cells, planesFor(states)),
-  );
-  return new FewerStatesEngine(engine, states, cells.planes);
+  const rule = ruleReachedFrom(job.rule, highestState(job, cells));
+  if (rule === job.rule) return start(job, cells);
+  const engine = start({ ...job, rule }, withEmptyPlanesTo(cells, planesFor(rule.states)));
+  return new FewerStatesEngine(engine, rule.states, cells.planes);
 }

@@ -9,6 +9,7 @@ import { tableStepper } from '../engines/bytes/table/stepper.js';
 import { type Job, runsFamily } from '../engines/engine.js';
 import type { EngineName } from '../engines/settings.js';
 import type { Cells } from '../pattern/cells.js';
+import { withEmptyPlanesTo } from '../pattern/states.js';
 import { emptyCells } from '../pattern/tree-cells.js';
 import { boxOf } from '../quadtree/quadtree.js';
 import type { RangeRule } from '../rule/range/rule.js';
@@ -73,15 +74,19 @@ export class FixedBands extends SharedEngine {
     super(ranks);
     const { top, rows } = rowsOfRank(job.grid.height, ranks.rank, sharers);
     this.name = kind.name;
-    this.planes = planesFor(job.rule.states);
+    this.planes = cells.planes;
     this.division = evenDivision(job.grid, ranks.size, sharers);
     this.depth = -ranks.max([rows > 0 ? -Math.min(kind.depthFor(job, rows), rows) : -Infinity])[0];
     if (rows > 0) {
       const neighbours = neighboursOf(job.grid, ranks.rank, sharers);
-      this.part = kind.load(job, { top, rows, depth: this.depth, sides: [...neighbours.keys()] }, cells);
+      this.part = kind.load(
+        job,
+        { top, rows, depth: this.depth, sides: [...neighbours.keys()] },
+        withEmptyPlanesTo(cells, planesFor(job.rule.states)),
+      );
       this.exchange = new HaloExchange(ranks, this.part, neighbours, this.depth);
     }
-    this.own = this.part ?? emptyCells(this.planes);
+    this.own = this.part ? withEmptyPlanesTo(this.part, this.planes) : emptyCells(this.planes);
     ranks.meet();
   }
 

@@ -2,6 +2,7 @@
 // has only its band and its halos. The missing cells beyond spoil `reach` rows of a halo in each generation.
 import { roundUp } from '../base/bits.js';
 import { maxBig, minBig } from '../base/box.js';
+import { planesFor } from '../base/planes.js';
 import { intersectSpans, type Span, subtractSpans } from '../base/spans.js';
 import type { BandEngine } from '../engines/band.js';
 import { ByteBand } from '../engines/bytes/band.js';
@@ -12,6 +13,7 @@ import { TileBand } from '../engines/tiles/band.js';
 import type { Origin } from '../engines/tiles/cells.js';
 import { tilesEngine } from '../engines/tiles/index.js';
 import type { Cells } from '../pattern/cells.js';
+import { withEmptyPlanesTo } from '../pattern/states.js';
 import { cellsWithin } from '../pattern/within.js';
 import type { TableRule } from '../rule/table/rule.js';
 import { Balancer } from './balance.js';
@@ -59,7 +61,12 @@ export class MovingBands extends SharedEngine {
   ) {
     super(ranks);
     this.planes = cells.planes;
-    this.band = loadBand(job, cellsWithin(cells, this.ownRegion), generation, division.origin);
+    this.band = loadBand(
+      job,
+      withEmptyPlanesTo(cellsWithin(cells, this.ownRegion), planesFor(job.rule.states)),
+      generation,
+      division.origin,
+    );
     this.stride = this.band.stride;
     this.depth = roundUp(FIRST_HALO / job.rule.reach, this.stride);
     this.reached = division.rowsOf(ranks.rank);
@@ -68,7 +75,7 @@ export class MovingBands extends SharedEngine {
   get own(): Cells {
     this.keepOnly(this.division.rowsOf(this.ranks.rank));
     this.throwFailure();
-    return this.band;
+    return withEmptyPlanesTo(this.band, this.planes);
   }
 
   advance(generations: bigint): void {

@@ -1,13 +1,16 @@
 import { type Box, uniteBoxes } from '../base/box.js';
 import { isBusyGrid } from '../engines/auto/sizing.js';
 import { canRun, type Job } from '../engines/engine.js';
+import { ruleReachedFrom } from '../engines/fewer-states.js';
 import type { Settings } from '../engines/settings.js';
 import { tilesEngine } from '../engines/tiles/index.js';
 import { originFor } from '../engines/tiles/writing.js';
 import { MAX_ARENA_BYTES } from '../kernels/runtime/arena-size.js';
 import type { Cells } from '../pattern/cells.js';
+import { highestState } from '../pattern/state-populations.js';
 import { isSparse } from '../pattern/states.js';
 import { TreeCells } from '../pattern/tree-cells.js';
+import { cellsWithin } from '../pattern/within.js';
 import { LEAF_SIDE } from '../quadtree/quadtree.js';
 import { forEachLeaf } from '../quadtree/walk.js';
 import { gridBox, isFiniteGrid } from '../topology/grid.js';
@@ -107,7 +110,8 @@ export class Placer {
   }
 
   private share({ leaves }: Plan, division: Division, cells: Cells, generation: bigint): Placement {
-    const { ranks, job, policy } = this;
+    const { ranks, policy } = this;
+    const job = this.onFewerStates(cells, division);
     const engine =
       division instanceof Bands
         ? new MovingBands(ranks, job, division, cells, generation, policy.exchangeMs)
@@ -118,7 +122,14 @@ export class Placer {
             cells,
             generation,
           );
-    return new Shared(ranks, engine, this.details, job, policy, leaves);
+    return new Shared(ranks, engine, this.details, this.job, policy, leaves);
+  }
+
+  private onFewerStates(cells: Cells, { regions }: Division): Job {
+    const { ranks, job } = this;
+    if (job.rule.family !== 'marked') return job;
+    const [highest] = ranks.max([highestState(job, cellsWithin(cells, regions[ranks.rank]))]);
+    return { ...job, rule: ruleReachedFrom(job.rule, highest) };
   }
 
   private divisionOf({ bands }: Plan): Division {

@@ -1,6 +1,6 @@
 // When a pattern is shared among the ranks, and when it goes back to rank 0. Times are in milliseconds.
 import { suitsFingerprints } from '../analysis/cycles/fingerprints.js';
-import type { Box } from '../base/box.js';
+import { type Box, maxBig } from '../base/box.js';
 import { planesFor } from '../base/planes.js';
 import { gridLeaves, isBusyGrid, LEAF_COPY_TIME, leafBytes, restingLeaves } from '../engines/auto/sizing.js';
 import type { Settings } from '../engines/settings.js';
@@ -15,8 +15,9 @@ import type { Review } from './shared-engine.js';
 export interface Pace {
   readonly ms: number;
   readonly generations: number;
-  /** The generations still wanted by the current call. */
-  readonly left: number;
+  /** Where they ended, and where the current call will. */
+  readonly generation: bigint;
+  readonly target: bigint;
   readonly untilStable: boolean;
 }
 
@@ -27,7 +28,7 @@ const [SHORTEST_SLICE, MEETINGS_PER_SLICE] = [50, 200];
 /** Sharing takes at least this many exchanges' work in a generation: in long passes, and when every generation is looked at. */
 const [LEAST_STEP, LEAST_WATCHED_STEP] = [1 / 40, 2];
 /** Compiling kernels and warming up, which a move costs besides its leaves. */
-const LEAST_MOVE = 15;
+const LEAST_MOVE = 50;
 /** So many leaves are shared from the start, rather than be loaded twice. */
 const MANY_LEAVES = 2 ** 14;
 /** Bands hold cells this far apart. */
@@ -35,9 +36,11 @@ const WIDEST = 2n ** 34n;
 /** One rank takes the cells back if it has this many bytes for each leaf and plane, which leaves room for a race of engines. */
 const ROOMY_LEAF = 2048;
 /** Rank 0 may spend this share of a long job on trials of what leaps or skips periods. Each is half as long as the sharing before it. */
-const TRIAL_SHARE = 1 / 32;
+const TRIAL_SHARE = 1 / 8;
+/** The first, before any sharing, lasts this long at most. */
+const FIRST_TRIAL = 500;
 /** Under `tiles` that can gain only once all has settled, so the job has to be this many times longer. */
-const SETTLED_ONLY = 2 ** 10;
+const SETTLED_ONLY = 2 ** 8;
 
 /** About the occupied leaves, without reading cells that are made on demand. */
 export function leavesOf(cells: Cells): number {
@@ -55,6 +58,8 @@ const isNarrow = (box: Box | null): box is Box => box !== null && box.width < WI
 export class SharingPolicy {
   readonly exchangeMs: number;
   readonly sliceMs: number;
+  /** A generation that the caller is known to want, after the current call. */
+  goal = 0n;
   private soloMs = 0;
   private sharedMs = 0;
   /** Since the last move. */
@@ -65,6 +70,7 @@ export class SharingPolicy {
   /** What sharing has cost lately, beside one rank. */
   private lossMs = 0;
   private losses = 0;
+  private firstLeaves = 0;
   private needsAllMemory = false;
 
   /** `solo` are the settings of rank 0 alone, and `memory` is what all ranks have together. */
@@ -90,11 +96,11 @@ export class SharingPolicy {
     if (this.size === 1 || suitsFingerprints(grid)) return false;
     if (rule.birthsFromEmpty) return gridLeaves(grid) > 0;
     const leaves = leavesOf(cells);
-    const isBusy = isBusyGrid(grid, leaves);
-    if (!(isBusy || leaves >= MANY_LEAVES) || !isNarrow(cells.enclosure ?? cells.bounds())) return false;
+    this.firstLeaves = leaves;
+    if (leaves < MANY_LEAVES || !isNarrow(cells.enclosure ?? cells.bounds())) return false;
     // A tree may be a machine for HashLife, which only rank 0 can tell.
     const isTree = isSparse(cells) && !cells.enclosure;
-    return !isTree || ((isBusy || this.solo.engine === 'tiles') && this.fitsAll(leaves));
+    return !isTree || ((isBusyGrid(grid, leaves) || this.solo.engine === 'tiles') && this.fitsAll(leaves));
   }
 
   noteMove(ms: number): void {
@@ -113,7 +119,8 @@ export class SharingPolicy {
     return this.needsAllMemory;
   }
 
-  shouldShare({ ms, generations, left, untilStable }: Pace, universe: Universe): boolean {
+  shouldShare(pace: Pace, universe: Universe): boolean {
+    const { ms, generations, untilStable } = pace;
     this.soloMs += ms;
     this.stayMs += ms;
     const stepMs = ms / generations;
@@ -121,32 +128,51 @@ export class SharingPolicy {
     if (universe.engine !== 'tiles' && universe.engine !== 'dense') return false;
     if (stepMs < this.exchangeMs * (untilStable ? LEAST_WATCHED_STEP : LEAST_STEP) || this.stayMs < this.leastStay)
       return false;
-    // Short calls are taken to go on for as long again.
-    const gain = Math.max(stepMs * left, this.soloMs + this.sharedMs) * (1 - 1 / this.size);
+    const forecast = this.forecast(pace);
+    if (!untilStable && this.soloMs < Math.min(FIRST_TRIAL, this.allowance(forecast / this.size))) return false;
     const { bounds } = universe;
     if (!isNarrow(bounds)) return false;
-    const cost = this.moveMs(Math.min(boxLeaves(bounds), Number(universe.population) / 8));
-    return gain > 2 * cost && this.stayMs > cost * (2 ** this.losses - 1);
+    const leaves = Math.min(boxLeaves(bounds), Number(universe.population) / 8);
+    const cost = this.moveMs(leaves);
+    // Short calls are taken to go on for as long again.
+    const gain = Math.max(forecast, this.soloMs + this.sharedMs) * (1 - 1 / this.size);
+    // A soup soon gets quicker than its forecast, while a pattern that grows only gets dearer to move.
+    const isGrowing = this.losses === 0 && leaves > 4 * this.firstLeaves;
+    return gain > cost && (isGrowing || this.stayMs > 2 * cost * 2 ** this.losses);
   }
 
-  shouldGather({ ms, generations, left, untilStable }: Pace, { aloneMs, leaves }: Review): boolean {
+  shouldGather(pace: Pace, { aloneMs, leaves }: Review): boolean {
+    const { ms, untilStable } = pace;
     this.sharedMs += ms;
     this.stayMs += ms;
     this.lossMs = Math.max(0, this.lossMs + ms - aloneMs);
     const fits = leaves * planesFor(this.space.rule.states) * ROOMY_LEAF <= this.solo.memory;
     if (this.isFixed || this.needsAllMemory || !fits) return false;
-    const [cost, forecast] = [this.moveMs(leaves), (ms / generations) * left];
+    const [cost, forecast] = [this.moveMs(leaves), this.forecast(pace)];
     if (this.lossMs > 4 * cost && Math.max(forecast, this.sharedMs) > 4 * cost) {
       this.losses++;
       this.leastStay = 0;
       return true;
     }
-    const allowance = (TRIAL_SHARE * (this.sharedMs + forecast)) / (this.solo.engine === 'tiles' ? SETTLED_ONLY : 1);
     const trial = this.sharedMs / 2;
-    if (untilStable || this.stayMs < trial || trial < 2 * cost || this.soloMs + trial + 2 * cost > allowance)
+    if (
+      untilStable ||
+      this.stayMs < trial ||
+      trial < 2 * cost ||
+      this.soloMs + trial + 2 * cost > this.allowance(forecast)
+    )
       return false;
     this.leastStay = trial;
     return true;
+  }
+
+  private forecast({ ms, generations, generation, target }: Pace): number {
+    return (ms / generations) * Number(maxBig(target, this.goal) - generation);
+  }
+
+  /** For all of rank 0's trials. */
+  private allowance(forecast: number): number {
+    return (TRIAL_SHARE * (this.sharedMs + forecast)) / (this.solo.engine === 'tiles' ? SETTLED_ONLY : 1);
   }
 
   private moveMs(leaves: number): number {

@@ -15,6 +15,7 @@ import { Mpi, type Request, TAGS } from './mpi.js';
 
 /** A meeting carries this many numbers, and then the lowest rank that has failed and the least nesting, both negated. */
 const MEETING_VALUES = 6;
+const SHORT_VALUE_BYTES = 252;
 /** A wait spins this long, and then sleeps for a share of the time that it has lasted. */
 const SPIN_MS = 2;
 const SLEEP_SHARE = 1 / 16;
@@ -209,9 +210,14 @@ export class Ranks implements Team {
 
   private broadcastValue<T>(value: T, from: number): T {
     const own = serialize(this.rank === from ? value : undefined);
-    const length = Int32Array.of(own.length);
-    this.wait([this.mpi.broadcast(length, from)]);
-    const bytes = this.rank === from ? own : Buffer.alloc(length[0]);
+    // Most values fit in one message, behind their length.
+    const head = Buffer.alloc(4 + SHORT_VALUE_BYTES);
+    head.writeUInt32LE(own.length);
+    own.copy(head, 4);
+    this.wait([this.mpi.broadcast(head, from)]);
+    const length = head.readUInt32LE();
+    if (length <= SHORT_VALUE_BYTES) return deserialize(head.subarray(4, 4 + length));
+    const bytes = this.rank === from ? own : Buffer.alloc(length);
     this.wait([this.mpi.broadcast(bytes, from)]);
     return deserialize(bytes);
   }

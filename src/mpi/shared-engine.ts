@@ -23,6 +23,7 @@ export interface Review {
 /** One pattern on all ranks. Every rank has to make each call but `tree` and `dispose`, and gets the same answer. */
 export abstract class SharedEngine implements Engine {
   abstract readonly name: EngineName;
+  /** Those of the cells that it was given. Its rule may need fewer. */
   abstract readonly planes: number;
   abstract readonly generation: bigint;
   /** The most generations between two exchanges. */

@@ -115,7 +115,7 @@ export class Shared implements Placement {
     if (stable || !policy.isReviewDue(unreviewed.ms)) return { stable, shouldMove: false };
     this.unreviewed = { ms: 0, busyMs: 0, generations: 0 };
     const review = cells.review(unreviewed.busyMs, unreviewed.generations);
-    const pace = { ...unreviewed, left: Number(target - cells.generation), untilStable };
+    const pace = { ...unreviewed, generation: cells.generation, target, untilStable };
     return { stable, shouldMove: policy.shouldGather(pace, review) };
   }
 

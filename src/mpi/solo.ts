@@ -81,11 +81,14 @@ export class Solo implements Placement {
 
   async runSlice(target: bigint, options: RunOptions): Promise<Outcome> {
     const { universe } = this;
+    // Even a run that fails has got somewhere, which all have to learn.
     const own = universe && (await this.runOwn(universe, target, options).catch((error: unknown) => ({ error })));
-    [this.generation, this.engine] = this.ask(({ generation, engine }) => [generation, engine] as const);
+    const outcome = own && 'error' in own ? undefined : own;
+    [this.generation, this.engine, this.found] = this.ask(
+      ({ generation, engine }) => [generation, engine, outcome?.stable] as const,
+    );
     if (own && 'error' in own) throw own.error;
-    this.found = this.ranks.share(own?.stable);
-    return { stable: this.found, shouldMove: own?.shouldMove ?? false };
+    return { stable: this.found, shouldMove: outcome?.shouldMove ?? false };
   }
 
   dispose(): void {
@@ -113,7 +116,7 @@ export class Solo implements Placement {
     const ms = performance.now() - start;
     this.runMs += ms;
     const { generation } = universe;
-    const pace = { ms, generations: Number(generation - from), left: Number(target - generation), untilStable };
+    const pace = { ms, generations: Number(generation - from), generation, target, untilStable };
     return { stable, shouldMove: this.policy.shouldShare(pace, universe) };
   }
 

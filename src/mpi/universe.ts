@@ -51,6 +51,7 @@ export class ClusterUniverse {
   readonly #details: Details;
   readonly #settings: Readonly<Record<'shared' | 'solo', Settings>>;
   readonly #placer: Placer;
+  readonly #policy: SharingPolicy;
   #placement: Placement;
   /** Why it cannot be used any more. */
   #end: string | undefined;
@@ -72,7 +73,8 @@ export class ClusterUniverse {
     this.#ranks = ranks;
     this.#details = details;
     this.#settings = { shared, solo };
-    this.#placer = new Placer(ranks, details, shared, solo, Object.assign(policy, overruled));
+    this.#policy = Object.assign(policy, overruled);
+    this.#placer = new Placer(ranks, details, shared, solo, policy);
     this.#placement = this.#placer.open(cells, generation);
     this.#generation = generation;
     this.backend = shared.backend.name;
@@ -98,6 +100,11 @@ export class ClusterUniverse {
     this.#held.cycleMemory = memory;
   }
 
+  /** @internal Tells it how far many short runs are going to take it. */
+  aimAt(generation: bigint): void {
+    this.#policy.goal = generation;
+  }
+
   get generation(): bigint {
     return this.#generation;
   }
@@ -105,11 +112,6 @@ export class ClusterUniverse {
   /** The engine that holds the cells now; `auto` while none has been needed. */
   get engine(): EngineName {
     return this.#placement.engine;
-  }
-
-  /** How many ranks hold cells now: all, or one. */
-  get sharers(): number {
-    return this.#placement instanceof Solo ? 1 : this.#ranks.size;
   }
 
   /** The most threads that this rank uses now. */

@@ -23,7 +23,7 @@ export interface RunStatus {
 }
 
 /** A universe that `life run` can drive. Its cells need not be in this process. */
-export type HostedUniverse = RunStatus & Resumable & { dispose(): void };
+export type HostedUniverse = RunStatus & Resumable & { aimAt?(generation: bigint): void; dispose(): void };
 
 /** Where `life run` runs: in this process, or on MPI's ranks. */
 export interface Host<U extends HostedUniverse = HostedUniverse> {

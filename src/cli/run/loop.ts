@@ -59,6 +59,7 @@ async function advance(
   const start = universe.generation;
   const last = plan.first + plan.generations;
   const every = plan.every ?? plan.generations;
+  universe.aimAt?.(last);
   const bar = new ProgressBar(last - start, 'generations');
   const onProgress = ({ generation }: RunProgress): void => {
     // Loading a huge grid takes seconds. Until that is over there is nothing to report, and Ctrl-C just ends the process.
