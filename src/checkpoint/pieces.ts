@@ -6,6 +6,7 @@ import { tableToCarry } from '../formats/carried-rule.js';
 import { planRuns } from '../formats/cells/runs.js';
 import { RunDecoder } from '../formats/rle/runs.js';
 import { RunEncoder } from '../formats/rle/writer.js';
+import { DOLLAR, LINE_FEED } from '../formats/stream/bytes.js';
 import { Input } from '../formats/stream/input.js';
 import { Output } from '../formats/stream/output.js';
 import type { Cells } from '../pattern/cells.js';
@@ -53,16 +54,24 @@ function offsetsOf(lengths: readonly number[], start: number): number[] {
 
 const lengthOf = (pieces: readonly Piece[]): number => pieces.reduce((sum, { bytes }) => sum + bytes, 0);
 
+class PieceEncoder extends RunEncoder {
+  /** The next piece begins at the start of row `y`. */
+  endAt(y: number): void {
+    this.endRun();
+    this.token(y - this.y, 0, DOLLAR);
+    this.output.byte(LINE_FEED);
+    this.output.flush();
+  }
+}
+
 function encodeRows({ rule }: Space, cells: Cells, rows: Box, occupied: Box | null): Buffer {
   const chunks: Buffer[] = [];
-  const output = new Output((bytes) => chunks.push(Buffer.from(bytes)));
-  const encoder = new RunEncoder(output, rule.states > 2);
+  const encoder = new PieceEncoder(new Output((bytes) => chunks.push(Buffer.from(bytes))), rule.states > 2);
   const part = intersectBoxes(rows, occupied);
   const own = part && new TreeCells(cropTree(cells.tree(part), part));
   if (own?.bounds())
     planRuns(own, rows, 'a checkpoint', Infinity)((x, y, length, state) => encoder.add(x, y, length, state));
-  encoder.pauseAt(Number(rows.height));
-  output.flush();
+  encoder.endAt(Number(rows.height));
   return Buffer.concat(chunks);
 }
 

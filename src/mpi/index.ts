@@ -50,13 +50,14 @@ export interface Cluster {
  */
 export async function withCluster<T>(work: (cluster: Cluster) => T | Promise<T>): Promise<T> {
   const ranks = new Ranks(console.error, console.warn);
+  const start = (pattern: Pattern, options: EngineOptions = {}, overruled?: Partial<SharingPolicy>): ClusterUniverse =>
+    ranks.together(() => new ClusterUniverse(ranks, pattern, options, overruled));
   const cluster: Cluster = {
     rank: ranks.rank,
     size: ranks.size,
-    universe: (pattern, options = {}, overruled?: Partial<SharingPolicy>) =>
-      ranks.together(() => new ClusterUniverse(ranks, pattern, options, overruled)),
-    runWithCheckpoint: (pattern, generations, options) =>
-      ranks.together(() => finishRun(pattern, generations, options, ranks, (from) => cluster.universe(from, options))),
+    universe: start,
+    runWithCheckpoint: (pattern, generations, options, overruled?: Partial<SharingPolicy>) =>
+      ranks.together(() => finishRun(pattern, generations, options, ranks, (from) => start(from, options, overruled))),
     searchSoups: (options = {}) => ranks.together(() => searchTogether(ranks, options)),
     sweep(options: SweepOptions): AsyncGenerator<SweepRecord> {
       const plan = ranks.together(() => new SweepPlan(ranks.withResources(options)));

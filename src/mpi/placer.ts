@@ -35,6 +35,7 @@ interface Plan {
 /** Puts a cluster's cells on rank 0 or on all ranks, and moves them from one to the other. Every rank makes each call. */
 export class Placer {
   private readonly job: Job;
+  private readonly fixedEngine: 'dense' | 'gpu';
 
   /** `shared` are each rank's settings, and `solo` those of rank 0 when the others wait. */
   constructor(
@@ -46,6 +47,9 @@ export class Placer {
   ) {
     const { engine: _, ...resources } = shared;
     this.job = { ...details.space, ...resources };
+    this.fixedEngine = shared.engine === 'gpu' ? 'gpu' : 'dense';
+    // One that cannot do the job says so first.
+    if (policy.isFixed) partKindFor(this.fixedEngine, this.job);
   }
 
   /** From cells that every rank can read. */
@@ -115,13 +119,7 @@ export class Placer {
     const engine =
       division instanceof Bands
         ? new MovingBands(ranks, job, division, cells, generation, policy.exchangeMs)
-        : new FixedBands(
-            ranks,
-            partKindFor(this.shared.engine === 'gpu' ? 'gpu' : 'dense', job),
-            job,
-            cells,
-            generation,
-          );
+        : new FixedBands(ranks, partKindFor(this.fixedEngine, job), job, cells, generation);
     return new Shared(ranks, engine, this.details, this.job, policy, leaves);
   }
 

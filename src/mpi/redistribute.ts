@@ -35,6 +35,23 @@ function packed(tree: Quadtree, region: Box, origin: Division['origin']): Uint8A
   return new Uint8Array(words.buffer, 0, 4 * end);
 }
 
+/** Ranks' leaves need not be aligned alike. */
+class LeafMerger extends TreeBuilder {
+  /** Adds the cells of a leaf whose top-left cell is at any x, y, where there are none yet. */
+  add(x: number, y: number, words: Int32Array, at: number): void {
+    const [leafX, shift] = [Math.floor(x / LEAF_SIDE), x & 31];
+    for (let index = 0; index < LEAF_SIDE * this.planes; index++) {
+      const bits = words[at + index];
+      const row = y + (index & 31);
+      for (let half = 0, part = bits << shift; half < 2; half++, part = (bits >>> 1) >>> (31 - shift)) {
+        if (part === 0) continue;
+        const word = this.draft(leafX + half, Math.floor(row / LEAF_SIDE)) + (index & ~31) + (row & 31);
+        this.drafts[word] |= part;
+      }
+    }
+  }
+}
+
 /** A division in which one rank has all of a box. */
 export const onFirstRank = ({ size }: Ranks, box: Box | null): (Box | null)[] =>
   Array.from({ length: size }, (_, rank) => (rank === 0 ? box : null));
@@ -48,11 +65,11 @@ export function redistribute(ranks: Ranks, own: Cells, from: Division, to: Divis
   const parcels = parts.flatMap((part, rank) => (tree && part ? [[rank, packed(tree, part, origin)] as const] : []));
   ranks.meet();
   const senders = regions.flatMap((region, rank) => (intersectBoxes(region, to[ranks.rank]) ? [rank] : []));
-  const builder = new TreeBuilder(own.planes, origin.x, origin.y);
+  const builder = new LeafMerger(own.planes, origin.x, origin.y);
   for (const { buffer } of ranks.trade(parcels, senders)) {
     const [words, places] = [new Int32Array(buffer), new Float64Array(buffer)];
     for (let at = 0; at < words.length; at += PLACE_WORDS + LEAF_SIDE * own.planes)
-      builder.addLeaf(places[at / 2], places[at / 2 + 1], words, at + PLACE_WORDS);
+      builder.add(places[at / 2], places[at / 2 + 1], words, at + PLACE_WORDS);
   }
   return new TreeCells(builder.finish());
 }

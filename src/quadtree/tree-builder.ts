@@ -21,7 +21,7 @@ const highWord = (value: number): number => Math.floor(value / 2 ** 32) | 0;
 
 /** Makes a tree from cells in any order, at whole-number offsets from an origin. A later write replaces an earlier. */
 export class TreeBuilder {
-  private readonly planes: number;
+  protected readonly planes: number;
   private readonly originX: bigint;
   private readonly originY: bigint;
   private readonly store: NodeStore;
@@ -32,7 +32,7 @@ export class TreeBuilder {
   private table = new KeyTable();
   /** An item for each entry of the table, with its number. */
   private places = new Float64Array(4 * ITEM_WORDS);
-  private drafts: Int32Array;
+  protected drafts: Int32Array;
   private draftEnd = 0;
   private lastEntry = 0;
 
@@ -72,20 +72,6 @@ export class TreeBuilder {
     return leaf;
   }
 
-  /** Adds the cells of a leaf whose top-left cell is at any x, y, where there are none yet. */
-  addLeaf(x: number, y: number, words: Int32Array, at: number): void {
-    const [leafX, shift] = [Math.floor(x / LEAF_SIDE), x & 31];
-    for (let index = 0; index < LEAF_SIDE * this.planes; index++) {
-      const bits = words[at + index];
-      const row = y + (index & 31);
-      for (let half = 0, part = bits << shift; half < 2; half++, part = (bits >>> 1) >>> (31 - shift)) {
-        if (part === 0) continue;
-        const word = this.draft(leafX + half, Math.floor(row / LEAF_SIDE)) + (index & ~31) + (row & 31);
-        this.drafts[word] |= part;
-      }
-    }
-  }
-
   /** What has been written so far. Its leaves are aligned with the origin. */
   finish(): Quadtree {
     this.flush();
@@ -116,7 +102,7 @@ export class TreeBuilder {
   }
 
   /** Where in `drafts` a leaf can be edited. */
-  private draft(leafX: number, leafY: number): number {
+  protected draft(leafX: number, leafY: number): number {
     const entry = this.entry(leafX, leafY);
     const value = this.table.get(entry);
     if (value <= DRAFT) return DRAFT - value;

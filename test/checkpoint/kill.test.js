@@ -10,6 +10,7 @@ import { scratchFolder } from '../support/programs.js';
 const [FIRST, END] = (process.env.LIFEKIT_KILLS ?? '0-3').split('-').map(Number);
 const KEEP = ['--checkpoint', 'state', '--checkpoint-every', 0];
 const RUN = ['run', '--random', '3001x2003', '--boundary', 'periodic', '-g', 3000, '--threads', 1, '-o', 'out.pbm'];
+const PLANE = ['run', '--random', '4200x4200', '-g', 300, '--engine', 'tiles', '--threads', 1, '-o', 'out.pbm'];
 const SEARCH = ['search', '--seed', 'kill', '--soups', 3000, '--threads', 1];
 
 /** A seeded number from 0 to 1. */
@@ -77,9 +78,12 @@ test('run survives kill -9', () => expectNothingLost(RUN, lifeCommand), LONG);
 
 test('search survives kill -9', () => expectNothingLost(SEARCH, lifeCommand), LONG);
 
-test.skipIf(!mpich || !openMpi)(
-  'run --mpi survives kill -9 of a rank, the launcher or all',
-  () =>
-    expectNothingLost(RUN, (args, moment) => onRanks(moment % 4 < 2 ? mpich : openMpi, 2 + (moment % 3 === 2), args)),
+test.skipIf(!mpich || !openMpi).each([
+  ['even rows', [...RUN, '--engine', 'dense']],
+  ['the plane', PLANE],
+])(
+  'run --mpi on %s survives kill -9 of a rank, the launcher or all',
+  (_name, job) =>
+    expectNothingLost(job, (args, moment) => onRanks(moment % 4 < 2 ? mpich : openMpi, 2 + (moment % 3 === 2), args)),
   LONG,
 );

@@ -94,6 +94,8 @@ test.each(['', ':T40,30'])('marks survive a checkpoint on the grid "%s"', async 
 const SAMPLES = {
   'pictures-1': (checkpoint) => [soup({ rule: 'B2/S345/C4' }), 100, { engine: 'dense', checkpoint }],
   'tree-1': (checkpoint) => [readPattern('acorn'), 100, { engine: 'tiles', checkpoint }],
+  'soup-on-plane-1': (checkpoint) => [soup({ boundary: undefined }), 100, { engine: 'tiles', checkpoint }],
+  'pieces-2': (checkpoint) => [soup({ rule: 'B2/S345/C4', boundary: undefined }), 100, { engine: 'tiles', checkpoint }],
   'until-stable-1': (checkpoint) => [
     readPattern('glider', { rule: 'B3/S23:T12,12' }),
     100,
@@ -113,7 +115,7 @@ function sampleCopy(name) {
   return path;
 }
 
-describe('checkpoints of format 1 still resume', () => {
+describe('checkpoints of each format still resume', () => {
   test.each(Object.keys(SAMPLES))('%s', async (name) => {
     const job = SAMPLES[name](sampleCopy(name));
     expect(loadPattern(job[2].checkpoint).generation).toBe(37n);
@@ -168,8 +170,8 @@ describe('refused, and left as it is', () => {
       for (const bad of [changed, good.subarray(0, at)]) await expectRefused(checkpoint, bad, start, /damaged/);
     }
     await expectRefused(checkpoint, Buffer.concat([good, Buffer.from('\n')]), start, /damaged/);
-    const later = Buffer.from(good.toString('latin1').replace('checkpoint 1', 'checkpoint 2'), 'latin1');
-    await expectRefused(checkpoint, later, start, /in format 2/);
+    const later = Buffer.from(good.toString('latin1').replace(/checkpoint \d/, 'checkpoint 3'), 'latin1');
+    await expectRefused(checkpoint, later, start, /in format 3/);
   });
 
   test('of another job', async () => {

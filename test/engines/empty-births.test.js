@@ -12,7 +12,7 @@ import {
   Universe,
   writePattern,
 } from '../../src/index.js';
-import { partKindFor } from '../../src/mpi/engine.js';
+import { partKindFor } from '../../src/mpi/fixed-bands.js';
 import { backends } from '../support/backends.js';
 import { expectMatchesReference, jobFor, listCells, soupFor } from '../support/oracle.js';
 
@@ -59,7 +59,7 @@ test.each(backends.flatMap((backend) => ['auto', 'dense', 'tiles'].map((name) =>
 test("an MPI rank's rows come alive too", () => {
   const { data } = onGrid(DAWN, ':P200,100');
   const job = { ...jobFor('Life', { backend: backends[0] }), ...data.space };
-  const part = partKindFor('auto', job).load(job, { top: 0, rows: 100, depth: 1, sides: [] }, data.cells);
+  const part = partKindFor('dense', job).load(job, { top: 0, rows: 100, depth: 1, sides: [] }, data.cells);
   part.pass(1, 0n, {});
   expect(listCells(part)).toHaveLength(20_000);
 });

@@ -2,10 +2,10 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { life, projectRoot, scratchFolder } from '../support/programs.js';
-import { begin, finish, messagesOf, until } from './commands.js';
+import { begin, finish, messagesOf, resultsOf, until } from './commands.js';
 import { eachRank, isAlive, launchers, mpich, onRanks, openMpi, ranksOf } from './launch.js';
 
-const TORUS = ['run', '--random', '512x512', '--boundary', 'periodic'];
+const TORUS = ['run', '--random', '512x512', '--boundary', 'periodic', '--engine', 'dense'];
 
 function expectOneMessage(result, pattern, status = 1) {
   expect(messagesOf(result), result.stderr).toEqual([expect.stringMatching(pattern)]);
@@ -29,12 +29,31 @@ describe.each(launchers)('$name', ({ launcher }) => {
     expectOneMessage(finish(eachRank(launcher, [job, job, [...job, '--memory', '1K']])), /memory.*on rank 2/);
   });
 
+  check('a band that outgrows its memory ends the job, and leaves the last checkpoint whole', () => {
+    const cwd = scratchFolder();
+    const job = ['run', '--random', '4200x4200', '--rule', 'B34/S34', '--engine', 'tiles', '--json', '-g'];
+    const keep = ['--checkpoint', 'state', '--checkpoint-every', 0.1];
+    const result = finish(onRanks(launcher, 2, [...job, 1e6, ...keep, '--memory', '7M']), { cwd });
+    expectOneMessage(result, /stopped at generation \d+: the tiles engine needs more than 7 MB/);
+    expect(readdirSync(cwd)).toEqual(['state']);
+    const [saved] = resultsOf(life(['run', 'state', '--json'], { cwd }));
+    const [{ population, bounds }] = resultsOf(life([...job, saved.generation]));
+    expect(saved).toMatchObject({ population, bounds });
+  });
+
+  check('a pattern that outgrows rank 0 is shared', () => {
+    const job = ['run', '--random', '3000x3000', '--rule', 'B34/S34', '--engine', 'tiles', '--json', '-g', 300];
+    const tight = [...job, '--memory', '4M', '--threads', 1];
+    expect(messagesOf(life(tight))).toEqual([expect.stringMatching(/stopped at generation/)]);
+    expect(resultsOf(finish(onRanks(launcher, 3, tight)))).toEqual(resultsOf(life(job)));
+  });
+
   check('in the library, a call fails on all ranks, and they can go on', () => {
     const { status, stdout } = runScript(
       launcher,
       `const soup = randomPattern({ width: 99, height: 99, boundary: 'zero' });
       try {
-        cluster.universe(soup, { memory: cluster.rank === 1 ? 1 : '1G' });
+        cluster.universe(soup, { engine: 'dense', memory: cluster.rank === 1 ? 1 : '1G' });
       } catch (error) {
         console.log(error.code);
       }
@@ -49,7 +68,7 @@ describe.each(launchers)('$name', ({ launcher }) => {
   check('a rank that fails while the others wait for its rows aborts the job', () => {
     const { status, stderr } = runScript(
       launcher,
-      `const life = cluster.universe(randomPattern({ width: 99, height: 99, boundary: 'zero' }));
+      `const life = cluster.universe(randomPattern({ width: 99, height: 99, boundary: 'zero' }), { engine: 'dense' });
       if (cluster.rank === 0) Int32Array.prototype.subarray = () => { throw new Error('out of order'); };
       await life.run(1e12);`,
     );
@@ -82,8 +101,8 @@ describe.each(launchers)('$name', ({ launcher }) => {
 
 describe.skipIf(!mpich)('refusals', () => {
   test.each([
-    [['run', 'glider', '-g', 9], /unbounded.*--boundary/, 1],
-    [['run', 'glider', '--rule', 'B3/S23:K9*,9'], /edges of :K9\*,9.*--boundary/, 1],
+    [['run', 'glider', '-g', 9, '--engine', 'dense'], /needs a finite grid.*boundary/, 1],
+    [['run', 'glider', '--rule', 'B3/S23:K9*,9'], /:K9\*,9, whose edges are shifted or twisted.*--boundary/, 1],
     [[...TORUS, '--engine', 'hashlife'], /hashlife engine does not run on MPI ranks/, 1],
     [['run', '-'], /not stdin/, 2],
     [[...TORUS, '-o', '/no/such/folder.pbm'], /cannot write/, 1],

@@ -3,8 +3,8 @@ import { rowsOfRank } from '../../src/checkpoint/team.js';
 import { tableEngines } from '../../src/engines/bytes/table/index.js';
 import { randomPattern, Universe } from '../../src/index.js';
 import { backendNamed } from '../../src/kernels/backends.js';
-import { partKindFor } from '../../src/mpi/engine.js';
 import { neighboursOf } from '../../src/mpi/exchange.js';
+import { partKindFor } from '../../src/mpi/fixed-bands.js';
 import { advanceFully, jobFor, listCells, soupFor } from '../support/oracle.js';
 import { tableName } from '../support/random-table.js';
 

@@ -3,23 +3,17 @@ import { readFileSync } from 'node:fs';
 import { writePattern } from 'lifekit';
 import { withCluster } from 'lifekit/cluster';
 import { loadPattern } from 'lifekit/node';
-
-const [yes, no] = [() => true, () => false];
-/** Short slices, and a review after each. */
-const EAGER = { sliceMs: 0.5, isReviewDue: yes };
-const POLICIES = {
-  shared: { ...EAGER, opensShared: yes, shouldGather: no },
-  shallow: { ...EAGER, opensShared: yes, shouldGather: no, exchangeMs: 1e-6 },
-  moving: { ...EAGER, opensShared: no, shouldShare: yes, shouldGather: yes },
-};
+import { POLICIES } from './policies.js';
 
 await withCluster(async (cluster) => {
+  // Ranks that outnumber the cores are slow to meet.
+  const sliceMs = cluster.size ** 3 / 16;
   for (const { input, steps, untilStable, policy, output, window } of JSON.parse(
     readFileSync(process.argv[2], 'utf8'),
   )) {
     // Ranks with different vector widths have to understand each other's rows.
     const options = { engine: 'tiles', backend: cluster.rank % 2 ? 'wasm' : 'auto' };
-    const life = cluster.universe(loadPattern(input), options, POLICIES[policy]);
+    const life = cluster.universe(loadPattern(input), options, { ...POLICIES[policy], sliceMs });
     const holdings = new Set();
     const onProgress = () => holdings.add(life.holding.band?.height ?? life.holding);
     const populations = [];

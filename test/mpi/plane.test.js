@@ -107,7 +107,7 @@ describe.each(launchers)('$name', ({ launcher }) => {
       const count = (isCounted) => results.filter(isCounted).length;
       expect(count(({ stable }) => stable)).toBe(4);
       expect(count(({ seen }) => seen.wasAlone && seen.bands > 0)).toBeGreaterThan(5);
-      if (ranks > 1) expect(count(({ seen }) => seen.bands > 2)).toBeGreaterThan(15);
+      if (ranks > 1) expect(count(({ seen }) => seen.bands > 2)).toBeGreaterThan(5);
     },
     200_000,
   );

@@ -7,7 +7,7 @@ await withCluster(async (cluster) => {
   for (const { soup, steps, untilStable, threads, output } of JSON.parse(readFileSync(process.argv[2], 'utf8'))) {
     // Ranks with different vector widths have to understand each other's rows.
     const backend = cluster.rank % 2 ? 'wasm' : 'auto';
-    const life = cluster.universe(randomPattern(soup), { backend, threads });
+    const life = cluster.universe(randomPattern(soup), { engine: 'dense', backend, threads });
     let stable;
     for (const step of steps) ({ stable } = await life.run(step, { untilStable }));
     life.save(output);

@@ -18,6 +18,7 @@ const SMALL_GAP = 4096;
 export class PbmCells implements Cells {
   private survey: { population: bigint; bounds: Box | null } | undefined;
   private whole: Quadtree | undefined;
+  private readonly mostTreeBytes = Infinity;
   readonly enclosure: Box;
 
   constructor(
@@ -37,21 +38,13 @@ export class PbmCells implements Cells {
   }
 
   limitedTo(bytes: number): Cells {
-    return {
-      planes: this.planes,
-      enclosure: this.enclosure,
-      limitedTo: (other: number): Cells => this.limitedTo(other),
-      population: (): bigint => this.population(),
-      bounds: (): Box | null => this.bounds(),
-      readRows: (window: Window, into: Int32Array): void => this.readRows(window, into),
-      tree: (region?: Box): Quadtree => this.tree(region, bytes),
-    };
+    return Object.assign(new PbmCells(this.planes, this.area, this.read), this, { mostTreeBytes: bytes });
   }
 
-  tree(region?: Box, mostBytes = Infinity): Quadtree {
+  tree(region?: Box): Quadtree {
     if (this.whole) return this.whole;
     const part = intersectBoxes(this.enclosure, region ?? this.enclosure);
-    const tree = part ? treeFromRows(this, part, mostBytes) : emptyCells(this.planes).tree();
+    const tree = part ? treeFromRows(this, part, this.mostTreeBytes) : emptyCells(this.planes).tree();
     if (!region) this.whole = tree;
     return tree;
   }
@@ -61,7 +54,7 @@ export class PbmCells implements Cells {
     into.fill(0, 0, window.height * this.planes * span);
     const part = intersectBoxes(this.enclosure, boxOf(window));
     if (!part) return;
-    const [left, top, height] = [part.x - this.enclosure.x, part.y - this.enclosure.y, part.height].map(Number);
+    const [left, top, height] = [part.x - this.area.x, part.y - this.area.y, part.height].map(Number);
     const [column, firstRow] = [part.x - window.x, part.y - window.y].map(Number);
     // Rows are fetched from a whole byte, so they start with up to seven cells that are not wanted.
     const skipped = left % 8;

@@ -14,13 +14,13 @@ const GOLLY_REACH = 1_000_000_000n;
 /** Joins the pieces of a run, and breaks lines where Golly does. */
 export class RunEncoder {
   private x = 0;
-  private y = 0;
+  protected y = 0;
   private length = 0;
   private state = 0;
   private column = 0;
 
   constructor(
-    private readonly output: Output,
+    protected readonly output: Output,
     private readonly hasStates: boolean,
   ) {}
 
@@ -39,20 +39,13 @@ export class RunEncoder {
     this.x = x + length;
   }
 
-  /** Ends a piece of the data, after which another can begin at the start of row `y`. */
-  pauseAt(y: number): void {
-    this.endRun();
-    this.token(y - this.y, 0, DOLLAR);
-    this.output.byte(LINE_FEED);
-  }
-
   finish(): void {
     this.endRun();
     this.token(1, 0, BANG);
     this.output.byte(LINE_FEED);
   }
 
-  private endRun(): void {
+  protected endRun(): void {
     if (this.length === 0) return;
     if (this.hasStates) {
       const group = Math.floor((this.state - 1) / STATE_LETTERS);
@@ -63,7 +56,7 @@ export class RunEncoder {
     this.length = 0;
   }
 
-  private token(count: number, prefix: number, symbol: number): void {
+  protected token(count: number, prefix: number, symbol: number): void {
     const { output } = this;
     const digits = count > 1 ? digitCount(count) : 0;
     if (this.column + digits + (this.hasStates ? 2 : 1) > LINE_LENGTH) {
