@@ -16,6 +16,8 @@ buildSync({
     contents: `import { installNodePlatform } from './platform/node/install.js';
       installNodePlatform();
       export { cutIntoSlabs, densePart } from './mpi/dense-part.js';
+      export { depthFor } from './mpi/moving-bands.js';
+      export { SharingPolicy } from './mpi/policy.js';
       export { Ranks } from './mpi/ranks.js';
       export { planFor } from './engines/dense/plan.js';
       export { backendNamed } from './kernels/backends.js';
@@ -26,18 +28,24 @@ buildSync({
   bundle: true,
   format: 'esm',
   platform: 'node',
-  packages: 'external',
+  external: ['koffi', 'webgpu'],
   define: { PRECOMPILED_KERNELS: '{}', 'import.meta.url': JSON.stringify(import.meta.url) },
 });
-const { backendNamed, cutIntoSlabs, densePart, parseSpace, planFor } = await import(pathToFileURL(internals));
+const { backendNamed, cutIntoSlabs, densePart, depthFor, parseSpace, planFor, SharingPolicy } = await import(
+  pathToFileURL(internals)
+);
 
 export const life = nodeRunning('../dist/life.cjs');
 const STRETCHES = 4;
-const MEETING_SECONDS = 0.2;
+/** Reductions and broadcasts in a slice. */
+const MEETINGS = 8;
+/** A tile's side, and its bytes in a message. */
+const [TILE, TILE_BYTES] = [26, 112];
 
-/** The arguments for a soup on a torus that reports after each of a few stretches. */
-export const soupJob = ({ width, height, stretch }) => [
-  ...['run', '--random', `${width}x${height}`, '--boundary', 'periodic', '--engine', 'dense', '--threads', 1],
+/** The arguments for a soup, on a torus or on the plane, that reports after each of a few stretches. */
+export const soupJob = ({ width, height, stretch, isPlane }) => [
+  ...['run', '--random', `${width}x${height}`, '--threads', 1],
+  ...(isPlane ? ['--engine', 'tiles'] : ['--boundary', 'periodic', '--engine', 'dense']),
   ...['-g', STRETCHES * stretch, '--every', stretch, '--json'],
 ];
 
@@ -59,32 +67,57 @@ function workOf(width, rows, threads, sides) {
   return { depth, innerRows, edgeRows: computed(heights) - innerRows };
 }
 
-/**
- * Cells that one thread computes in a second, on a grid of the size of one rank's share. Busy cores slow each other,
- * and ranks go at the pace of the slowest, so this is the slower of two processes that run side by side.
- */
-export function measureKernel(grid, ranks) {
-  const [width, height] = [grid.width, grid.height / ranks];
-  const { innerRows, edgeRows } = workOf(width, height, 1, []);
+/** Busy cores slow each other, and ranks go at the pace of the slowest, so this is the slower of two processes side by side. */
+function secondsSideBySide(grid) {
   const twice = 'other=$1; shift; "$@" > "$other" & "$@" && wait $!';
   const other = join(scratch, 'other.json');
-  const outputs = [
-    run(['sh', '-c', twice, 'sh', other, ...life, ...soupJob({ ...grid, height })]),
-    readFileSync(other, 'utf8'),
-  ];
-  return (width * (innerRows + edgeRows)) / Math.max(...outputs.map(secondsPerGeneration));
+  const outputs = [run(['sh', '-c', twice, 'sh', other, ...life, ...soupJob(grid)]), readFileSync(other, 'utf8')];
+  return Math.max(...outputs.map(secondsPerGeneration));
+}
+
+/** Cells that one thread computes in a second, on a grid of the size of one rank's share. On the plane, those asleep count. */
+export function measureKernel(grid, ranks) {
+  const [width, height] = [grid.width, grid.height / ranks];
+  const { innerRows = height, edgeRows = 0 } = grid.isPlane ? {} : workOf(width, height, 1, []);
+  return (width * (innerRows + edgeRows)) / secondsSideBySide({ ...grid, height });
 }
 
 /** `onTwoRanks` runs a command and gives its output. Seconds for a short message, and bytes a second for long ones. */
 export const measureLink = (onTwoRanks) => reportsOf(onTwoRanks([...nodeRunning('cluster-link.mjs'), internals]))[0];
 
-/** Seconds for a generation. */
-export function model({ width, height }, { ranks, threads = 1, kernel, latency, bandwidth }) {
+function evenRows({ width, height }, { ranks, threads = 1, kernel, latency, bandwidth }) {
   const { depth, innerRows, edgeRows } = workOf(width, height / ranks, threads, ['top', 'bottom']);
   const rowSeconds = (width * depth) / kernel;
   const travel = latency + (2 * depth * width) / 8 / bandwidth;
-  const pass = Math.max((innerRows * rowSeconds) / threads, travel) + edgeRows * rowSeconds;
-  return (pass / depth) * (1 + (Math.ceil(Math.log2(ranks)) * latency) / MEETING_SECONDS);
+  return (Math.max((innerRows * rowSeconds) / threads, travel) + edgeRows * rowSeconds) / depth;
+}
+
+/** What a generation of a soup on the plane is made of, in seconds. */
+export function movingBands({ width, height }, { ranks, threads = 1, kernel, latency, bandwidth }) {
+  const { exchangeMs } = policyFor(ranks, latency);
+  const sides = Math.min(2, ranks - 1);
+  const rowSeconds = width / kernel / threads;
+  const tradedRow = (sides * width * TILE_BYTES) / TILE ** 2 / bandwidth;
+  const depth = depthFor(exchangeMs + 1000 * TILE * (tradedRow + rowSeconds), 1000 * rowSeconds, 1, 3);
+  const parts = {
+    own: (height / ranks) * rowSeconds,
+    halos: sides * (depth + TILE) * rowSeconds,
+    bandwidth: ((depth + TILE) * tradedRow) / depth,
+    latency: (3 * latency) / depth,
+  };
+  return { depth, parts };
+}
+
+const meetingSeconds = (ranks, latency) => Math.ceil(Math.log2(ranks)) * latency;
+const policyFor = (ranks, latency) => new SharingPolicy({}, {}, ranks, 0, 1000 * meetingSeconds(ranks, latency));
+
+/** Seconds for a generation. */
+export function model(grid, machine) {
+  const { ranks, latency } = machine;
+  const work = grid.isPlane
+    ? Object.values(movingBands(grid, machine).parts).reduce((a, b) => a + b)
+    : evenRows(grid, machine);
+  return work * (1 + (1000 * MEETINGS * meetingSeconds(ranks, latency)) / policyFor(ranks, latency).sliceMs);
 }
 
 const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en', { maximumSignificantDigits: 3 });
@@ -93,7 +126,7 @@ export const show = {
   cells: (rate) => `${figure(rate / 1e9)} Gcell/s`,
   bytes: (rate) => `${figure(rate / 1e6)} MB/s`,
   ratio: (ratio) => ratio.toFixed(2),
-  grid: ({ width, height }) => `${width}×${height}`,
+  grid: ({ width, height, isPlane }) => `${width}×${height} ${isPlane ? 'soup on the plane' : 'torus'}`,
 };
 
 export function printTable(title, [head, ...rows]) {

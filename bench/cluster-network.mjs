@@ -19,8 +19,10 @@ import {
 } from './cluster-model.mjs';
 
 const GRIDS = [
-  { width: 16384, height: 16384, stretch: 192 },
-  { width: 2048, height: 2048, stretch: 4200 },
+  { width: 16384, height: 16384, stretch: 768 },
+  { width: 2048, height: 2048, stretch: 16_800 },
+  { width: 16384, height: 16384, stretch: 600, isPlane: true },
+  { width: 8192, height: 8192, stretch: 600, isPlane: true },
 ];
 const [WEST, EAST, WIRE] = ['west', 'east', 'wire'].map((name) => `lifekit-${name}-${process.pid}`);
 const ADDRESSES = { [WEST]: '10.77.0.1', [EAST]: '10.77.0.2' };

@@ -7,6 +7,7 @@ import {
   measureKernel,
   measureLink,
   model,
+  movingBands,
   printTable,
   secondsPerGeneration,
   show,
@@ -14,12 +15,14 @@ import {
 } from './cluster-model.mjs';
 
 const launcher = process.argv[2] ?? 'mpiexec.mpich';
-const LARGE = { width: 32768, height: 32768, stretch: 72 };
+const LARGE = { width: 32768, height: 32768, stretch: 288 };
 const SMALLER = [
-  { width: 4096, height: 4096, stretch: 2100 },
-  { width: 1024, height: 1024, stretch: 20_000 },
+  { width: 4096, height: 4096, stretch: 8400 },
+  { width: 1024, height: 1024, stretch: 80_000 },
+  { width: 16384, height: 16384, stretch: 600, isPlane: true },
+  { width: 8192, height: 8192, stretch: 600, isPlane: true },
 ];
-const TRILLION = { width: 1e6, height: 1e6, stretch: 32 };
+const TRILLION = { width: 1e6, height: 1e6, stretch: 128 };
 const NODES = 1000;
 /** Makes each process say how much memory it held at most. */
 const PEAK = `--import=data:text/javascript,process.on('exit',()=>console.log('{"peak":'+process.resourceUsage().maxRSS+'}'))`;
@@ -48,13 +51,19 @@ const row = (name, format, value) => [
   show.ratio(value(two) / value(one)),
 ];
 const megabytes = (count) => `${Math.round(count)} MB`;
-printTable(`${show.grid(LARGE)}, periodic, one thread a rank`, [
+printTable(`${show.grid(LARGE)}, one thread a rank`, [
   ['', 'one rank', 'two ranks', 'ratio'],
   row('speed', show.cells, ({ generation }) => (LARGE.width * LARGE.height) / generation),
   row('the same with starting and loading', show.cells, ({ wall }) => (4 * LARGE.stretch * LARGE.width ** 2) / wall),
   row('peak memory of a rank', megabytes, (result) => result.megabytes),
   row(`the same without Node's and MPI's ${megabytes(empty)}`, megabytes, (result) => result.megabytes - empty),
 ]);
+
+const SOUP = { width: 30_000, height: 30_000, stretch: 75, isPlane: true };
+const [alone, four] = [1, 4].map((ranks) => onRanks(ranks, SOUP).megabytes - empty);
+console.log(
+  `\n${show.grid(SOUP)}: ${megabytes(alone)} on one rank, and ${show.ratio(four / alone)} of that on each of four`,
+);
 
 const link = measureLink((command) => run([launcher, '-n', 2, ...command]));
 printTable(`The model against two ranks; latency ${show.time(link.latency)}, bandwidth ${show.bytes(link.bandwidth)}`, [
@@ -92,6 +101,28 @@ printTable(`A prediction, not a measurement: 10^12 cells on ${NODES} nodes; kern
         show.time(seconds),
         show.cells(1e12 / seconds),
         show.ratio(1e12 / seconds / (NODES * threads * kernel)),
+      ];
+    }),
+  ),
+]);
+
+const PLANE = { ...TRILLION, stretch: 600, isPlane: true };
+const sleepy = measureKernel(PLANE, NODES);
+printTable(`Likewise a soup on the plane, some 1,500 generations old; kernel rate ${show.cells(sleepy)}`, [
+  ['link', 'threads a node', 'depth', 'a generation', 'share of the kernel rate', 'what binds it next'],
+  ...Object.entries(links).flatMap(([name, each]) =>
+    [1, 16].map((threads) => {
+      const machine = { ranks: NODES, threads, kernel: sleepy, ...each };
+      const [seconds, { depth, parts }] = [model(PLANE, machine), movingBands(PLANE, machine)];
+      const { own, ...rest } = parts;
+      const [[worst, cost]] = Object.entries(rest).sort((a, b) => b[1] - a[1]);
+      return [
+        name,
+        threads,
+        depth,
+        show.time(seconds),
+        show.ratio(own / seconds),
+        `${worst}, ${show.ratio(cost / seconds)}`,
       ];
     }),
   ),

@@ -23,6 +23,8 @@ import { type Review, SharedEngine } from './shared-engine.js';
 
 /** The rows of a halo: until the work has been seen, and at most. One generation may need more. */
 const [FIRST_HALO, DEEPEST_HALO] = [24, 384];
+/** Rows travel in whole tiles, which makes a halo about this much deeper. */
+const SPARE_ROWS = 26;
 const FARTHEST_GOAL = 2n ** 50n;
 const NO_ROWS = new Uint8Array(0);
 
@@ -48,6 +50,8 @@ export class MovingBands extends SharedEngine {
   private readonly balancer = new Balancer(this.ranks);
   /** Where the band's engine may have cells. */
   private reached: readonly Span[];
+  /** The exchanges since the last review: their time, and their halos' rows with the spare ones. */
+  private traded = { ms: 0, rows: 0 };
   /** A rank that has failed goes on trading, with nothing to give, so that all come to the next meeting. */
   private failure: { readonly error: unknown } | undefined;
 
@@ -84,7 +88,10 @@ export class MovingBands extends SharedEngine {
     while (this.generation < end) {
       const count = Math.min(Number(end - this.generation), this.depth);
       const halo = count * this.job.rule.reach;
+      const start = performance.now();
       this.exchange(this.division, halo);
+      this.traded.ms += performance.now() - start;
+      this.traded.rows += halo + SPARE_ROWS;
       this.generation += BigInt(count);
       this.guarded(() => this.band.pass(count, Number(minBig(goal - this.generation, FARTHEST_GOAL))));
       this.reached = this.division.rowsOf(this.ranks.rank, 2 * halo);
@@ -95,7 +102,10 @@ export class MovingBands extends SharedEngine {
   review(busyMs: number, generations: number): Review {
     const { division, job } = this;
     const { borders, rowMs, ...review } = this.balancer.review(division, this.band.load(), busyMs, generations);
-    this.depth = depthFor(this.exchangeMs, rowMs, job.rule.reach, this.stride);
+    // The rank that waits least shows what a row's journey costs.
+    const tradedRowMs = -this.ranks.max([this.ownRegion ? -this.traded.ms / this.traded.rows : -Infinity])[0];
+    this.traded = { ms: 0, rows: 0 };
+    this.depth = depthFor(this.exchangeMs + SPARE_ROWS * (tradedRowMs + rowMs), rowMs, job.rule.reach, this.stride);
     if (borders) this.exchange(new Bands(job.grid, division.origin, borders), 0);
     this.throwFailure();
     return review;
