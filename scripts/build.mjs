@@ -22,6 +22,7 @@ const entries = {
   'classic-node': 'src/entries/classic-node.ts',
   'gpu-worker': 'src/entries/gpu-worker.ts',
   'crew-worker': 'src/entries/crew-worker.ts',
+  'step-host': 'src/entries/step-host.ts',
   'search-worker': 'src/entries/search-worker.ts',
 };
 

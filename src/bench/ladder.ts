@@ -6,8 +6,10 @@ import { checkOptionsObject } from '../pattern/arguments.js';
 import type { Pattern } from '../pattern/pattern.js';
 import { gpuVariants, vectorVariants } from './engine-variants.js';
 import { gollyVariants } from './golly-variant.js';
-import { type BenchmarkRow, measureRow } from './measure.js';
-import { gameVariant, naiveVariant } from './simple-variants.js';
+import { type BenchmarkRow, CHECKED_GENERATIONS, measureRow } from './measure.js';
+import { stepPath } from './module-process.js';
+import { EARLY_STEPS, measureModule } from './module-variants.js';
+import { measureOwnSteps, type OwnSteps } from './own-steps.js';
 
 export interface BenchmarkOptions {
   /** The grid, or several. The default is 2048 by 2048. */
@@ -21,7 +23,7 @@ export interface BenchmarkOptions {
   readonly signal?: AbortSignal;
 }
 
-/** The naive step takes 8 bytes a cell, and seconds a generation at this size. */
+/** The naive step takes 16 bytes a cell, and seconds a generation at this size. */
 const MOST_CELLS = 2 ** 28;
 
 /** @internal Finds every fault before anything is timed. A repeated size or count is taken once. */
@@ -40,29 +42,37 @@ export function planSweep(options: BenchmarkOptions): { soups: Pattern[]; thread
   return { soups: [...soups.values()], threadCounts: [...new Set(counts)].sort((a, b) => a - b) };
 }
 
-/** @internal The steps that one process takes, less those that lack the soup's kind of edge. */
+/** @internal The steps that one process takes. The user's own come straight after the baseline. */
 export async function* climbLadder(
   soup: Pattern,
   threadCounts: readonly number[],
   signal?: AbortSignal,
+  own?: OwnSteps,
 ): AsyncGenerator<BenchmarkRow> {
-  const { kind } = soup.data.space.grid;
-  const simple = kind === 'zero' ? [naiveVariant, gameVariant] : [naiveVariant];
+  const { kind, width, height } = soup.data.space.grid;
   const rows: BenchmarkRow[] = [];
-  for (const variant of [
-    ...simple,
-    ...vectorVariants(threadCounts),
-    ...gpuVariants(),
-    ...(kind === 'reflect' ? [] : gollyVariants()),
-  ]) {
-    const row = await measureRow(variant, soup, rows, signal);
+  const kept = (row: BenchmarkRow): BenchmarkRow => {
     rows.push({ ...row });
-    yield row;
+    return row;
+  };
+  for (const [file, bitsPerCell] of EARLY_STEPS) {
+    yield kept(await measureModule({ path: stepPath(file), signal }, bitsPerCell, soup, rows));
+    if (rows.length > 1) continue;
+    const seconds = (CHECKED_GENERATIONS * width * height) / rows[0].cellsPerSecond;
+    yield* measureOwnSteps(own, seconds, signal, (step, nameFor) => measureModule(step, null, soup, rows, nameFor));
   }
+  const peers = kind === 'reflect' ? [] : gollyVariants();
+  for (const variant of [...vectorVariants(soup, threadCounts), ...gpuVariants(), ...peers])
+    yield kept(await measureRow(variant, soup, rows, signal));
+}
+
+/** @internal */
+export async function* benchmarkWith(options: BenchmarkOptions, own?: OwnSteps): AsyncGenerator<BenchmarkRow> {
+  const { soups, threadCounts } = planSweep(options);
+  for (const soup of soups) yield* climbLadder(soup, threadCounts, options.signal, own);
 }
 
 /** Runs a random soup of each size on each implementation, from the naive one up, and fails if two disagree about the result. */
-export async function* benchmark(options: BenchmarkOptions = {}): AsyncGenerator<BenchmarkRow> {
-  const { soups, threadCounts } = planSweep(options);
-  for (const soup of soups) yield* climbLadder(soup, threadCounts, options.signal);
+export function benchmark(options: BenchmarkOptions = {}): AsyncGenerator<BenchmarkRow> {
+  return benchmarkWith(options);
 }

@@ -9,6 +9,8 @@ export interface BenchmarkRow {
   readonly cellsPerSecond: number;
   /** `null` where it depends on the pattern. */
   readonly bitsPerCell: number | null;
+  /** How many generations it computes for each trip through memory. */
+  readonly depth: number | null;
   /** Over the first row of its size. */
   readonly speedUp: number;
   /** The fastest trial less the slowest, as a share of the median. */
@@ -22,15 +24,18 @@ export interface BenchmarkRow {
   /** For each rank. */
   readonly threads: number;
   readonly ranks: number;
-  /** Over one thread of the same back end and size. */
+  /** Over the last step with one thread of the same back end and size. */
   readonly parallelSpeedUp: number | null;
   /** `parallelSpeedUp` ÷ (`threads` × `ranks`). */
   readonly efficiency: number | null;
 }
 
-const CHECKED_GENERATIONS = 16;
+/** @internal */
+export const CHECKED_GENERATIONS = 16;
 const TRIALS = 5;
 const TRIAL_SECONDS = 0.15;
+/** A step that skips what has settled may never take that long. */
+const LONGEST_TRIAL = 2 ** 30;
 
 /** The checksum, and the generations a second of each trial, slowest first. */
 async function measure(
@@ -46,14 +51,16 @@ async function measure(
   };
   try {
     await time(CHECKED_GENERATIONS);
-    const checksum = runner.result().hash().slice(0, 8);
+    const checksum = (await runner.result()).hash().slice(0, 8);
     const rates: number[] = [];
     for (let generations = 1; rates.length < TRIALS; ) {
       const seconds = await time(generations);
       // Trials that are too short to count serve to warm up.
-      if (seconds >= (rates.length === 0 ? TRIAL_SECONDS : TRIAL_SECONDS / 3)) rates.push(generations / seconds);
+      if (seconds >= (rates.length === 0 ? TRIAL_SECONDS : TRIAL_SECONDS / 3) || generations >= LONGEST_TRIAL)
+        rates.push(generations / seconds);
       else generations *= 2;
     }
+    await runner.verify?.();
     return { checksum, rates: rates.sort((a, b) => a - b) };
   } finally {
     runner.dispose?.();
@@ -67,7 +74,7 @@ export async function measureRow(
   earlier: readonly BenchmarkRow[],
   signal?: AbortSignal,
 ): Promise<BenchmarkRow> {
-  const { name, bitsPerCell, backend = null, threads = 1, ranks = 1 } = variant;
+  const { name, bitsPerCell, depth = 1, backend = null, threads = 1, ranks = 1 } = variant;
   const { width, height } = soup.data.space.grid;
   const { checksum, rates } = await measure(variant, soup, signal);
   const rate = rates[TRIALS >> 1];
@@ -75,12 +82,15 @@ export async function measureRow(
   const baseline = earlier[0] ?? { checksum, cellsPerSecond };
   if (checksum !== baseline.checksum)
     throw new LifeError('unsupported', `${name} gives the checksum ${checksum}, but the baseline ${baseline.checksum}`);
-  const serial = earlier.find((row) => row.backend === backend) ?? { cellsPerSecond };
+  const isSerial = (row: Pick<BenchmarkRow, 'threads' | 'ranks'>): boolean => row.threads * row.ranks === 1;
+  const others = isSerial({ threads, ranks }) ? [] : earlier;
+  const serial = others.findLast((row) => row.backend === backend && isSerial(row)) ?? { cellsPerSecond };
   const parallelSpeedUp = backend === null ? null : cellsPerSecond / serial.cellsPerSecond;
   return {
     name,
     cellsPerSecond,
     bitsPerCell,
+    depth: bitsPerCell === null ? null : depth,
     speedUp: cellsPerSecond / baseline.cellsPerSecond,
     spread: (rates[TRIALS - 1] - rates[0]) / rate,
     checksum,

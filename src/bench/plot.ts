@@ -1,43 +1,22 @@
 // The benchmark as a picture: each step's speed above, and below it speed-up and efficiency against cores.
 import { LifeError } from '../base/errors.js';
-import { writeAtomically } from '../platform/node/files/io.js';
-import { encodeChart, pictureFormatOf } from '../render/render.js';
+import { pictureFormatOf } from '../render/render.js';
 import type { Point } from '../view/lattice.js';
-import type { Chart, Curve, Label } from '../view/pictures/chart.js';
-import { HUES } from '../view/pictures/chart.js';
+import { type Chart, HUES } from '../view/pictures/chart.js';
+import { type ChartAxis, ChartPanel, logAxis, STEP_HEIGHT, saveChart } from './chart-panel.js';
 import type { BenchmarkRow } from './measure.js';
+import type { PlaneRow } from './plane.js';
 
-const WIDTH = 1200;
-const [STEP_HEIGHT, PANEL_HEIGHT, LEGEND_COLUMNS] = [28, 300, 6];
-const [LINE, DOT, DASH] = [2, 9, 7];
-const LONGEST_NAME = 30;
-
-interface ChartAxis {
-  readonly ticks: readonly number[];
-  /** A value's pixel. */
-  at(value: number): number;
-}
-
-/** From one power of `base` to another, around the values. */
-function logAxis(values: readonly number[], base: number, from: number, to: number): ChartAxis {
-  const log = (value: number): number => Math.log2(value) / Math.log2(base);
-  const low = Math.floor(log(Math.min(...values)));
-  const span = Math.max(1, Math.ceil(log(Math.max(...values))) - low);
-  const ticks = Array.from({ length: span + 1 }, (_, index) => base ** (low + index));
-  return { ticks, at: (value) => from + ((to - from) * (log(value) - low)) / span };
-}
+const [PANEL_HEIGHT, LEGEND_COLUMNS] = [300, 6];
 
 const sizeOf = ({ width, height }: BenchmarkRow): string => `${width}x${height}`;
 const coresOf = ({ threads, ranks }: BenchmarkRow): number => threads * ranks;
-const tickText = (value: number): string => String(Number(value.toPrecision(4)));
 
-class ChartPanel {
-  readonly rules: [Point, Point][] = [];
-  readonly labels: Label[] = [];
-  readonly curves: Curve[] = [];
+class LadderPanel extends ChartPanel {
   readonly sizes: string[];
 
   constructor(private readonly rows: readonly BenchmarkRow[]) {
+    super();
     this.sizes = [...new Set(rows.map(sizeOf))];
   }
 
@@ -55,17 +34,13 @@ class ChartPanel {
     return placeOf(this.sizes.length - 1)[1];
   }
 
-  speeds(top: number): number {
-    const { rows } = this;
-    const names = [...new Set(rows.map(({ name }) => name))];
-    const [left, right, bottom] = [380, WIDTH - 50, top + STEP_HEIGHT * names.length];
-    const speedOf = (row: BenchmarkRow): number => row.cellsPerSecond / 1e9;
-    const x = logAxis(rows.map(speedOf), 10, left, right);
-    const yOf = (name: string): number => top + STEP_HEIGHT * (names.indexOf(name) + 1 / 2);
-    this.columns(x, top, bottom, 'Gcell/s');
-    for (const name of names) this.row(name.slice(0, LONGEST_NAME), yOf(name), left, right);
-    for (const row of rows) this.dot([x.at(speedOf(row)), yOf(row.name)], this.hueOf(sizeOf(row)));
-    return bottom + 50;
+  steps(top: number): number {
+    const speeds = this.rows.map((row) => ({
+      name: row.name,
+      value: row.cellsPerSecond / 1e9,
+      hue: this.hueOf(sizeOf(row)),
+    }));
+    return this.speeds(speeds, 'Gcell/s', top);
   }
 
   /** Draws nothing if no step has more than one core. */
@@ -151,58 +126,28 @@ class ChartPanel {
   private hueOf(size: string): number {
     return 1 + (this.sizes.indexOf(size) % HUES.length);
   }
-
-  private label(text: string, x: number, y: number, anchor: Label['anchor']): void {
-    this.labels.push({ text, at: [x, y], anchor });
-  }
-
-  private dot(point: Point, hue: number): void {
-    this.curves.push({ points: [point], thickness: DOT, hue });
-  }
-
-  private line([x0, y0]: Point, [x1, y1]: Point, hue: number, isDashed: boolean): void {
-    const parts = isDashed ? Math.round(Math.hypot(x1 - x0, y1 - y0) / DASH) | 1 : 1;
-    const after = (part: number): Point => [x0 + ((x1 - x0) * part) / parts, y0 + ((y1 - y0) * part) / parts];
-    for (let part = 0; part < parts; part += 2)
-      this.curves.push({ points: [after(part), after(part + 1)], thickness: LINE, hue });
-  }
-
-  private row(text: string, y: number, left: number, right: number): void {
-    this.rules.push([
-      [left, y],
-      [right, y],
-    ]);
-    this.label(text, left - 14, y, 'end');
-  }
-
-  private columns({ ticks, at }: ChartAxis, top: number, bottom: number, title: string): void {
-    const places = ticks.map((tick) => Math.round(at(tick)));
-    for (const [index, x] of places.entries()) {
-      this.rules.push([
-        [x, top],
-        [x, bottom],
-      ]);
-      this.label(tickText(ticks[index]), x, bottom + 20, 'middle');
-    }
-    this.label(title, (places[0] + places[places.length - 1]) / 2, bottom + 46, 'middle');
-  }
 }
 
 /** @internal */
 export function benchmarkChart(rows: readonly BenchmarkRow[]): Chart {
-  const plot = new ChartPanel(rows);
-  const height = plot.scaling(plot.speeds(plot.legend(30) + 30) + 60) + 30;
-  const { rules, labels, curves } = plot;
-  return { width: WIDTH, height, rules, labels, curves, hues: HUES };
+  const plot = new LadderPanel(rows);
+  return plot.chart(plot.scaling(plot.steps(plot.legend(30) + 30) + 60) + 30);
+}
+
+/** @internal */
+export function planeChart(rows: readonly PlaneRow[], title: string): Chart {
+  const plot = new ChartPanel();
+  plot.label(title, 40, 30, 'start');
+  const speeds = rows.map(({ name, generationsPerSecond }) => ({ name, value: generationsPerSecond, hue: 1 }));
+  return plot.chart(plot.speeds(speeds, 'generations a second', 60) + 30);
 }
 
 /** Plots the rows of `benchmark`, in the format that the extension names: `.png`, `.svg` or `.gif`. */
 export async function saveBenchmarkPlot(path: string, rows: readonly BenchmarkRow[]): Promise<void> {
-  const format = pictureFormatOf(path);
+  pictureFormatOf(path);
   const isRow = (row: BenchmarkRow): boolean =>
     typeof row?.name === 'string' && [row.cellsPerSecond, coresOf(row)].every((value) => value > 0 && value < Infinity);
   if (!Array.isArray(rows) || rows.length === 0 || !rows.every(isRow))
     throw new LifeError('argument', 'a plot needs an array of the rows that benchmark yields');
-  const caption = { name: 'life bench', comments: [] };
-  writeAtomically(path, [await encodeChart(benchmarkChart(rows), format, { background: 'white' }, caption)]);
+  await saveChart(path, benchmarkChart(rows));
 }

@@ -6,7 +6,9 @@ export interface Implementation {
   /** Runs some generations, and gives the seconds that they took. */
   time(generations: number): Promise<number> | number;
   /** The cells after the first call of `time`. */
-  result(): Pattern;
+  result(): Promise<Pattern> | Pattern;
+  /** Throws if they are wrong now. */
+  verify?(): Promise<unknown>;
   dispose?(): void;
 }
 
@@ -17,6 +19,8 @@ export interface Variant {
   readonly bitsPerCell: number | null;
   /** The generated code of a step on the dense engine. Steps that share one are compared for their parallel speed-up. */
   readonly backend?: Exclude<BackendName, 'auto'>;
+  /** How many generations it computes for each trip through memory; 1 unless given. */
+  readonly depth?: number | null;
   /** For each rank; 1 unless given. */
   readonly threads?: number;
   /** 1 unless given. */

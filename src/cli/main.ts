@@ -27,6 +27,7 @@ const COMMANDS: Record<string, CommandEntry> = {
   render: { summary: 'draw a pattern as PNG, SVG or animated GIF', load: () => import('./commands/render.js') },
   serve: { summary: 'open the viewer in a browser', load: () => import('./commands/serve.js') },
   bench: { summary: 'time each implementation on this machine', load: () => import('./commands/bench.js') },
+  explain: { summary: 'show the gates and the code that a rule becomes', load: () => import('./commands/explain.js') },
 };
 
 const EXAMPLES = `

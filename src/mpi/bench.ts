@@ -5,6 +5,8 @@ import { isAbort } from '../base/errors.js';
 import { nextTask } from '../base/next-task.js';
 import { type BenchmarkOptions, climbLadder, planSweep } from '../bench/ladder.js';
 import { type BenchmarkRow, measureRow } from '../bench/measure.js';
+import type { OwnSteps } from '../bench/own-steps.js';
+import { type PlaneJob, type PlaneRow, type PlaneStep, PlaneTable, type Trial } from '../bench/plane.js';
 import { type Implementation, secondsFor, type Variant } from '../bench/variant.js';
 import { type EngineOptions, type Settings, settingsFrom } from '../engines/settings.js';
 import { checkOptionsObject } from '../pattern/arguments.js';
@@ -12,6 +14,7 @@ import { Pattern } from '../pattern/pattern.js';
 import { TreeCells, treeFromRows } from '../pattern/tree-cells.js';
 import { FixedBands, partKindFor } from './fixed-bands.js';
 import type { Ranks } from './ranks.js';
+import { ClusterUniverse } from './universe.js';
 
 /** 2, 4, 8… and then all. */
 function rankCounts(size: number): number[] {
@@ -34,6 +37,7 @@ function rankVariant(ranks: Ranks, count: number, settings: Settings, signal: Ab
   return {
     name: `${backend}, ${countOf(count, 'rank')}${threads > 1 ? ` of ${threads} threads` : ''}`,
     bitsPerCell: 2,
+    depth: null,
     backend,
     threads,
     ranks: count,
@@ -55,13 +59,13 @@ function rankVariant(ranks: Ranks, count: number, settings: Settings, signal: Ab
 }
 
 /** Rank 0's rows, on every rank. */
-async function* fromFirstRank(
+async function* fromFirstRank<Row>(
   ranks: Ranks,
-  rows: AsyncGenerator<BenchmarkRow>,
+  rows: AsyncGenerator<Row>,
   signal: AbortSignal | undefined,
-): AsyncGenerator<BenchmarkRow> {
+): AsyncGenerator<Row> {
   for (;;) {
-    let own: BenchmarkRow | undefined;
+    let own: Row | undefined;
     try {
       if (ranks.rank === 0) own = (await rows.next()).value;
     } catch (error) {
@@ -74,7 +78,11 @@ async function* fromFirstRank(
   }
 }
 
-export async function* benchmarkTogether(ranks: Ranks, options: BenchmarkOptions): AsyncGenerator<BenchmarkRow> {
+export async function* benchmarkTogether(
+  ranks: Ranks,
+  options: BenchmarkOptions,
+  own?: OwnSteps,
+): AsyncGenerator<BenchmarkRow> {
   checkOptionsObject(options);
   const { signal } = options;
   const most = options.threads === undefined ? undefined : planSweep(options).threadCounts.at(-1);
@@ -82,7 +90,7 @@ export async function* benchmarkTogether(ranks: Ranks, options: BenchmarkOptions
   const { soups, threadCounts } = planSweep({ ...options, threads: options.threads ?? ranks.share(usual) });
   for (const soup of soups) {
     const rows: BenchmarkRow[] = [];
-    for await (const row of fromFirstRank(ranks, climbLadder(soup, threadCounts, signal), signal)) {
+    for await (const row of fromFirstRank(ranks, climbLadder(soup, threadCounts, signal, own), signal)) {
       rows.push({ ...row });
       yield row;
     }
@@ -92,4 +100,46 @@ export async function* benchmarkTogether(ranks: Ranks, options: BenchmarkOptions
         yield await measureRow(rankVariant(ranks, count, settings, signal), soup, rows);
     }
   }
+}
+
+/** The cells are shared from start to end, whether that pays or not. */
+function rankStep(ranks: Ranks, { pattern, signal }: PlaneJob): PlaneStep {
+  let universe: ClusterUniverse | undefined;
+  const always = { opensShared: (): boolean => true, shouldGather: (): boolean => false };
+  return {
+    name: `tiles on ${countOf(ranks.size, 'rank')}`,
+    ranks: ranks.size,
+    async trial(generations: bigint, seconds: number): Promise<Trial> {
+      universe?.dispose();
+      await stopIfAborted(ranks, signal);
+      const start = performance.now();
+      const elapsed = (): number => (performance.now() - start) / 1000;
+      const running = ranks.together(
+        () => new ClusterUniverse(ranks, pattern, { engine: 'tiles', threads: 1 }, always),
+      );
+      universe = running;
+      const stop = new AbortController();
+      const onProgress = (): void => {
+        if (signal?.aborted || elapsed() > seconds) stop.abort();
+      };
+      await running.run(generations, { signal: stop.signal, onProgress }).catch((error: Error) => {
+        if (error.name !== 'AbortError') throw error;
+      });
+      const [slowest] = ranks.max([elapsed()]);
+      await stopIfAborted(ranks, signal);
+      const cells = (): Pattern => running.snapshot(running.bounds ?? { x: 0, y: 0, width: 1, height: 1 });
+      return { generations: running.generation - pattern.generation, seconds: slowest, cells };
+    },
+    dispose: (): void => universe?.dispose(),
+  };
+}
+
+export async function* benchmarkPlaneTogether(
+  ranks: Ranks,
+  job: PlaneJob,
+  ...hooks: Parameters<PlaneTable['climb']>
+): AsyncGenerator<PlaneRow> {
+  const table = new PlaneTable(job);
+  yield* fromFirstRank(ranks, table.climb(...hooks), job.signal);
+  yield await table.measure(rankStep(ranks, job));
 }

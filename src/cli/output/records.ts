@@ -9,6 +9,11 @@ export function printRecord(record: object, print: (line: string) => void = prin
   for (const line of table ? table.add(record) : [toJson(record)]) print(line);
 }
 
+/** For a command whose records are of another kind this time. */
+export function setCsvLayout(layout: CsvLayout): void {
+  table &&= new CsvTable(layout);
+}
+
 /** Gives `--csv` to a command that has `--json`. To the command it looks like `--json`. */
 export function addCsvFlag(command: Command, layout?: CsvLayout): void {
   if (!command.options.some(({ long }) => long === '--json')) return;

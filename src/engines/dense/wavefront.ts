@@ -8,7 +8,7 @@
 // Each generation is right in one halo row fewer than the last, and the final one in the slab's own rows.
 import { compileRule } from '../../circuit/compile.js';
 import { defineKernel, is, type KernelBuilder } from '../../kernels/ir/builder.js';
-import type { Scalar } from '../../kernels/ir/program.js';
+import type { Program, Scalar } from '../../kernels/ir/program.js';
 import { cachedKernel, type Kernel } from '../../kernels/runtime/backend.js';
 import type { CircuitJob } from '../engine.js';
 import { hasWalls, type Plan } from './plan.js';
@@ -26,12 +26,15 @@ export const SLAB = {
 } as const;
 export const SLAB_WORDS = 8;
 
+export const defineWavefront = (job: CircuitJob, plan: Plan): Program =>
+  defineKernel(job.backend, (k, parameters) => sweep(k, job, plan, parameters));
+
 /** The kernel (slab, generations, buffer that holds the cells, the rule's phase). */
 export function wavefrontKernel(job: CircuitJob, plan: Plan): Kernel {
   return cachedKernel(
     job.backend,
     keyFor(plan.edges === 'zero' && !hasWalls(plan) ? 'seamed' : 'dense', job, plan),
-    () => defineKernel(job.backend, (k, parameters) => sweep(k, job, plan, parameters)),
+    () => defineWavefront(job, plan),
   );
 }
 

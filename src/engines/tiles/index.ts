@@ -81,7 +81,7 @@ export class TilesEngine extends ForwardingCells implements Engine {
     try {
       while (left > 0 && field.work < pause) {
         this.setStride(this.strideFor(left));
-        field.prepare();
+        this.listTiles();
         if (field.isAtSeam && field.stride > 1) continue;
         const steps = field.stride > 1 ? Math.floor(left / DEPTH) : left % DEPTH || Math.min(left, SHORT_STEPS);
         left -= field.stride * field.step(steps, Math.min(pause, this.nextSampling));
@@ -92,6 +92,10 @@ export class TilesEngine extends ForwardingCells implements Engine {
     } finally {
       this.generation += BigInt(generations - left);
     }
+  }
+
+  protected listTiles(): void {
+    this.field.prepare();
   }
 
   private setStride(stride: number): void {

@@ -27,8 +27,7 @@ export interface MachineCode {
   readonly instructionBytes: number;
 }
 
-export function emitX86(program: Program, target: Target): MachineCode {
-  const asm = new Assembler();
+export function emitX86(program: Program, target: Target, asm: Assembler = new Assembler()): MachineCode {
   const flat = flatten(program.body, () => asm.newLabel());
   const lifetimes = findLifetimes(program.values, flat);
   const pinned = { scalars: pin(lifetimes, 'scalar', PINNABLE), vectors: pin(lifetimes, 'vector', PINNABLE_VECTORS) };

@@ -1,0 +1,3 @@
+import { serveModule } from '../bench/module-host.js';
+
+serveModule();
