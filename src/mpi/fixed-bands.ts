@@ -1,4 +1,5 @@
 // A finite grid in even bands of rows, for engines that hold every cell.
+import { bitCount } from '../base/bits.js';
 import { LifeError } from '../base/errors.js';
 import { planesFor } from '../base/planes.js';
 import { remedies } from '../base/remedies.js';
@@ -59,6 +60,8 @@ export class FixedBands extends SharedEngine {
   readonly stride = 1;
   readonly own: Cells;
   readonly division: Division;
+  private reviews = 0;
+  private leaves = 0;
   private readonly part: Part | undefined;
   private readonly exchange: HaloExchange | undefined;
 
@@ -103,7 +106,9 @@ export class FixedBands extends SharedEngine {
   }
 
   review(busyMs: number): Review {
-    return { aloneMs: this.ranks.sum([busyMs])[0], leaves: gridLeaves(this.job.grid) };
+    // Counting costs as much as a generation, so it gets rarer.
+    if (bitCount(++this.reviews) === 1) this.leaves = Math.min(gridLeaves(this.job.grid), Number(this.population()));
+    return { aloneMs: this.ranks.sum([busyMs])[0], leaves: this.leaves };
   }
 
   dispose(): void {

@@ -1,4 +1,5 @@
 import { type Box, uniteBoxes } from '../base/box.js';
+import { attempt, LifeError } from '../base/errors.js';
 import { isBusyGrid } from '../engines/auto/sizing.js';
 import { canRun, type Job } from '../engines/engine.js';
 import { ruleReachedFrom } from '../engines/fewer-states.js';
@@ -71,7 +72,16 @@ export class Placer {
   private gather(from: Shared): Placement {
     const { division } = from.cells;
     const regions = onFirstRank(this.ranks, division.regions.reduce(uniteBoxes));
-    return this.carry(from, from.own, division, regions, (cells) => this.alone(cells, from.generation));
+    let fits = true;
+    const next = this.carry(from, from.own, division, regions, (cells) => {
+      const started = attempt(() => this.ranks.together(() => this.alone(cells, from.generation)));
+      if (!(started instanceof LifeError)) return started;
+      // A named engine starts at once, and found no room. `auto` only keeps the cells, until they are shared again.
+      fits = false;
+      return this.alone(cells, from.generation, { ...this.solo, engine: 'auto' });
+    });
+    this.policy.needsAllMemory = !fits;
+    return fits ? next : this.scatter(next);
   }
 
   private scatter(from: Placement): Placement {
@@ -109,8 +119,8 @@ export class Placer {
     return next;
   }
 
-  private alone(cells: Cells, generation: bigint): Placement {
-    return new Solo(this.ranks, { ...this.details, cells, generation }, this.solo, this.policy);
+  private alone(cells: Cells, generation: bigint, settings: Settings = this.solo): Placement {
+    return new Solo(this.ranks, { ...this.details, cells, generation }, settings, this.policy);
   }
 
   private share({ leaves }: Plan, division: Division, cells: Cells, generation: bigint): Placement {

@@ -18,7 +18,8 @@ export interface Pace {
   /** Where they ended, and where the current call will. */
   readonly generation: bigint;
   readonly target: bigint;
-  readonly untilStable: boolean;
+  /** Whether `untilStable` is looking at every generation. */
+  readonly isWatched: boolean;
 }
 
 /** What an exchange costs besides its messages' way: the calls, and waiting for a rank that is a little late. */
@@ -33,8 +34,8 @@ const LEAST_MOVE = 50;
 const MANY_LEAVES = 2 ** 14;
 /** Bands hold cells this far apart. */
 const WIDEST = 2n ** 34n;
-/** One rank takes the cells back if it has this many bytes for each leaf and plane, which leaves room for a race of engines. */
-const ROOMY_LEAF = 2048;
+/** One rank takes the cells back if it has this many bytes for each leaf and plane, which leaves room to look for periods. */
+const ROOMY_LEAF = 1024;
 /** Rank 0 may spend this share of a long job on trials of what leaps or skips periods. Each is half as long as the sharing before it. */
 const TRIAL_SHARE = 1 / 8;
 /** The first, before any sharing, lasts this long at most. */
@@ -52,6 +53,9 @@ export function leavesOf(cells: Cells): number {
 const boxLeaves = ({ width, height }: Box): number =>
   Math.ceil(Number(width) / LEAF_SIDE) * Math.ceil(Number(height) / LEAF_SIDE);
 
+/** Ash has some eight cells in a leaf, or more. */
+const leavesIn = (bounds: Box, { population }: Universe): number => Math.min(boxLeaves(bounds), Number(population) / 8);
+
 const isNarrow = (box: Box | null): box is Box => box !== null && box.width < WIDEST && box.height < WIDEST;
 
 /** Every rank has one, but only rank 0's decisions count. */
@@ -60,6 +64,8 @@ export class SharingPolicy {
   readonly sliceMs: number;
   /** A generation that the caller is known to want, after the current call. */
   goal = 0n;
+  /** Set once rank 0 has been found too small. */
+  needsAllMemory = false;
   private soloMs = 0;
   private sharedMs = 0;
   /** Since the last move. */
@@ -71,7 +77,6 @@ export class SharingPolicy {
   private lossMs = 0;
   private losses = 0;
   private firstLeaves = 0;
-  private needsAllMemory = false;
 
   /** `solo` are the settings of rank 0 alone, and `memory` is what all ranks have together. */
   constructor(
@@ -115,24 +120,24 @@ export class SharingPolicy {
   needsMoreMemory(universe: Universe): boolean {
     const { bounds } = universe;
     if (this.size === 1 || this.needsAllMemory || suitsFingerprints(this.space.grid) || !isNarrow(bounds)) return false;
-    this.needsAllMemory = this.fitsAll(Math.min(boxLeaves(bounds), Number(universe.population) / 8));
+    this.needsAllMemory = this.fitsAll(leavesIn(bounds, universe));
     return this.needsAllMemory;
   }
 
   shouldShare(pace: Pace, universe: Universe): boolean {
-    const { ms, generations, untilStable } = pace;
+    const { ms, generations, isWatched } = pace;
     this.soloMs += ms;
     this.stayMs += ms;
     const stepMs = ms / generations;
     if (this.size === 1 || suitsFingerprints(this.space.grid) || generations === 0) return false;
     if (universe.engine !== 'tiles' && universe.engine !== 'dense') return false;
-    if (stepMs < this.exchangeMs * (untilStable ? LEAST_WATCHED_STEP : LEAST_STEP) || this.stayMs < this.leastStay)
+    if (stepMs < this.exchangeMs * (isWatched ? LEAST_WATCHED_STEP : LEAST_STEP) || this.stayMs < this.leastStay)
       return false;
     const forecast = this.forecast(pace);
-    if (!untilStable && this.soloMs < Math.min(FIRST_TRIAL, this.allowance(forecast / this.size))) return false;
+    if (!isWatched && this.soloMs < Math.min(FIRST_TRIAL, this.allowance(forecast / this.size))) return false;
     const { bounds } = universe;
     if (!isNarrow(bounds)) return false;
-    const leaves = Math.min(boxLeaves(bounds), Number(universe.population) / 8);
+    const leaves = leavesIn(bounds, universe);
     const cost = this.moveMs(leaves);
     // Short calls are taken to go on for as long again.
     const gain = Math.max(forecast, this.soloMs + this.sharedMs) * (1 - 1 / this.size);
@@ -142,7 +147,7 @@ export class SharingPolicy {
   }
 
   shouldGather(pace: Pace, { aloneMs, leaves }: Review): boolean {
-    const { ms, untilStable } = pace;
+    const { ms, isWatched } = pace;
     this.sharedMs += ms;
     this.stayMs += ms;
     this.lossMs = Math.max(0, this.lossMs + ms - aloneMs);
@@ -156,7 +161,7 @@ export class SharingPolicy {
     }
     const trial = this.sharedMs / 2;
     if (
-      untilStable ||
+      isWatched ||
       this.stayMs < trial ||
       trial < 2 * cost ||
       this.soloMs + trial + 2 * cost > this.allowance(forecast)

@@ -9,6 +9,7 @@ import { Pattern, type PatternData } from '../pattern/pattern.js';
 import { descriptorNamed, withFileErrors } from '../platform/node/files/io.js';
 import { checkSavePath, formatFor, type SaveOptions, savePattern } from '../platform/node/files/patterns.js';
 import { boxOf } from '../quadtree/quadtree.js';
+import { isFiniteGrid } from '../topology/grid.js';
 import { readOnFirstRank } from './gather.js';
 import type { Ranks } from './ranks.js';
 import type { SharedEngine } from './shared-engine.js';
@@ -54,8 +55,9 @@ export function saveTogether(
   path: string,
   options: SaveOptions,
 ): void {
-  // A marked rule's live cells are not all in plane 0.
-  if (data.space.rule.family !== 'marked' && ranks.share(ranks.rank === 0 && hasRowsInPlace(path, options))) {
+  // A marked rule's live cells are not all in plane 0, and the picture of an empty plane may be in nobody's rows.
+  const hasOwners = data.space.rule.family !== 'marked' && (isFiniteGrid(data.space.grid) || engine.bounds() !== null);
+  if (hasOwners && ranks.share(ranks.rank === 0 && hasRowsInPlace(path, options))) {
     const warn = (message: string): void => options.onWarning?.(message);
     if (ranks.rank === 0) warnOfLosses({ warn }, 'PBM', [lostStates(data)]);
     writeOwnRows(ranks, engine, data, path);

@@ -100,8 +100,8 @@ export class Shared implements Placement {
     const { ranks, cells, unreviewed, policy } = this;
     this.finder = untilStable ? (this.finder ?? this.newFinder()) : undefined;
     const [from, start, waited] = [cells.generation, performance.now(), ranks.waited];
-    const count = minBig(target - from, this.sliceLength());
-    cells.goal = untilStable ? from : target;
+    cells.goal = this.finder ? minBig(target, this.finder.skipsTo ?? from) : target;
+    const count = minBig((this.isWatched ? target : cells.goal) - from, this.sliceLength());
     const cycle = this.finder?.advance(cells, count);
     if (!this.finder) cells.advance(count);
     const ownMs = performance.now() - start;
@@ -115,7 +115,7 @@ export class Shared implements Placement {
     if (stable || !policy.isReviewDue(unreviewed.ms)) return { stable, shouldMove: false };
     this.unreviewed = { ms: 0, busyMs: 0, generations: 0 };
     const review = cells.review(unreviewed.busyMs, unreviewed.generations);
-    const pace = { ...unreviewed, generation: cells.generation, target, untilStable };
+    const pace = { ...unreviewed, generation: cells.generation, target, isWatched: this.isWatched };
     return { stable, shouldMove: policy.shouldGather(pace, review) };
   }
 
@@ -124,10 +124,14 @@ export class Shared implements Placement {
     this.finder = undefined;
   }
 
+  private get isWatched(): boolean {
+    return this.finder !== undefined && this.finder.skipsTo === undefined;
+  }
+
   /** Whole passes, unless a single one would keep a signal waiting too long. */
   private sliceLength(): bigint {
     const { depth, stride } = this.cells;
-    const affordable = Math.min(this.policy.sliceMs / this.msPerGeneration, this.finder ? WATCHED_SLICE : Infinity);
+    const affordable = Math.min(this.policy.sliceMs / this.msPerGeneration, this.isWatched ? WATCHED_SLICE : Infinity);
     const passes = Math.floor(affordable / depth);
     return BigInt(passes > 0 ? passes * depth : Math.min(depth, roundUp(2 * affordable, stride)));
   }

@@ -116,7 +116,7 @@ export class Solo implements Placement {
     const ms = performance.now() - start;
     this.runMs += ms;
     const { generation } = universe;
-    const pace = { ms, generations: Number(generation - from), generation, target, untilStable };
+    const pace = { ms, generations: Number(generation - from), generation, target, isWatched: universe.isWatched };
     return { stable, shouldMove: this.policy.shouldShare(pace, universe) };
   }
 

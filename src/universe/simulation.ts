@@ -91,6 +91,11 @@ export class Simulation {
     this.#finder = memory && this.newFinder(memory);
   }
 
+  /** @internal Whether `untilStable` is looking at every generation. */
+  get isWatched(): boolean {
+    return this.#finder !== undefined && this.#finder.skipsTo === undefined;
+  }
+
   get generation(): bigint {
     return this.held.generation;
   }

@@ -48,6 +48,19 @@ describe.each(launchers)('$name', ({ launcher }) => {
     expect(resultsOf(finish(onRanks(launcher, 3, tight)))).toEqual(resultsOf(life(job)));
   });
 
+  check('cells that prove too many for rank 0 are shared again', () => {
+    const { stdout, stderr } = runScript(
+      launcher,
+      `const soup = randomPattern({ width: 1500, height: 1500 });
+      const overruled = { opensShared: () => true, isReviewDue: () => true, shouldGather: () => true };
+      const life = cluster.universe(soup, { engine: 'tiles', threads: 1, memory: '900K' }, overruled);
+      for (const generations of [3, 3]) await life.run(generations);
+      console.log(String(life.population));`,
+    );
+    const [{ population }] = resultsOf(life(['run', '--random', '1500x1500', '-g', 6, '--json']));
+    expect(stdout.trim().split('\n'), stderr).toEqual([population, population]);
+  });
+
   check('in the library, a call fails on all ranks, and they can go on', () => {
     const { status, stdout } = runScript(
       launcher,

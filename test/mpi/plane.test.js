@@ -53,6 +53,7 @@ const trials = [
   { pattern: Pattern.fromCells(LOOP, { rule: 'WireWorld' }), steps: [333] },
   { pattern: readPattern(`x = 3, y = 41, rule = Ageing\nA40$2.A!\n${AGEING}`), steps: [70, 21] },
   { pattern: readPattern('o!'), steps: [30, 30] },
+  { pattern: readPattern('o!').translate(0, 10n ** 20n), steps: [1], format: 'pbm' },
   // Too large to remember, so they are compared with landmarks, which have to follow the borders.
   { pattern: readPattern('3o299$150b3o300$299bo$299b2o$300b2o5$299b3o!'), steps: [40, 3000], untilStable: true },
   { pattern: soup('B3/S23:T1100,1000', 300, 300, 0.025), steps: [3000], untilStable: true },

@@ -82,6 +82,7 @@ describe.each(launchers)('$name', ({ launcher }) => {
     [['gosper-gun', '-g', '1e30'], 'hashlife'],
     // These begin on all ranks, and could never end there.
     [['--random', '4100x4100', '--density', 0.02, '-g', '1e30'], 'hashlife'],
+    [['--random', '6000x6000', '--density', 0.05, '--until-stable', '-g', '1e12'], 'hashlife'],
     [['--random', '4100x4100', '--density', 0.02, '--boundary', 'zero', '-g', '1e30', '--engine', 'tiles'], 'tiles'],
   ])('%j ends on rank 0', (args, engine) => {
     const job = ['run', ...args, '--json'];

@@ -29,7 +29,7 @@ export interface CycleMemory {
   readonly landmarks: readonly { readonly generation: bigint; readonly cells: Cells }[];
 }
 
-export type RepeatFinder = Pick<CycleFinder, 'advance' | 'memory'>;
+export type RepeatFinder = Pick<CycleFinder, 'advance' | 'memory'> & Partial<Pick<CycleFinder, 'skipsTo'>>;
 
 export interface FinderOptions {
   readonly memory?: CycleMemory;
@@ -80,6 +80,11 @@ export class CycleFinder {
     [this.recent, this.old] = (memory?.landmarks ?? []).map(({ generation, cells }) =>
       this.landmarkOf({ generation, tree: cells.tree.bind(cells) }),
     );
+  }
+
+  /** While the pattern spreads: the next generation that it looks at. */
+  get skipsTo(): bigint | undefined {
+    return this.isSkipping ? this.roundEnd : undefined;
   }
 
   memory(): CycleMemory {

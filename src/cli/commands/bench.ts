@@ -1,4 +1,4 @@
-import { accessSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { shortCount } from '../../base/counts.js';
 import { saveChart } from '../../bench/chart-panel.js';
@@ -127,7 +127,7 @@ async function benchOn(file: string | undefined, given: BenchFlags, ranks?: Rank
   checkUsage(file, given);
   const flags = ranks?.rank ? { ...given, output: undefined, roofline: undefined, with: [] } : given;
   const { output, roofline, json, with: paths = [] } = flags;
-  for (const path of paths) withFileErrors('read', path, () => accessSync(path));
+  for (const path of paths) withFileErrors('read', path, () => readFileSync(path));
   requireDistinct({ '-o': output, '--roofline': roofline });
   for (const path of [output, roofline].filter((each) => each !== undefined)) {
     pictureFormatOf(path);
