@@ -14,6 +14,7 @@ for flag in --include=optional --omit=optional; do
   echo '{"type": "module"}' > package.json
   npm install --silent "$flag" "$tarball"
   npx life run r-pentomino -g 1103 --json | grep '"population":"116"'
+  npx life bench glider -g 4 | grep 'set of live cells'
 
   cat > use.ts <<'PROGRAM'
 import { Universe } from 'lifekit';

@@ -63,7 +63,7 @@ export class ChartPanel {
   }
 
   label(text: string, x: number, y: number, anchor: Label['anchor']): void {
-    this.labels.push({ text, at: [x, y], anchor });
+    this.labels.push({ text, at: [Math.round(x), Math.round(y)], anchor });
   }
 
   dot(point: Point, hue: number): void {

@@ -49,8 +49,8 @@ export interface PlaneStep {
   dispose(): void;
 }
 
-/** A trial is stopped after this many seconds. Up to five are made, until they have taken this many in all. */
-const [LONGEST_TRIAL, ALL_TRIALS, TRIALS] = [4, 2, 5];
+/** A trial is stopped after this many seconds. Five count, after some to warm up, or as many as fit in this many. */
+const [LONGEST_TRIAL, ALL_TRIALS, WARMING_UP, TRIALS] = [4, 2.5, 0.3, 5];
 /** A module gets the pattern's box as bytes, and a JavaScript set holds 2^24 neighbours. */
 const [MOST_MODULE_AREA, MOST_SET_CELLS] = [2n ** 28n, 2n ** 20n];
 const SLICE_MS = 100;
@@ -147,9 +147,7 @@ export class PlaneTable {
           'unsupported',
           `${name} gives the checksum ${checksum}, but the baseline ${this.first?.checksum}`,
         );
-      const trials: Trial[] = [];
-      for (let spent = 0; trials.length < TRIALS && spent < ALL_TRIALS; spent += trials[trials.length - 1].seconds)
-        trials.push(await step.trial(this.job.generations, LONGEST_TRIAL));
+      const trials = await this.trialsOf(step);
       await this.compareEnd(name, trials[trials.length - 1]);
       trials.sort((a, b) => rateOf(a) - rateOf(b));
       const median = trials[trials.length >> 1];
@@ -182,6 +180,17 @@ export class PlaneTable {
     else yield await this.measureModule({ path: stepPath('live-set'), signal }, String);
     yield* measureOwnSteps(own, LONGEST_TRIAL / 4, signal, (file, nameFor) => this.measureModule(file, nameFor));
     for (const step of engineSteps(this.job)) yield* await rows(step.name, () => this.measure(step));
+  }
+
+  private async trialsOf(step: PlaneStep): Promise<Trial[]> {
+    const trials: Trial[] = [];
+    for (const start = performance.now(); trials.length < TRIALS; ) {
+      const trial = await step.trial(this.job.generations, LONGEST_TRIAL);
+      const spent = (performance.now() - start) / 1000;
+      if (spent > WARMING_UP) trials.push(trial);
+      if (spent > ALL_TRIALS) break;
+    }
+    return trials;
   }
 
   private async measureModule(file: StepFile, nameFor: (name: string) => string): Promise<PlaneRow> {

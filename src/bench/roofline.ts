@@ -8,7 +8,7 @@ import { ChartPanel, logAxis, tickText, WIDTH } from './chart-panel.js';
 import { memoryRate, peakGateRate } from './limits.js';
 import type { BenchmarkRow } from './measure.js';
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [100, WIDTH - 60, 70, 620];
+const [LEFT, RIGHT, TOP, BOTTOM] = [100, WIDTH - 80, 70, 620];
 /** Labels are at least this many pixels apart. */
 const LABEL_HEIGHT = 20;
 
@@ -30,7 +30,7 @@ export function rooflineChart(all: readonly BenchmarkRow[]): Chart {
   const backends = new Set(rows.flatMap(({ backend }) => (backend ? [backend as InstructionSet] : [])));
   const roofs = [...backends].map((name) => ({ name, speed: gateLimit(name) }));
   const bytesPerSecond = memoryRate() / 1e9;
-  const x = logAxis([...dots.map(({ work }) => work), 2000], 10, LEFT, RIGHT);
+  const x = logAxis([...dots.map(({ work }) => work), 1000], 10, LEFT, RIGHT);
   const y = logAxis(
     [...dots, ...roofs].map(({ speed }) => speed),
     10,
@@ -46,7 +46,7 @@ export function rooflineChart(all: readonly BenchmarkRow[]): Chart {
   const lowest = x.ticks[0] * bytesPerSecond;
   plot.line(onSlope(lowest), onSlope(Math.max(...roofs.map(({ speed }) => speed))), 2, false);
   const [slopeX, slopeY] = onSlope(0.3 * bytesPerSecond);
-  plot.label(`memory, ${Math.round(bytesPerSecond)} GB/s`, slopeX - 20, slopeY - 10, 'end');
+  plot.label(`memory, ${Math.round(bytesPerSecond)} Gbyte/s`, slopeX - 20, slopeY - 10, 'end');
   for (const { name, speed } of roofs) {
     plot.line(onSlope(speed), [RIGHT, y.at(speed)], 2, false);
     plot.label(`${name} gates`, RIGHT - 6, y.at(speed) - 11, 'end');

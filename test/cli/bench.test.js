@@ -7,12 +7,9 @@ import { benchmarkChart, saveBenchmarkPlot } from '../../src/bench/plot.js';
 import { randomPattern, Universe } from '../../src/index.js';
 import { finish, lifeCommand } from '../mpi/commands.js';
 import { launchers, onRanks } from '../mpi/launch.js';
+import { hurried } from '../support/hurry.js';
 import { jsonLines, life, optionalProgram, scratchFolder } from '../support/programs.js';
 import { decodePng } from '../view/decode.js';
-
-/** A clock that runs fast makes the trials short. */
-const HURRY = 'const now = performance.now.bind(performance); performance.now = () => 40 * now();';
-const hurried = { env: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(HURRY)}` } };
 
 function checksumOf(width, height, boundary) {
   const reference = Universe.from(randomPattern({ width, height, boundary }), { engine: 'reference' });
@@ -25,7 +22,10 @@ test('every step of the ladder gives the cells that the reference gives', () => 
   const rows = jsonLines(stdout);
   const names = rows.map((row) => row.name);
   expect(status).toBe(0);
-  expect(names.slice(0, 3)).toEqual(['naive loops', 'bit-parallel rows', 'wasm vectors']);
+  expect(names.slice(0, 6).join()).toBe(
+    'naive loops,a byte a cell,bit-parallel rows,32 cells a word,compiled at run time,wasm vectors',
+  );
+  expect(rows.find(({ name }) => name.endsWith('in cache')).depth).toBeGreaterThan(rows[5].depth);
   expect(names).toContainEqual(expect.stringMatching(/2 threads$/));
   expect(names.includes('Golly QuickLife')).toBe(Boolean(optionalProgram('bgolly')));
   expect(new Set(rows.map((row) => row.checksum))).toEqual(new Set([checksumOf(70, 45, 'zero')]));
@@ -45,6 +45,9 @@ test.each([
   [['--size', '64,'], 2, '--size'],
   [['--threads', '1,0'], 2, '--threads'],
   [['-o', 'plot.pdf'], 1, '.svg'],
+  [['--with', 'no-such.mjs'], 1, 'no-such.mjs'],
+  [['-g', '9'], 2, 'pattern'],
+  [['acorn', '--size', '64'], 2, '--size'],
 ])('%j is refused before anything is timed', (args, status, word) => {
   expect(life(['bench', ...args])).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(word) });
 });
@@ -69,11 +72,51 @@ for (const [index, { name, launcher }] of launchers.entries()) {
     const { status, stdout } = finish(onRanks(launcher, 3, args), hurried);
     const lines = stdout.trim().split('\n');
     expect([status, existsSync(path)]).toEqual([0, true]);
-    expect(lines[0]).toMatch(/^width,height,name,backend,threads,ranks,cellsPerSecond,.*,checksum$/);
+    expect(lines[0]).toMatch(/^width,height,name,backend,threads,ranks,cellsPerSecond,.*,checksum,depth$/);
     expect(lines.slice(-2).map((line) => /, (\d) ranks",\w+,1,\1,/.exec(line)?.[1])).toEqual(['2', '3']);
-    expect(new Set(lines.slice(1).map((line) => line.slice(-8)))).toEqual(new Set([checksumOf(70, 45, boundary)]));
+    expect(new Set(lines.slice(1).map((line) => line.split(',').at(-2)))).toEqual(
+      new Set([checksumOf(70, 45, boundary)]),
+    );
   });
 }
+
+test('the steps of the plane agree, and those that are too slow are stopped', () => {
+  const path = join(scratchFolder(), 'plane.svg');
+  const { status, stdout } = finish(lifeCommand(['bench', 'gosper-gun', '-g', '1e15', '--json', '-o', path]), hurried);
+  const rows = jsonLines(stdout);
+  const reference = Universe.from('gosper-gun', { engine: 'reference' });
+  reference.step(16);
+  expect([status, rows.map(({ name }) => name)]).toEqual([
+    0,
+    ['set of live cells', 'tiles', 'tiles that sleep', 'HashLife'],
+  ]);
+  expect(new Set(rows.map((row) => row.checksum))).toEqual(new Set([reference.snapshot().hash().slice(0, 8)]));
+  expect(rows.slice(0, 3).filter(({ generations }) => Number(generations) >= 1e15)).toEqual([]);
+  expect(readFileSync(path, 'utf8')).toContain('>tiles that sleep<');
+});
+
+test.each(
+  [
+    ['1-double-loop', '2-flat-bytes', '3-bigint-rows', '4-words', '5-compiled'].flatMap((file) =>
+      ['zero', 'reflect', 'periodic'].map((boundary) => [file, boundary]),
+    ),
+  ].flat(),
+)('%s is right at %s edges, on awkward sizes', async (file, boundary) => {
+  const { default: step } = await import(`../../examples/steps/${file}.mjs`);
+  for (const [width, height] of [
+    [1, 1],
+    [1, 9],
+    [31, 2],
+    [32, 8],
+    [33, 17],
+    [64, 1],
+  ]) {
+    const reference = Universe.from(randomPattern({ width, height, boundary }), { engine: 'reference' });
+    const own = step.create({ width, height, boundary, cells: reference.readCells() });
+    for (const each of [reference, own]) each.step(5);
+    expect(own.readCells(), `${width}x${height}`).toEqual(reference.readCells());
+  }
+});
 
 const soup = randomPattern({ width: 10, height: 10, boundary: 'zero' });
 

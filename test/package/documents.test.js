@@ -1,31 +1,13 @@
 // Runs what the README and examples/ show, in a folder where the built package is installed.
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { delimiter, join, posix } from 'node:path';
+import { copyFileSync, existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
 import { advance, readPattern } from '../../src/index.js';
-import { lifeScript, projectRoot, scratchFolder } from '../support/programs.js';
+import { projectRoot } from '../support/programs.js';
+import { blocksOf, installedFolder, read, succeed } from './installed.js';
 
-const read = (...path) => readFileSync(join(projectRoot, ...path), 'utf8');
-const blocks = Array.from(read('README.md').matchAll(/^```(\w*)\n(.*?)^```/gms), ([, language, code]) => ({
-  language,
-  code,
-}));
-
-function installedFolder() {
-  const folder = scratchFolder();
-  mkdirSync(join(folder, 'node_modules', '.bin'), { recursive: true });
-  symlinkSync(projectRoot, join(folder, 'node_modules', 'lifekit'));
-  symlinkSync(lifeScript, join(folder, 'node_modules', '.bin', 'life'));
-  return folder;
-}
-
-function succeed(folder, program, args) {
-  const env = { ...process.env, PATH: join(folder, 'node_modules', '.bin') + delimiter + process.env.PATH };
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd: folder, env, encoding: 'utf8', timeout: 100_000 });
-  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  return stdout;
-}
+const blocks = blocksOf('README.md');
 
 test.each(blocks)('README block %#', ({ language, code }) => {
   const folder = installedFolder();
