@@ -94,7 +94,7 @@ describe.skipIf(!mpich || !openMpi)('the number of ranks may change', () => {
     const job = ['run', '--random', '401x303', '--density', 0.03, '--boundary', 'zero', '--until-stable', '--json'];
     const expected = resultsOf(life(job));
     for (const command of [
-      onRanks(mpich, 3, [...job, ...KEEP]),
+      onRanks(mpich, 3, [...job, ...KEEP, '--engine', 'dense']),
       lifeCommand([...job, ...KEEP]),
       onRanks(mpich, 2, [...job, ...KEEP]),
     ])

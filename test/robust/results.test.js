@@ -65,7 +65,7 @@ test.skipIf(!mpich)('nor does it when only one rank cannot write', () => {
     };`;
   fs.writeFileSync(join(cwd, 'full.cjs'), full);
   const env = { NODE_OPTIONS: '--require ./full.cjs' };
-  const { status, stderr } = finish(onRanks(mpich, 2, SMALL_RUN.split(' ')), { cwd, env });
+  const { status, stderr } = finish(onRanks(mpich, 2, [...SMALL_RUN.split(' '), '--engine', 'dense']), { cwd, env });
   expect(stderr).toBe('life: the checkpoint was not saved: cannot write c: the disk is full (on rank 1)\n');
   expect([status, generationIn(cwd, 'keep.pbm')]).toEqual([1, 9n]);
 });
