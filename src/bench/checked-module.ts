@@ -62,10 +62,11 @@ export class CheckedModule {
     const expected = reference.snapshot();
     reference.dispose();
     if (cells.equals(expected)) return cells;
-    throw (
-      (await this.firstFault(generation)) ??
-      this.faultIn(cells, expected, `by generation ${generation}, when step takes many at once`)
-    );
+    const first = await this.firstFault(generation);
+    if (first) throw first;
+    const isSearched = this.generation > generation;
+    const when = isSearched ? 'when step takes many at once' : `though right up to ${this.generation - 1}`;
+    throw this.faultIn(cells, expected, `by generation ${generation}, ${when}`);
   }
 
   dispose(): void {

@@ -1,5 +1,7 @@
 // Runs a step's module in a process of its own, which can be ended whatever the module does.
+import { spawnSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
 
 /** What `create` gets. On the plane, `boundary` is `none`, and the cells are the pattern's box. */
 export interface StepGrid {
@@ -26,6 +28,12 @@ class FormError extends Error {}
 const isPromise = (value: unknown): value is Promise<unknown> =>
   typeof (value as Promise<unknown>)?.then === 'function';
 
+/** `import` does not say where a slip is. */
+function withPlace(error: SyntaxError, path: string): Error {
+  const line = /:(\d+)$/m.exec(spawnSync(process.execPath, ['--check', path], { encoding: 'utf8' }).stderr)?.[1];
+  return line ? new FormError(`line ${line}: ${error}`) : error;
+}
+
 export class ModuleHost {
   private module: StepModule | undefined;
   private grid: StepGrid | undefined;
@@ -33,7 +41,9 @@ export class ModuleHost {
 
   /** Gives the module's name. */
   async load(path: string, grid: StepGrid): Promise<string> {
-    const { default: module } = await import(pathToFileURL(path).href);
+    const { default: module } = await import(pathToFileURL(path).href).catch((error) => {
+      throw error instanceof SyntaxError ? withPlace(error, path) : error;
+    });
     if (typeof module?.name !== 'string' || typeof module.create !== 'function')
       throw new FormError('its default export has to be { name, create({ width, height, boundary, cells }) }');
     [this.module, this.grid] = [module, grid];
@@ -83,7 +93,7 @@ export class ModuleHost {
     const places = Array.from((await this.instance?.liveCells()) ?? []);
     if (!places.every((place) => place?.length === 2 && place.every(Number.isSafeInteger)))
       throw new FormError('liveCells has to give an [x, y] of whole numbers for each live cell');
-    return Float64Array.from(places.flat());
+    return Float64Array.from(places.flatMap((place) => Array.from(place)));
   }
 }
 
@@ -98,7 +108,18 @@ function describe(error: unknown): string {
   return `it threw ${String(error)}${place ? `, at ${place}` : ''}`;
 }
 
+/** A module that never returns would not hear that its parent has been killed, so a thread looks. */
+const WATCHDOG = `const { ppid, pid } = process;
+setInterval(() => {
+  try {
+    process.kill(ppid, 0);
+  } catch {
+    process.kill(pid, 'SIGKILL');
+  }
+}, 500);`;
+
 export function serveModule(): void {
+  new Worker(WATCHDOG, { eval: true }).unref();
   const host = new ModuleHost();
   const reply = (message: HostReply): unknown => process.send?.(message);
   process.on('message', ([method, ...values]: [keyof ModuleHost, ...never[]]) => {

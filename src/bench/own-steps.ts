@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+import { printable } from '../formats/stream/bytes.js';
 import { StepFault, type StepFile } from './module-process.js';
 
 /** The modules of `--with`. */
@@ -6,6 +8,10 @@ export interface OwnSteps {
   /** Hears why one has no row. The other steps go on. */
   onFault(path: string, fault: StepFault): void;
 }
+
+/** The rows' own names, which a copy of one of the course's modules still has. */
+const COURSE_NAMES =
+  /^(naive loops|a byte a cell|bit-parallel rows|32 cells a word|compiled at run time|set of live cells|HashLife|Golly QuickLife)$|^(tiles|wasm|avx2|avx512|gpu)\b/;
 
 /** A call may take this many seconds, or this many times what the baseline takes for the check. */
 const [LEAST_PATIENCE, SLOWEST] = [10, 20];
@@ -18,17 +24,18 @@ export async function* measureOwnSteps<Row>(
   measure: (file: StepFile, nameFor: (name: string) => string) => Promise<Row>,
 ): AsyncGenerator<Row> {
   const patienceSeconds = Math.ceil(Math.max(LEAST_PATIENCE, SLOWEST * baselineSeconds));
-  const taken = new Set(COURSE_NAMES);
-  const nameFor = (name: string): string => {
-    let unique = name;
-    for (let copy = 2; taken.has(unique); copy++) unique = `${name} ${copy}`;
+  const taken = new Set<string>();
+  const nameFor = (name: string, path: string): string => {
+    const given = name.trim() || printable(basename(path));
+    let unique = COURSE_NAMES.test(given) ? `my ${given}` : given;
+    for (let copy = 2, first = unique; taken.has(unique); copy++) unique = `${first} ${copy}`;
     taken.add(unique);
     return unique;
   };
   for (const path of own?.paths ?? []) {
     let row: Row;
     try {
-      row = await measure({ path, patienceSeconds, signal }, nameFor);
+      row = await measure({ path, patienceSeconds, signal }, (name) => nameFor(name, path));
     } catch (error) {
       if (!(error instanceof StepFault)) throw error;
       own?.onFault(path, error);
@@ -37,13 +44,3 @@ export async function* measureOwnSteps<Row>(
     yield row;
   }
 }
-
-/** A copy of one of the course's modules still has its name. */
-const COURSE_NAMES = [
-  'naive loops',
-  'a byte a cell',
-  'bit-parallel rows',
-  '32 cells a word',
-  'compiled at run time',
-  'set of live cells',
-];

@@ -23,7 +23,7 @@ export interface PlaneRow {
   /** Over the first row. */
   readonly speedUp: number;
   readonly spread: number;
-  /** Of the cells after 16 generations. */
+  /** Of the cells after 16 generations, or at the end of a shorter job. */
   readonly checksum: string;
   readonly ranks: number;
 }
@@ -53,6 +53,8 @@ export interface PlaneStep {
 const [LONGEST_TRIAL, ALL_TRIALS, WARMING_UP, TRIALS] = [4, 2.5, 0.3, 5];
 /** A module gets the pattern's box as bytes, and a JavaScript set holds 2^24 neighbours. */
 const [MOST_MODULE_AREA, MOST_SET_CELLS] = [2n ** 28n, 2n ** 20n];
+/** The set's cells are exact within twice this of its corner. */
+const WIDEST_SET = 2n ** 24n;
 const SLICE_MS = 100;
 
 export function checkPlaneJob({ pattern }: PlaneJob, own?: OwnSteps): void {
@@ -70,6 +72,12 @@ function moduleRefusal({ rule, bounds }: Pattern): string | undefined {
   return bounds && bounds.width * bounds.height > MOST_MODULE_AREA
     ? 'takes a pattern whose box has at most 2^28 cells'
     : undefined;
+}
+
+function setRefusal({ population, bounds }: Pattern): string | undefined {
+  const fits =
+    population <= MOST_SET_CELLS && (bounds?.width ?? 0n) <= WIDEST_SET && (bounds?.height ?? 0n) <= WIDEST_SET;
+  return fits ? undefined : 'takes at most 2^20 cells, within 2^24 of each other';
 }
 
 function engineStep(name: string, { pattern, signal }: PlaneJob, load: () => Engine): PlaneStep {
@@ -141,7 +149,8 @@ export class PlaneTable {
     const { name, ranks = 1 } = step;
     const rateOf = (trial: Trial): number => Number(trial.generations) / trial.seconds;
     try {
-      const checksum = (await (await step.trial(BigInt(CHECKED_GENERATIONS), Infinity)).cells()).hash().slice(0, 8);
+      const checked = await step.trial(minBig(this.job.generations, BigInt(CHECKED_GENERATIONS)), Infinity);
+      const checksum = (await checked.cells()).hash().slice(0, 8);
       if (checksum !== (this.first?.checksum ?? checksum))
         throw new LifeError(
           'unsupported',
@@ -165,8 +174,7 @@ export class PlaneTable {
   /** The steps that one process takes. `onOmitted` hears of those that cannot run the job. */
   async *climb(own: OwnSteps | undefined, onOmitted: (name: string, reason: string) => void): AsyncGenerator<PlaneRow> {
     const { pattern, signal } = this.job;
-    const refusal =
-      moduleRefusal(pattern) ?? (pattern.population > MOST_SET_CELLS ? 'takes at most 2^20 cells' : undefined);
+    const refusal = moduleRefusal(pattern) ?? setRefusal(pattern);
     const rows = async (name: string, measure: () => Promise<PlaneRow>): Promise<PlaneRow[]> => {
       try {
         return [await measure()];

@@ -1,8 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import { randomPattern, Universe } from '../../src/index.js';
-import { finish, lifeCommand, messagesOf } from '../mpi/commands.js';
+import { begin, finish, lifeCommand, messagesOf, until } from '../mpi/commands.js';
+import { isAlive } from '../mpi/launch.js';
 import { hurried } from '../support/hurry.js';
 import { jsonLines, projectRoot, scratchFolder } from '../support/programs.js';
 
@@ -27,7 +29,7 @@ test('a right module is timed and plotted, under a name of its own that stays te
     { 'a.mjs': BYTES, 'b.mjs': BYTES.replaceAll('a byte a cell', '<b>mine') },
     GRID,
   );
-  expect([status, names.slice(0, 4)]).toEqual([0, ['naive loops', 'a byte a cell 2', '<b>mine', 'a byte a cell']]);
+  expect([status, names.slice(0, 4)]).toEqual([0, ['naive loops', 'my a byte a cell', '<b>mine', 'a byte a cell']]);
   expect(new Set(rows.map(({ checksum }) => checksum)).size).toBe(1);
   expect(plot).toMatch(/>&(lt|#60);b&(gt|#62);mine</);
 });
@@ -43,6 +45,7 @@ test('modules that are wrong, throw, never return or end their process lose only
     'never.mjs': withStep('for (;;);'),
     'exits.mjs': withStep('process.exit(3);'),
     'shapeless.mjs': 'export const name = 1;',
+    'slip.mjs': 'export const name = 1;\nlet = = 2;',
   };
   const result = bench(modules, GRID);
 
@@ -60,6 +63,7 @@ test('modules that are wrong, throw, never return or end their process lose only
     'life: never.mjs: given up, as step(16) took over 10 s',
     'life: exits.mjs: its process ended with status 3',
     expect.stringContaining('shapeless.mjs: its default export has to be'),
+    expect.stringContaining('slip.mjs: line 2: SyntaxError'),
   ]);
   const sign = (x, row) => '.O'[at(x, row)];
   const picture = [y - 1, y, y + 1].map((row) => `.${sign(38, row)}..${sign(39, row)}..${sign(40, row)}.`);
@@ -76,15 +80,37 @@ test('modules that are wrong, throw, never return or end their process lose only
 test('on the plane, a module lists its live cells', () => {
   const set = stepText('live-set');
   const modules = {
-    'right.mjs': set,
+    'right.mjs': set.replace('yield [cell - y * ROW, y]', 'yield Int32Array.of(cell - y * ROW, y)'),
     'wrong.mjs': set.replace('count === 3 ||', 'count === 3 || count === 6 ||'),
     'finite.mjs': BYTES,
   };
   const result = bench(modules, ['acorn', '-g', 200]);
-  expect(result.names).toEqual(['set of live cells', 'set of live cells 2', 'tiles', 'tiles that sleep', 'HashLife']);
+  expect(result.names).toEqual(['set of live cells', 'my set of live cells', 'tiles', 'tiles that sleep', 'HashLife']);
   expect(messagesOf(result)).toEqual([
     expect.stringMatching(/wrong.mjs: wrong first at generation \d+: .* is alive, and should be dead/),
     expect.stringContaining('finite.mjs: on the plane, create has to return { step(n), liveCells() }'),
   ]);
   expect(result.stderr).toContain('6 of its neighbours lived');
+});
+
+test('a module that never returns does not outlive a command that is killed', async () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'never.mjs'), withStep('console.error(process.pid); for (;;);'));
+  const { child, output } = begin(lifeCommand(['bench', ...GRID, '--with', 'never.mjs']), { cwd, ...hurried });
+  await until(() => output.stderr);
+  const pid = Number(/\d+(?=\D*$)/.exec(stripVTControlCharacters(output.stderr)));
+  expect(isAlive(pid)).toBe(true);
+  child.kill('SIGKILL');
+  await until(() => !isAlive(pid));
+});
+
+test('a pattern too wide for the set still has the other rows', () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'wide.rle'), 'x = 40000000, y = 1\n3o39999994b3o!');
+  const { status, stdout, stderr } = finish(lifeCommand(['bench', 'wide.rle', '--json']), { cwd, ...hurried });
+  expect([status, jsonLines(stdout).length, stderr]).toEqual([
+    0,
+    3,
+    expect.stringContaining('left out set of live cells'),
+  ]);
 });
