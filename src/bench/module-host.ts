@@ -109,12 +109,11 @@ function describe(error: unknown): string {
 }
 
 /** A module that never returns would not hear that its parent has been killed, so a thread looks. */
-const WATCHDOG = `const { ppid, pid } = process;
-setInterval(() => {
+const WATCHDOG = `setInterval(() => {
   try {
-    process.kill(ppid, 0);
+    process.kill(${process.ppid}, 0);
   } catch {
-    process.kill(pid, 'SIGKILL');
+    process.kill(process.pid, 'SIGKILL');
   }
 }, 500);`;
 
