@@ -24,7 +24,7 @@ await withCluster(async (cluster) => {
     const overruled = { ...POLICIES[policy], ...(cluster.rank === victim && killedInAMove(rest.checkpoint)) };
     const options = { engine: 'tiles', ...rest };
     const { universe } = await cluster.runWithCheckpoint(loadPattern(input), generations, options, overruled);
-    if (cluster.rank === 0) console.log(Number(universe.generation));
+    if (cluster.rank === 0) console.log(String(universe.generation));
     universe.dispose();
   }
 });
