@@ -37,6 +37,15 @@ const TRIAL_SECONDS = 0.15;
 /** A step that skips what has settled may never take that long. */
 const LONGEST_TRIAL = 2 ** 30;
 
+/** @internal */
+export const checksumOf = (cells: Pattern): string => cells.hash().slice(0, 8);
+
+/** @internal */
+export function requireChecksum(name: string, checksum: string, baseline: string = checksum): void {
+  if (checksum !== baseline)
+    throw new LifeError('unsupported', `${name} gives the checksum ${checksum}, but the baseline ${baseline}`);
+}
+
 /** The checksum, and the generations a second of each trial, slowest first. */
 async function measure(
   variant: Variant,
@@ -51,7 +60,7 @@ async function measure(
   };
   try {
     await time(CHECKED_GENERATIONS);
-    const checksum = (await runner.result()).hash().slice(0, 8);
+    const checksum = checksumOf(await runner.result());
     const rates: number[] = [];
     for (let generations = 1; rates.length < TRIALS; ) {
       const seconds = await time(generations);
@@ -80,8 +89,7 @@ export async function measureRow(
   const rate = rates[TRIALS >> 1];
   const cellsPerSecond = rate * width * height;
   const baseline = earlier[0] ?? { checksum, cellsPerSecond };
-  if (checksum !== baseline.checksum)
-    throw new LifeError('unsupported', `${name} gives the checksum ${checksum}, but the baseline ${baseline.checksum}`);
+  requireChecksum(name, checksum, baseline.checksum);
   const isSerial = (row: Pick<BenchmarkRow, 'threads' | 'ranks'>): boolean => row.threads * row.ranks === 1;
   const others = isSerial({ threads, ranks }) ? [] : earlier;
   const serial = others.findLast((row) => row.backend === backend && isSerial(row)) ?? { cellsPerSecond };

@@ -47,7 +47,6 @@ export class ModuleProcess {
       );
     });
     this.ended.catch(() => {});
-    process.on('exit', this.dispose);
   }
 
   async call<M extends keyof ModuleHost>(
@@ -82,8 +81,7 @@ export class ModuleProcess {
     }
   }
 
-  readonly dispose = (): void => {
-    process.off('exit', this.dispose);
+  dispose(): void {
     this.child.kill('SIGKILL');
-  };
+  }
 }

@@ -10,7 +10,7 @@ import { Pattern } from '../pattern/pattern.js';
 import { copyTree, TreeCells } from '../pattern/tree-cells.js';
 import { AwakeTiles } from './awake-tiles.js';
 import { CheckedModule } from './checked-module.js';
-import { CHECKED_GENERATIONS } from './measure.js';
+import { CHECKED_GENERATIONS, checksumOf, requireChecksum } from './measure.js';
 import { type StepFile, stepPath } from './module-process.js';
 import { measureOwnSteps, type OwnSteps } from './own-steps.js';
 
@@ -150,12 +150,8 @@ export class PlaneTable {
     const rateOf = (trial: Trial): number => Number(trial.generations) / trial.seconds;
     try {
       const checked = await step.trial(minBig(this.job.generations, BigInt(CHECKED_GENERATIONS)), Infinity);
-      const checksum = (await checked.cells()).hash().slice(0, 8);
-      if (checksum !== (this.first?.checksum ?? checksum))
-        throw new LifeError(
-          'unsupported',
-          `${name} gives the checksum ${checksum}, but the baseline ${this.first?.checksum}`,
-        );
+      const checksum = checksumOf(await checked.cells());
+      requireChecksum(name, checksum, this.first?.checksum);
       const trials = await this.trialsOf(step);
       await this.compareEnd(name, trials[trials.length - 1]);
       trials.sort((a, b) => rateOf(a) - rateOf(b));
@@ -175,19 +171,17 @@ export class PlaneTable {
   async *climb(own: OwnSteps | undefined, onOmitted: (name: string, reason: string) => void): AsyncGenerator<PlaneRow> {
     const { pattern, signal } = this.job;
     const refusal = moduleRefusal(pattern) ?? setRefusal(pattern);
-    const rows = async (name: string, measure: () => Promise<PlaneRow>): Promise<PlaneRow[]> => {
-      try {
-        return [await measure()];
-      } catch (error) {
-        if (!(error instanceof LifeError) || (error.code !== 'memory' && error.code !== 'limit')) throw error;
-        onOmitted(name, error.message);
-        return [];
-      }
-    };
     if (refusal) onOmitted('set of live cells', `it ${refusal}`);
     else yield await this.measureModule({ path: stepPath('live-set'), signal }, String);
     yield* measureOwnSteps(own, LONGEST_TRIAL / 4, signal, (file, nameFor) => this.measureModule(file, nameFor));
-    for (const step of engineSteps(this.job)) yield* await rows(step.name, () => this.measure(step));
+    for (const step of engineSteps(this.job)) {
+      try {
+        yield await this.measure(step);
+      } catch (error) {
+        if (!(error instanceof LifeError) || (error.code !== 'memory' && error.code !== 'limit')) throw error;
+        onOmitted(step.name, error.message);
+      }
+    }
   }
 
   private async trialsOf(step: PlaneStep): Promise<Trial[]> {

@@ -13,6 +13,7 @@ import type { Cells } from '../pattern/cells.js';
 import { formatSpace, type Space } from '../pattern/space.js';
 import { movedTree } from '../pattern/transform.js';
 import { emptyCells, TreeCells } from '../pattern/tree-cells.js';
+import { cellsWithin } from '../pattern/within.js';
 import { cropTree } from '../quadtree/crop.js';
 import { boxOf, type Quadtree, type Window } from '../quadtree/quadtree.js';
 import { type Contents, digestOf, type Saved } from './file.js';
@@ -95,14 +96,9 @@ function encodeSet(
   start: number,
   isLast: boolean,
 ): { index: SetIndex; placed: Placed[]; end: number } {
-  const all = whole.bounds();
-  const occupied = intersectBoxes(all, band);
   // Only the copies of a small grid's finder have cells beyond the band.
-  const cells = !occupied
-    ? emptyCells(whole.planes)
-    : occupied.height === all?.height
-      ? whole
-      : new TreeCells(cropTree(whole.tree(occupied), occupied));
+  const cells = cellsWithin(whole, band);
+  const occupied = cells.bounds();
   const own = cells.population();
   const [population] = team.sum([Number(own)]);
   const bounds = team.share(team.gather(occupied).reduce(uniteBoxes, null));

@@ -12,7 +12,7 @@ export interface Load {
   readonly fullness: number;
 }
 
-export const LOAD_SAMPLES = 256;
+const LOAD_SAMPLES = 256;
 
 /** The indices of an even sample of so many things. */
 export const sampleOf = (count: number): number[] => {

@@ -57,15 +57,17 @@ export class Balancer {
     const kept = Math.exp(-busyMs / SPEED_MEMORY);
     this.busyMs = kept * this.busyMs + busyMs;
     this.work = kept * this.work + load.work * generations;
-    const own = [busyMs * ownShare, load.work * ownShare, ownLeaves, load.fullness, this.busyMs, this.work];
-    const [rowMs, ...table] = ranks.sum([
-      own[0] / generations / (2 * middleRows + 32) / size,
-      ...own.flatMap((value) => Array.from({ length: size }, (_, index) => (index === rank ? value : 0))),
+    const ownMs = busyMs * ownShare;
+    const [busy, rowMs, work, cells, fullness, pastMs, pastWork] = ranks.fromEach([
+      ownMs,
+      ownMs / generations / (2 * middleRows + 32),
+      load.work * ownShare,
+      ownLeaves,
+      load.fullness,
+      this.busyMs,
+      this.work,
     ]);
-    const [ownMs, work, cells, fullness, pastMs, pastWork] = own.map((_, at) =>
-      table.slice(at * size, (at + 1) * size),
-    );
-    const review = { aloneMs: total(ownMs), leaves: total(cells), rowMs, borders: undefined };
+    const review = { aloneMs: total(busy), leaves: total(cells), rowMs: total(rowMs) / size, borders: undefined };
 
     const equalWork = (EQUAL_START * total(pastWork)) / total(pastMs);
     const times = work.map(

@@ -1,7 +1,7 @@
 // Bands of rows on `tiles`, whose borders follow the work. Each rank runs an ordinary engine on the whole grid, which
 // has only its band and its halos. The missing cells beyond spoil `reach` rows of a halo in each generation.
 import { roundUp } from '../base/bits.js';
-import { maxBig, minBig } from '../base/box.js';
+import { maxBig } from '../base/box.js';
 import { planesFor } from '../base/planes.js';
 import { intersectSpans, type Span, subtractSpans } from '../base/spans.js';
 import type { BandEngine } from '../engines/band.js';
@@ -12,6 +12,7 @@ import { canRun, type Job } from '../engines/engine.js';
 import { TileBand } from '../engines/tiles/band.js';
 import type { Origin } from '../engines/tiles/cells.js';
 import { tilesEngine } from '../engines/tiles/index.js';
+import { SIDE } from '../engines/tiles/layout.js';
 import type { Cells } from '../pattern/cells.js';
 import { withEmptyPlanesTo } from '../pattern/states.js';
 import { cellsWithin } from '../pattern/within.js';
@@ -24,8 +25,7 @@ import { type Review, SharedEngine } from './shared-engine.js';
 /** The rows of a halo: until the work has been seen, and at most. One generation may need more. */
 const [FIRST_HALO, DEEPEST_HALO] = [24, 384];
 /** Rows travel in whole tiles, which makes a halo about this much deeper. */
-const SPARE_ROWS = 26;
-const FARTHEST_GOAL = 2n ** 50n;
+const SPARE_ROWS = SIDE;
 const NO_ROWS = new Uint8Array(0);
 
 export function loadBand(job: Job, cells: Cells, generation: bigint, origin: Origin): BandEngine {
@@ -93,7 +93,7 @@ export class MovingBands extends SharedEngine {
       this.traded.ms += performance.now() - start;
       this.traded.rows += halo + SPARE_ROWS;
       this.generation += BigInt(count);
-      this.guarded(() => this.band.pass(count, Number(minBig(goal - this.generation, FARTHEST_GOAL))));
+      this.guarded(() => this.band.pass(count, Number(goal - this.generation)));
       this.reached = this.division.rowsOf(this.ranks.rank, 2 * halo);
     }
     this.throwFailure();

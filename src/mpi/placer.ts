@@ -9,8 +9,7 @@ import { originFor } from '../engines/tiles/writing.js';
 import { MAX_ARENA_BYTES } from '../kernels/runtime/arena-size.js';
 import type { Cells } from '../pattern/cells.js';
 import { highestState } from '../pattern/state-populations.js';
-import { isSparse } from '../pattern/states.js';
-import { TreeCells } from '../pattern/tree-cells.js';
+import { nearTree, TreeCells } from '../pattern/tree-cells.js';
 import { cellsWithin } from '../pattern/within.js';
 import { LEAF_SIDE } from '../quadtree/quadtree.js';
 import { forEachLeaf } from '../quadtree/walk.js';
@@ -20,9 +19,9 @@ import { Bands } from './bands.js';
 import { evenDivision, FixedBands, partKindFor } from './fixed-bands.js';
 import { MovingBands } from './moving-bands.js';
 import type { Details, Placement } from './placement.js';
-import { leavesOf, type SharingPolicy } from './policy.js';
+import { isTree, leavesOf, type SharingPolicy } from './policy.js';
 import type { Ranks } from './ranks.js';
-import { nearTree, onFirstRank, redistribute } from './redistribute.js';
+import { onFirstRank, redistribute } from './redistribute.js';
 import { Shared } from './shared.js';
 import type { Division } from './shared-engine.js';
 import { Solo } from './solo.js';
@@ -153,7 +152,7 @@ export class Placer {
     const origin = originFor(grid, { bounds: (): Box => box });
     const { size } = this.ranks;
     const rows: number[] = [];
-    if (isSparse(cells) && !cells.enclosure) {
+    if (isTree(cells)) {
       const tree = nearTree(cells.tree());
       const top = Number(tree.y - origin.y);
       forEachLeaf(tree, null, (_, row) => rows.push(top + row * LEAF_SIDE));

@@ -2,12 +2,19 @@
 import { suitsFingerprints } from '../analysis/cycles/fingerprints.js';
 import { type Box, maxBig } from '../base/box.js';
 import { planesFor } from '../base/planes.js';
-import { gridLeaves, isBusyGrid, LEAF_COPY_TIME, leafBytes, restingLeaves } from '../engines/auto/sizing.js';
+import {
+  ashLeaves,
+  boxLeaves,
+  gridLeaves,
+  isBusyGrid,
+  LEAF_COPY_TIME,
+  leafBytes,
+  restingLeaves,
+} from '../engines/auto/sizing.js';
 import type { Settings } from '../engines/settings.js';
 import type { Cells } from '../pattern/cells.js';
 import type { Space } from '../pattern/space.js';
 import { isSparse } from '../pattern/states.js';
-import { LEAF_SIDE } from '../quadtree/quadtree.js';
 import type { Universe } from '../universe/universe.js';
 import type { Review } from './shared-engine.js';
 
@@ -50,11 +57,8 @@ export function leavesOf(cells: Cells): number {
   return Math.min(boxLeaves(enclosure), Math.ceil(expectedPopulation));
 }
 
-const boxLeaves = ({ width, height }: Box): number =>
-  Math.ceil(Number(width) / LEAF_SIDE) * Math.ceil(Number(height) / LEAF_SIDE);
-
-/** Ash has some eight cells in a leaf, or more. */
-const leavesIn = (bounds: Box, { population }: Universe): number => Math.min(boxLeaves(bounds), Number(population) / 8);
+/** Whether all of the cells are in memory as a tree. */
+export const isTree = (cells: Cells): boolean => isSparse(cells) && !cells.enclosure;
 
 const isNarrow = (box: Box | null): box is Box => box !== null && box.width < WIDEST && box.height < WIDEST;
 
@@ -98,14 +102,13 @@ export class SharingPolicy {
   opensShared(cells: Cells): boolean {
     if (this.isFixed) return true;
     const { grid, rule } = this.space;
-    if (this.size === 1 || suitsFingerprints(grid)) return false;
+    if (this.staysAlone) return false;
     if (rule.birthsFromEmpty) return gridLeaves(grid) > 0;
     const leaves = leavesOf(cells);
     this.firstLeaves = leaves;
     if (leaves < MANY_LEAVES || !isNarrow(cells.enclosure ?? cells.bounds())) return false;
     // A tree may be a machine for HashLife, which only rank 0 can tell.
-    const isTree = isSparse(cells) && !cells.enclosure;
-    return !isTree || ((isBusyGrid(grid, leaves) || this.solo.engine === 'tiles') && this.fitsAll(leaves));
+    return !isTree(cells) || ((isBusyGrid(grid, leaves) || this.solo.engine === 'tiles') && this.fitsAll(leaves));
   }
 
   noteMove(ms: number): void {
@@ -119,8 +122,8 @@ export class SharingPolicy {
   /** After rank 0 has run out of memory: whether the ranks together may do better. */
   needsMoreMemory(universe: Universe): boolean {
     const { bounds } = universe;
-    if (this.size === 1 || this.needsAllMemory || suitsFingerprints(this.space.grid) || !isNarrow(bounds)) return false;
-    this.needsAllMemory = this.fitsAll(leavesIn(bounds, universe));
+    if (this.staysAlone || this.needsAllMemory || !isNarrow(bounds)) return false;
+    this.needsAllMemory = this.fitsAll(ashLeaves(bounds, universe.population));
     return this.needsAllMemory;
   }
 
@@ -129,7 +132,7 @@ export class SharingPolicy {
     this.soloMs += ms;
     this.stayMs += ms;
     const stepMs = ms / generations;
-    if (this.size === 1 || suitsFingerprints(this.space.grid) || generations === 0) return false;
+    if (this.staysAlone || generations === 0) return false;
     if (universe.engine !== 'tiles' && universe.engine !== 'dense') return false;
     if (stepMs < this.exchangeMs * (isWatched ? LEAST_WATCHED_STEP : LEAST_STEP) || this.stayMs < this.leastStay)
       return false;
@@ -137,7 +140,7 @@ export class SharingPolicy {
     if (!isWatched && this.soloMs < Math.min(FIRST_TRIAL, this.allowance(forecast / this.size))) return false;
     const { bounds } = universe;
     if (!isNarrow(bounds)) return false;
-    const leaves = leavesIn(bounds, universe);
+    const leaves = ashLeaves(bounds, universe.population);
     const cost = this.moveMs(leaves);
     // Short calls are taken to go on for as long again.
     const gain = Math.max(forecast, this.soloMs + this.sharedMs) * (1 - 1 / this.size);
@@ -169,6 +172,10 @@ export class SharingPolicy {
       return false;
     this.leastStay = trial;
     return true;
+  }
+
+  private get staysAlone(): boolean {
+    return this.size === 1 || suitsFingerprints(this.space.grid);
   }
 
   private forecast({ ms, generations, generation, target }: Pace): number {

@@ -54,7 +54,8 @@ export class Ranks implements Team {
   wait(requests: readonly Request[], patience: number = Number.POSITIVE_INFINITY): boolean {
     const start = performance.now();
     // Each is asked every time, since one for a message of any length starts only then.
-    for (let open = requests; open.length > 0; open = open.filter((request) => !request.isDone())) {
+    const unfinished = (list: readonly Request[]): Request[] => list.filter((request) => !request.isDone());
+    for (let open = unfinished(requests); open.length > 0; open = unfinished(open)) {
       const waited = performance.now() - start;
       if (waited > patience) return false;
       if (waited > this.spinMs) sleep(Math.min(waited * SLEEP_SHARE, LONGEST_SLEEP_MS));
@@ -113,6 +114,15 @@ export class Ranks implements Team {
     return [...result];
   }
 
+  /** For each number, what every rank gave. */
+  fromEach(values: readonly number[]): number[][] {
+    const { rank, size } = this;
+    const table = this.sum(
+      values.flatMap((value) => Array.from({ length: size }, (_, at) => (at === rank ? value : 0))),
+    );
+    return values.map((_, index) => table.slice(index * size, (index + 1) * size));
+  }
+
   share<T>(value: T): T {
     this.meet();
     return this.broadcastValue(value, 0);
@@ -141,7 +151,7 @@ export class Ranks implements Team {
   withResources<T extends EngineOptions>(options: T): T {
     checkOptionsObject<EngineOptions>(options);
     const machine = [...hostname()].reduce((hash, letter) => absorb(hash, letter.charCodeAt(0)), 0);
-    const machines = this.sum(Array.from({ length: this.size }, (_, rank) => (rank === this.rank ? machine : 0)));
+    const [machines] = this.fromEach([machine]);
     const sharers = machines.filter((each) => each === machine).length;
     // A launcher may have bound this rank to its share of the cores already.
     const isBound = availableParallelism() < cpus().length;

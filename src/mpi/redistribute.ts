@@ -3,18 +3,15 @@
 //   x and y of the top-left cell, from the origin, as doubles  32 words for each plane ...
 import { type Box, intersectBoxes, uniteBoxes } from '../base/box.js';
 import type { Cells } from '../pattern/cells.js';
-import { copyTree, TreeCells } from '../pattern/tree-cells.js';
+import { nearTree, TreeCells } from '../pattern/tree-cells.js';
 import { LEAF_SIDE, type Quadtree } from '../quadtree/quadtree.js';
 import { grown } from '../quadtree/resizing.js';
 import { TreeBuilder } from '../quadtree/tree-builder.js';
-import { DOUBLE_LEVELS, forEachLeaf } from '../quadtree/walk.js';
+import { forEachLeaf } from '../quadtree/walk.js';
 import type { Ranks } from './ranks.js';
 import type { Division } from './shared-engine.js';
 
 const PLACE_WORDS = 4;
-
-/** A tree whose leaves' places are exact as doubles. */
-export const nearTree = (tree: Quadtree): Quadtree => (tree.level > DOUBLE_LEVELS ? copyTree(tree) : tree);
 
 function packed(tree: Quadtree, region: Box, origin: Division['origin']): Uint8Array {
   const [left, top] = [Number(tree.x - origin.x), Number(tree.y - origin.y)];

@@ -4,7 +4,7 @@ import { type Box, intersectBoxes } from '../base/box.js';
 import { absorb, mix } from '../base/mixing.js';
 import { platform } from '../base/platform.js';
 import { memoryShortage } from '../base/quantities.js';
-import { LEAF_SIDE, type Quadtree, type Window } from '../quadtree/quadtree.js';
+import { boxOf, LEAF_SIDE, type Quadtree, type Window } from '../quadtree/quadtree.js';
 import type { Cells } from './cells.js';
 import { LEAF_BYTES, treeFromRows } from './tree-cells.js';
 
@@ -92,8 +92,7 @@ class RandomCells implements Cells {
   readRows(window: Window, into: Int32Array): void {
     const span = wordsFor(window.width);
     into.fill(0, 0, window.height * span);
-    const wanted = { x: window.x, y: window.y, width: BigInt(window.width), height: BigInt(window.height) };
-    if (!intersectBoxes(wanted, this.enclosure)) return;
+    if (!intersectBoxes(boxOf(window), this.enclosure)) return;
     const [left, top] = [Number(window.x - this.enclosure.x), Number(window.y - this.enclosure.y)];
     const shift = left & 31;
     const words = new Int32Array(span + 1);

@@ -8,7 +8,7 @@ import { NodeStore } from '../quadtree/node-store.js';
 import { LEAF_LEVEL, LEAF_SIDE, type Quadtree, type Window } from '../quadtree/quadtree.js';
 import { rebuildTree } from '../quadtree/rebuild.js';
 import { TreeBuilder } from '../quadtree/tree-builder.js';
-import { forEachNode } from '../quadtree/walk.js';
+import { DOUBLE_LEVELS, forEachNode } from '../quadtree/walk.js';
 import type { Cells } from './cells.js';
 
 /** The cells of a tree that does not change. */
@@ -137,3 +137,6 @@ function gatherLeaf(rows: Int32Array, span: number, column: number, height: numb
 
 /** A lasting copy of an engine's tree, without its empty margins. */
 export const copyTree = (tree: Quadtree): Quadtree => rebuildTree(tree, tree.planes);
+
+/** One whose leaves' places are exact as doubles. A deeper tree has wide empty margins, and its corner is too far away. */
+export const nearTree = (tree: Quadtree): Quadtree => (tree.level > DOUBLE_LEVELS ? copyTree(tree) : tree);

@@ -6,14 +6,14 @@ import type { Cells } from './cells.js';
 import { isSparse } from './states.js';
 import { emptyCells, TreeCells } from './tree-cells.js';
 
-/** The cells in some whole rows. Those that are made on demand stay so, and their bounds may then be too wide. */
+/** The cells in some whole rows, which may be the same object. Those that are made on demand stay so, and their bounds may then be too wide. */
 export function cellsWithin(cells: Cells, rows: Box | null): Cells {
   const { planes, expectedPopulation } = cells;
   const whole = cells.enclosure ?? cells.bounds();
   const enclosure = intersectBoxes(whole, rows);
   if (!whole || !enclosure) return emptyCells(planes);
   const tree = (): Quadtree => cropTree(cells.tree(enclosure), enclosure);
-  if (isSparse(cells) || !cells.enclosure) return new TreeCells(tree());
+  if (isSparse(cells) || !cells.enclosure) return enclosure.height === whole.height ? cells : new TreeCells(tree());
   const readRows = (window: Window, into: Int32Array): void => {
     const pitch = planes * wordsFor(window.width);
     const part = intersectBoxes(boxOf(window), enclosure);

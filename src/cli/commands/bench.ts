@@ -13,7 +13,7 @@ import { checkWritable, withFileErrors } from '../../platform/node/files/io.js';
 import { pictureFormatOf } from '../../render/render.js';
 import { boundaryOption, integerFlag, type PatternFlags, positiveCountFlag, sizeFlag } from '../input/flags.js';
 import { requireDistinct } from '../input/folders.js';
-import { checkLongJobFlags } from '../input/long-job-flags.js';
+import { checkLongJobFlags, checkRankInputs } from '../input/long-job-flags.js';
 import { inputsOf } from '../input/open.js';
 import { interruptibly, markInterrupted } from '../interrupt.js';
 import { printLadderRow, printPlaneRow } from '../output/bench-table.js';
@@ -119,8 +119,7 @@ function checkUsage(file: string | undefined, flags: BenchFlags): void {
   }
   const misfit = (['size', 'boundary', 'threads', 'roofline'] as const).find((flag) => flags[flag] !== undefined);
   if (misfit) throw new UsageError(`--${misfit} is for the steps that have a finite grid, which take no pattern`);
-  if (flags.mpi && file === '-')
-    throw new UsageError('with --mpi every rank reads the pattern, so it has to be a file, not stdin');
+  if (flags.mpi) checkRankInputs([file]);
 }
 
 async function benchOn(file: string | undefined, given: BenchFlags, ranks?: Ranks): Promise<void> {

@@ -6,7 +6,7 @@ import type { Pattern } from '../../pattern/pattern.js';
 import { descriptorNamed } from '../../platform/node/files/io.js';
 import { addEngineFlags, addPatternFlags, countFlag, type PatternFlags, positiveCountFlag } from '../input/flags.js';
 import { requireDistinct } from '../input/folders.js';
-import { addLongJobFlags, checkLongJobFlags, type LongJobFlags } from '../input/long-job-flags.js';
+import { addLongJobFlags, checkLongJobFlags, checkRankInputs, type LongJobFlags } from '../input/long-job-flags.js';
 import { type CliInput, forEachInput, inputsOf } from '../input/open.js';
 import { UsageError } from '../output/failure.js';
 import { outliveStdout, printLine, printToStderr, reportSetback } from '../output/print.js';
@@ -88,8 +88,7 @@ function checkUsage(inputs: readonly CliInput[], flags: RunFlags): void {
   if (print && output === '-') throw new UsageError('--print and -o - cannot share stdout');
   if (checkpoint !== undefined && inputs.length > 1)
     throw new UsageError('--checkpoint keeps one pattern, not several');
-  if (mpi && inputs.some(({ file }) => file === '-' || file === '/dev/stdin'))
-    throw new UsageError('with --mpi every rank reads the pattern, so it has to be a file, not stdin');
+  if (mpi) checkRankInputs(inputs.map(({ file }) => file));
 }
 
 async function runAll(host: Host, files: string[], flags: RunFlags): Promise<void> {

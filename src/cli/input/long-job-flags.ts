@@ -27,3 +27,8 @@ export function checkLongJobFlags({ checkpoint, checkpointEvery, mpi }: LongJobF
   if (checkpointEvery !== undefined && checkpoint === undefined)
     throw new UsageError('--checkpoint-every goes with --checkpoint');
 }
+
+export function checkRankInputs(files: readonly (string | undefined)[]): void {
+  if (files.some((file) => file === '-' || file === '/dev/stdin'))
+    throw new UsageError('with --mpi every rank reads the pattern, so it has to be a file, not stdin');
+}

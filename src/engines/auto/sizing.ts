@@ -1,4 +1,5 @@
 // Guesses at size, for choices that have to be made before anything can be measured.
+import type { Box } from '../../base/box.js';
 import type { Cells } from '../../pattern/cells.js';
 import { isSparse } from '../../pattern/states.js';
 import { newLeaf } from '../../quadtree/leaves.js';
@@ -44,10 +45,11 @@ export const isBusyGrid = (grid: Grid, leaves: number): boolean =>
 
 export const leafBytes = (leaves: number, planes: number): number => leaves * planes * LEAF_SIDE * 4;
 
-function boxLeaves(cells: Cells): number {
-  const box = cells.bounds();
-  return box ? leavesOver(Number(box.width), Number(box.height)) : 0;
-}
+export const boxLeaves = (box: Box | null): number => (box ? leavesOver(Number(box.width), Number(box.height)) : 0);
+
+/** Ash is taken to have some eight cells in a leaf or more. */
+export const ashLeaves = (bounds: Box | null, population: bigint): number =>
+  Math.min(boxLeaves(bounds), Math.ceil(Number(population) / 8));
 
 function treeLeaves(tree: Quadtree): number {
   if (tree.level <= COUNTED_LEVEL || tree.root === 0) return countLeaves(tree);
@@ -56,12 +58,13 @@ function treeLeaves(tree: Quadtree): number {
 }
 
 /** About the occupied leaves of cells at rest. Lazy cells are taken to fill their box, as a tree of them would be a copy. */
-export const restingLeaves = (cells: Cells): number => (isSparse(cells) ? treeLeaves(cells.tree()) : boxLeaves(cells));
+export const restingLeaves = (cells: Cells): number =>
+  isSparse(cells) ? treeLeaves(cells.tree()) : boxLeaves(cells.bounds());
 
-/** Likewise of an engine. Without its tree at hand, ash is taken to have some eight cells in a leaf or more. */
+/** Likewise of an engine. Without its tree at hand, it is taken to hold ash. */
 export function runningLeaves(engine: Cells, { holds }: EngineKind): number {
   if (holds === 'tree') return treeLeaves(engine.tree());
-  return Math.min(boxLeaves(engine), Math.ceil(Number(engine.population()) / 8));
+  return ashLeaves(engine.bounds(), engine.population());
 }
 
 /** The share of the blocks of 4×4 cells in some leaves that differ from all others. */

@@ -3,7 +3,7 @@ import type { Box } from '../../base/box.js';
 import { codeOfState } from '../../base/planes.js';
 import type { Cells } from '../../pattern/cells.js';
 import { isSparse } from '../../pattern/states.js';
-import { copyTree } from '../../pattern/tree-cells.js';
+import { nearTree } from '../../pattern/tree-cells.js';
 import { LEAF_SIDE, type Quadtree } from '../../quadtree/quadtree.js';
 import { countLeaves, forEachLeaf } from '../../quadtree/walk.js';
 import { type Grid, gridBox } from '../../topology/grid.js';
@@ -17,8 +17,6 @@ import { FARTHEST_TILE } from './store-header.js';
 /** How far from the origin cells may be put. It leaves them as far again to grow. */
 const FARTHEST_CELL = BigInt((FARTHEST_TILE * SIDE) / 2);
 
-/** A deeper tree has wide empty margins, and its corner is too far away for doubles. */
-const DEEPEST_TREE = 50;
 /** About how many tiles a leaf brings, with those that read it. */
 const TILES_PER_LEAF = 4;
 /** Room for a busy box to spread, in tiles. */
@@ -114,7 +112,7 @@ function paste(store: TileStore, left: number, top: number, shape: BlockShape, r
 }
 
 function fillFromTree({ store }: TileField, origin: Origin, wholeTree: Quadtree): void {
-  const tree = wholeTree.level > DEEPEST_TREE ? copyTree(wholeTree) : wholeTree;
+  const tree = nearTree(wholeTree);
   const leaves = countLeaves(tree);
   store.reserve(leaves);
   store.reserve(Math.min(TILES_PER_LEAF * leaves, store.mostTiles));

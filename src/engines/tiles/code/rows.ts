@@ -8,6 +8,7 @@ import { type Backend, cachedKernel, type Kernel } from '../../../kernels/runtim
 import { FLAGS, IN_USE, PLANE_WORDS, REPLACED, SIDE, TILE_X, TILE_Y } from '../layout.js';
 import { STORE_HEADER } from '../store-header.js';
 import { AllocatorWriter } from './allocator.js';
+import { bitsInside } from './inside.js';
 
 const PLACE_WORDS = 2;
 export const pieceWords = (planes: number): number => PLACE_WORDS + planes * SIDE;
@@ -129,7 +130,8 @@ class RowsWriter {
     const y = int.load(tile, 4 * TILE_Y);
     const first = vec.splat(int.select(is(y, 'eq', this.read(ROWS.firstY)), this.read(ROWS.firstRow), 0));
     const end = vec.splat(int.select(is(y, 'eq', this.read(ROWS.lastY)), this.read(ROWS.endRow), SIDE));
-    const columns = vec.splat(this.columnsInside(tile));
+    const width = this.allocator.read(STORE_HEADER.sides);
+    const columns = vec.splat(bitsInside(k, width, int.load(tile, 4 * TILE_X), this.read(ROWS.inset)));
     const target = int.add(tile, this.read(ROWS.buffer));
     let [changes, births] = [vec.zero(), vec.zero()];
     // The last vector passes the tile's rows, and puts back what it found there.
@@ -159,14 +161,6 @@ class RowsWriter {
       const lanes = Array.from({ length: vec.lanes }, (_, lane) => vec.lane(births, lane));
       this.write(ROWS.births, lanes.reduce(int.add, this.read(ROWS.births)));
     });
-  }
-
-  private columnsInside(tile: Scalar): Scalar {
-    const { int } = this.k;
-    const width = this.allocator.read(STORE_HEADER.sides);
-    const start = int.add(int.mul(int.load(tile, 4 * TILE_X), SIDE), this.read(ROWS.inset));
-    const bit = (column: Scalar): Scalar => int.shl(1, int.min(int.max(column, 0), SIDE));
-    return int.select(is(width, 'eq', 0), -1, int.sub(bit(int.sub(width, start)), bit(int.sub(0, start))));
   }
 
   private forEach(bytes: number, body: (at: Scalar) => void): void {
