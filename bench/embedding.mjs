@@ -30,9 +30,9 @@ export async function serveEmbedding(body, files = {}) {
   });
   const page = `<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
     <script type="module" src="${cdnUrl}life-viewer.js"></script>${body}`;
-  const [site, url] = await listen(({ url }, response) => {
+  const [site, url] = await listen(async ({ url }, response) => {
     if (url === '/') return response.writeHead(200, { 'content-type': 'text/html' }).end(page);
-    const file = files[url.slice(1)];
+    const file = await files[url.slice(1)];
     response.writeHead(file ? 200 : 404).end(file);
   });
   const close = () => {

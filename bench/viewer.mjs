@@ -1,17 +1,18 @@
 // How smooth and how small the viewer is: node bench/viewer.mjs [PATTERN_FILE…], after a build.
 // A 2048² soup and each file run in Chromium while the view is panned and zoomed, and so does a page of 30 elements while
-// it loads and scrolls. Exits 1 when a target is missed.
-import { existsSync, readFileSync } from 'node:fs';
-import { basename, delimiter, join } from 'node:path';
+// it loads and scrolls, all in a theme. Exits 1 when a target is missed.
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { randomPattern, readPattern } from 'lifekit';
 import { serveViewer } from 'lifekit/node';
-import { chromium } from 'playwright-core';
-import { CHROMIUM_FLAGS, CHROMIUM_NAMES } from './chromium.mjs';
+import { launchChromium } from './chromium.mjs';
 import { serveEmbedding } from './embedding.mjs';
 
 const LONGEST_TASK_MS = 50;
 const LARGEST_LOAD_KB = 280;
+const LARGEST_ELEMENT_KB = 120;
+const THEME = 'ember';
 const SECONDS = 5;
 const TRACED = { categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] };
 
@@ -57,6 +58,7 @@ async function smoothness(browser, pattern) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   await page.goto(server.url);
   await page.getByRole('button', { name: 'Pause' }).waitFor();
+  await page.selectOption('#theme', THEME);
   await page.locator('#speed').press('End');
   await browser.startTracing(page, TRACED);
   await panAndZoom(page);
@@ -76,7 +78,8 @@ async function smoothness(browser, pattern) {
 /** The generation is the least that any element reached. */
 async function elementSmoothness(browser) {
   const names = ['gosper-glider-gun', 'acorn', 'r-pentomino'];
-  const element = (_, at) => `<life-viewer autoplay pattern="${names[at % names.length]}"></life-viewer>`;
+  const element = (_, at) =>
+    `<life-viewer autoplay theme="${THEME}" pattern="${names[at % names.length]}"></life-viewer>`;
   const site = await serveEmbedding(
     `<body style="display: flex; flex-wrap: wrap">${Array.from({ length: 30 }, element).join('')}`,
   );
@@ -92,27 +95,25 @@ async function elementSmoothness(browser) {
   const generation = await page.$$eval('life-viewer', (all) => Math.min(...all.map((one) => Number(one.generation))));
   await page.close();
   site.close();
-  return { 'longest task, ms': longest, 'in CPU time, ms': longestOnCpu, generation: String(generation) };
+  const kilobytes = [...site.sent.values()].reduce((sum, file) => sum + gzipSync(file).length, 0) / 1000;
+  return [{ 'longest task, ms': longest, 'in CPU time, ms': longestOnCpu, generation: String(generation) }, kilobytes];
 }
 
-const executablePath = CHROMIUM_NAMES.flatMap((name) =>
-  process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
-).find(existsSync);
-if (!executablePath) throw new Error('Chromium is not on the PATH');
-
-const browser = await chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
+const browser = await launchChromium();
 try {
   const rows = { '2048² soup': await smoothness(browser, randomPattern({ width: 2048, height: 2048 })) };
   for (const path of process.argv.slice(2))
     rows[basename(path)] = await smoothness(browser, readPattern(readFileSync(path)));
-  rows['30 elements'] = await elementSmoothness(browser);
+  const [elements, elementKilobytes] = await elementSmoothness(browser);
+  rows['30 elements'] = elements;
   const kilobytes = await firstLoadKilobytes(browser);
   console.table(rows);
   console.log(`first load: ${kilobytes.toFixed(1)} KB gzipped (target: under ${LARGEST_LOAD_KB})`);
+  console.log(`the element's: ${elementKilobytes.toFixed(1)} KB (target: under ${LARGEST_ELEMENT_KB})`);
   const stalled = Object.values(rows).some(
     (row) => row['longest task, ms'] > LONGEST_TASK_MS || row.generation === '0',
   );
-  if (stalled || kilobytes >= LARGEST_LOAD_KB) process.exitCode = 1;
+  if (stalled || kilobytes >= LARGEST_LOAD_KB || elementKilobytes >= LARGEST_ELEMENT_KB) process.exitCode = 1;
 } finally {
   await browser.close();
 }

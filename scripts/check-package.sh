@@ -8,6 +8,7 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$project"
 tarball="$scratch/$(npm pack --silent --pack-destination "$scratch")"
 npx publint run "$tarball" --strict
+node scripts/check-bundlers.mjs "$tarball"
 
 for flag in --include=optional --omit=optional; do
   cd "$(mktemp -d -p "$scratch")"
@@ -18,6 +19,7 @@ for flag in --include=optional --omit=optional; do
 
   cat > use.ts <<'PROGRAM'
 import { Universe } from 'lifekit';
+import type { LifeViewerElement } from 'lifekit/element';
 import { Game } from 'lifekit/classic';
 import { loadPattern } from 'lifekit/node';
 
@@ -27,6 +29,7 @@ life.clone()[Symbol.dispose]();
 const population: bigint = life.population;
 // @ts-expect-error The types are real, not `any`.
 const wrong: string = new Game().iteration;
+export type Generation = LifeViewerElement['generation'];
 if (population !== 116n || wrong) throw new Error(`population ${population}`);
 PROGRAM
   "$project/node_modules/.bin/tsc" --strict --target es2022 --module nodenext use.ts

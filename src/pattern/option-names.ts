@@ -68,6 +68,7 @@ export const OPTION_NAMES = [
   'stopIfStatic',
   'symbols',
   'symmetry',
+  'theme',
   'threads',
   'untilStable',
   'width',

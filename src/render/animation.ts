@@ -6,16 +6,19 @@ import type { Pattern } from '../pattern/pattern.js';
 import type { RuleTraits } from '../rule/family.js';
 import { keepsLattice } from '../rule/family.js';
 import type { Universe } from '../universe/universe.js';
+import { Ages, LONGEST_TRAIL, NEWBORN } from '../view/ages.js';
 import { drawCells } from '../view/draw.js';
-import { liveValue, shadeColours, showsStates, stateColours } from '../view/palette.js';
+import { liveValue } from '../view/palette.js';
 import type { Bitmap } from '../view/pictures/bitmap.js';
 import { cellBitmap } from '../view/pictures/cell-picture.js';
 import { withCounter } from '../view/pictures/counter.js';
 import { encodeGif } from '../view/pictures/gif.js';
 import { layOutPicture, type PictureLayout, pixelsOf } from '../view/pictures/layout.js';
 import { wholeGrid } from '../view/scene.js';
+import { schemeColours, showsAges } from '../view/themes.js';
 import { findGunLoop } from './gun.js';
 import type { RenderJob } from './options.js';
+import { schemeAskedFor } from './scheme.js';
 import { activeSpan, findLoop, runThrough } from './timeline.js';
 
 const SIDE = 560;
@@ -57,28 +60,37 @@ export async function renderAnimation(first: Pattern, request: RenderJob): Promi
   checkLength(frames);
 
   const { rule } = start.data.space;
-  const moments = (): AsyncGenerator<Universe> => runThrough(start, (frames - 1n) * stride, stride, request);
+  const scheme = schemeAskedFor(request, rule);
+  const ages = showsAges(rule, scheme) ? new Ages() : undefined;
+  // A loop goes round unseen until its first frame has the trail that its last one leaves.
+  const trail = ages && period && span % period === 0n && span % stride === 0n ? BigInt(LONGEST_TRAIL) * stride : 0n;
+  const lead = ((trail + span - 1n) / span) * span;
   const cameraAt = (universe: Universe): [bigint, bigint] => drift(rule, loop, universe.generation - start.generation);
   let box: Box | null = fixedBox ?? null;
-  for await (const universe of fixedBox ? [] : moments()) {
+  for await (const universe of fixedBox ? [] : runThrough(start, (frames - 1n) * stride, stride, request)) {
     const [{ bounds }, [dx, dy]] = [universe, cameraAt(universe)];
     box = uniteBoxes(box, bounds && { ...bounds, x: bounds.x - dx, y: bounds.y - dy });
   }
+  const [behindX, behindY] = drift(rule, loop, trail);
+  if (box && !fixedBox) box = uniteBoxes(box, { ...box, x: box.x - behindX, y: box.y - behindY });
   const space = request.squareCells ? undefined : start.data.space;
   const layout = layOutPicture(box, { cellSize, grid, margin: !fixedBox, side: SIDE, space });
   checkLength(frames, layout);
 
   async function* bitmaps(): AsyncGenerator<Bitmap> {
     const { viewport } = layout;
-    const colours = showsStates(rule, viewport.zoom) ? stateColours(rule, request) : shadeColours(request);
+    const colours = schemeColours(rule, scheme, viewport.zoom);
+    const ink = ages ? NEWBORN : liveValue(rule, viewport.zoom);
     const last = start.generation + (frames - 1n) * stride;
-    for await (const universe of moments()) {
+    for await (const universe of runThrough(start, lead + (frames - 1n) * stride, stride, request)) {
       const [dx, dy] = cameraAt(universe);
-      const raster = drawCells(universe, { ...viewport, x: viewport.x + dx, y: viewport.y + dy });
+      const seen = { ...viewport, x: viewport.x + dx, y: viewport.y + dy };
+      const raster = drawCells(universe, seen);
+      ages?.add(raster, seen, universe.generation);
+      const generation = universe.generation - lead;
+      if (generation < start.generation) continue;
       const bitmap = cellBitmap(raster, layout, colours);
-      yield request.showGeneration
-        ? withCounter(bitmap, liveValue(rule, viewport.zoom), universe.generation, last)
-        : bitmap;
+      yield request.showGeneration ? withCounter(bitmap, ink, generation, last) : bitmap;
     }
   }
   return encodeGif(bitmaps(), request.fps ?? usualFps(frames));

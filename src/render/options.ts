@@ -1,8 +1,10 @@
 import type { Box } from '../base/box.js';
 import { LifeError } from '../base/errors.js';
+import { oneOf } from '../engines/settings.js';
 import { checkOptionsObject, describe, type Region, toBounded, toBox, toCount } from '../pattern/arguments.js';
 import { type Colours, chooseColours } from '../view/palette.js';
 import { checkCellSize } from '../view/pictures/layout.js';
+import { THEME_NAMES, type ThemeName } from '../view/themes.js';
 import type { Running } from './timeline.js';
 
 export type PictureFormat = 'png' | 'svg' | 'gif';
@@ -23,6 +25,8 @@ export interface PictureOptions extends Colours, Running {
   readonly region?: Region;
   /** Whether to draw lines between cells. Unless given, they appear from a cell size of 6. */
   readonly grid?: boolean;
+  /** Colours cells by age, and gives them a fading trail. A light `background` takes the theme's light colours. */
+  readonly theme?: ThemeName;
   /** Draws the cells of a hexagonal or triangular rule as squares, as a pattern file lists them. */
   readonly squareCells?: boolean;
   /** Draws population against generation instead of the cells. */
@@ -54,6 +58,7 @@ export function toRequest(format: PictureFormat, options: PictureOptions): Rende
     throw new LifeError('argument', `a picture is png, svg or gif, not ${describe(format)}`);
   checkOptionsObject(options);
   chooseColours(options);
+  oneOf('theme', options.theme ?? 'plain', THEME_NAMES);
   const request = {
     ...options,
     generations: ifGiven(options.generations, (count) => toCount(count, 'the number of generations')),

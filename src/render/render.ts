@@ -6,65 +6,21 @@ import { describe } from '../pattern/arguments.js';
 import { Pattern } from '../pattern/pattern.js';
 import { checkWritable, writeAtomically } from '../platform/node/files/io.js';
 import { Universe } from '../universe/universe.js';
-import { drawCells, type Raster } from '../view/draw.js';
-import { type Colours, liveValue } from '../view/palette.js';
-import { cellBitmap, cellSvg, coloursFor } from '../view/pictures/cell-picture.js';
+import type { Colours } from '../view/palette.js';
 import { type Chart, type ChartValue, chartOf } from '../view/pictures/chart.js';
 import { chartBitmap, chartSvg } from '../view/pictures/chart-picture.js';
-import { withCounter } from '../view/pictures/counter.js';
 import { encodeGif } from '../view/pictures/gif.js';
-import { layOutPicture, type PictureLayout } from '../view/pictures/layout.js';
 import { encodePng } from '../view/pictures/png.js';
 import type { Caption } from '../view/pictures/svg.js';
-import { wholeGrid } from '../view/scene.js';
 import { renderAnimation } from './animation.js';
 import { isPictureFormat, type PictureFormat, type PictureOptions, type RenderJob, toRequest } from './options.js';
-import { activeSpan, runThrough } from './timeline.js';
+import { schemeAskedFor } from './scheme.js';
+import { renderStill } from './still.js';
+import { activeSpan, later, runThrough } from './timeline.js';
 
-const STILL_SIDE = 1024;
-/** A zoomed-out picture with less of its pixels occupied than this would look empty. */
-const SPECK_SHARE = 1 / 500;
 const USUAL_PLOT_SPAN = 2000n;
 const USUAL_POINTS = 2000n;
 const MOST_POINTS = 1_000_000n;
-
-/** Hands `use` the pattern as it is some generations on, without copying it out of the engine. */
-async function later<T>(start: Pattern, span: bigint, request: RenderJob, use: (universe: Universe) => T): Promise<T> {
-  let result: T | undefined;
-  for await (const universe of runThrough(start, span, span, request)) {
-    if (universe.generation === start.generation + span) result = use(universe);
-  }
-  return result as T;
-}
-
-function isSpecks({ zoom, values }: Raster): boolean {
-  let occupied = 0;
-  for (let index = 0; index < values.length; index++) if (values[index] !== 0) occupied++;
-  return zoom > 0 && occupied < SPECK_SHARE * values.length;
-}
-
-function renderStill(universe: Universe, format: PictureFormat, request: RenderJob): Promise<Uint8Array> | Uint8Array {
-  const { cellSize, grid } = request;
-  const fixedBox = request.region ?? wholeGrid(universe);
-  const draw = (coarse: boolean): [PictureLayout, Raster] => {
-    const layout = layOutPicture(fixedBox ?? universe.bounds, {
-      cellSize,
-      grid,
-      margin: !fixedBox,
-      side: STILL_SIDE,
-      coarse,
-      space: request.squareCells ? undefined : universe.data.space,
-    });
-    return [layout, drawCells(universe, layout.viewport)];
-  };
-  const fine = draw(false);
-  const [layout, raster] = cellSize === undefined && isSpecks(fine[1]) ? draw(true) : fine;
-  const colours = coloursFor(raster, universe.data.space.rule, request);
-  if (format === 'svg') return Buffer.from(cellSvg(raster, layout, colours, universe.data));
-  const bitmap = cellBitmap(raster, layout, colours);
-  const ink = liveValue(universe.data.space.rule, raster.zoom);
-  return encodePng(request.showGeneration ? withCounter(bitmap, ink, universe.generation) : bitmap);
-}
 
 async function renderPlot(start: Pattern, format: PictureFormat, request: RenderJob): Promise<Uint8Array> {
   const span = request.generations ?? (await activeSpan(start, USUAL_PLOT_SPAN, request));
@@ -79,7 +35,7 @@ async function renderPlot(start: Pattern, format: PictureFormat, request: Render
   for await (const { generation, population } of runThrough(start, span, stride, request)) {
     readings.push({ generation, population });
   }
-  return encodeChart(chartOf(readings), format, request, start);
+  return encodeChart(chartOf(readings), format, schemeAskedFor(request), start);
 }
 
 /** @internal */
@@ -104,10 +60,7 @@ export async function renderPicture(
     throw new LifeError('argument', `expected a Pattern or a Universe, not ${describe(source)}`);
   }
   const first = source instanceof Universe ? source.snapshot() : source;
-  if (!request.plot && format !== 'gif') {
-    const span = request.skip + (request.generations ?? 0n);
-    return later(first, span, request, (universe: Universe) => renderStill(universe, format, request));
-  }
+  if (!request.plot && format !== 'gif') return renderStill(first, format, request);
   const start = await later(first, request.skip, request, (universe: Universe): Pattern => universe.snapshot());
   return request.plot ? renderPlot(start, format, request) : renderAnimation(start, request);
 }

@@ -37,6 +37,20 @@ export async function* runThrough(
   }
 }
 
+/** Hands `use` the pattern as it is some generations on, without copying it out of the engine. */
+export async function later<T>(
+  start: Pattern,
+  span: bigint,
+  running: Running,
+  use: (universe: Universe) => T,
+): Promise<T> {
+  let result: T | undefined;
+  for await (const universe of runThrough(start, span, span, running)) {
+    if (universe.generation === start.generation + span) result = use(universe);
+  }
+  return result as T;
+}
+
 /**
  * Looks for the pattern's very first state, as a seamless loop needs, rather than for a cycle that it settles into.
  * With `moving`, it may come back somewhere else.

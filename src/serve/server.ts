@@ -12,7 +12,7 @@ import { distFile } from '../platform/node/package.js';
 export interface ServeOptions {
   /** What the viewer opens. Without it, the viewer shows the last work done in that browser. */
   pattern?: Pattern | Universe;
-  /** 0 takes a free port. By default it is 2323, or a free one when that is taken. */
+  /** 0 takes a free port. By default it is 2323, or else the next that is free. */
   port?: number;
   /** The address to listen on: 127.0.0.1 by default, which only this machine can reach. */
   host?: string;
@@ -24,8 +24,9 @@ export interface ViewerServer {
   close(): Promise<void>;
 }
 
-/** A browser keeps its storage by port, so a steady default lets work outlast the server. */
-const USUAL_PORT = 2323;
+/** @internal A browser keeps its storage by port, so a steady default lets work outlast the server. */
+export const USUAL_PORT = 2323;
+const SPARE_PORTS = 100;
 
 const MEDIA_TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
@@ -102,10 +103,12 @@ export async function serveViewer(options: ServeOptions = {}): Promise<ViewerSer
 
   const site = siteWith(pattern);
   const server = createServer((request, response) => answer(request, response, site, host));
-  const listen = (at: number): Promise<unknown> => once(server.listen(at, host), 'listening');
-  await listen(port ?? USUAL_PORT)
-    .catch((error) => (port === undefined && error.code === 'EADDRINUSE' ? listen(0) : Promise.reject(error)))
-    .catch((error) => Promise.reject(listeningError(error, host, port ?? USUAL_PORT)));
+  const listen = (at: number): Promise<unknown> =>
+    once(server.listen(at, host), 'listening').catch((error) => {
+      if (port !== undefined || error.code !== 'EADDRINUSE' || at === 0) throw listeningError(error, host, at);
+      return listen(at < USUAL_PORT + SPARE_PORTS ? at + 1 : 0);
+    });
+  await listen(port ?? USUAL_PORT);
 
   const name = isWildcard(host) ? 'localhost' : isIP(host) === 6 ? `[${host}]` : host;
   return {

@@ -77,7 +77,11 @@ export function palette(options: PaletteOptions = {}): Uint8ClampedArray {
   checkOptionsObject(options);
   const states = toBounded(options.states ?? 2, 'the number of states', 2, 256);
   const looks = options.source === undefined ? { states } : dataOf(options.source).space.rule;
-  const colours = showsStates(looks, options.zoom || 0) ? stateColours(looks, options) : shadeColours(options);
+  return paletteOf(showsStates(looks, options.zoom || 0) ? stateColours(looks, options) : shadeColours(options));
+}
+
+/** @internal */
+export function paletteOf(colours: readonly Rgb[]): Uint8ClampedArray {
   const bytes = new Uint8ClampedArray(4 * 256);
   for (let value = 0; value < 256; value++) bytes.set([...(colours[value] ?? colours[1]), 255], 4 * value);
   return bytes;

@@ -7,6 +7,8 @@ export interface Camera {
   readonly x: bigint;
   readonly y: bigint;
   readonly zoom: number;
+  /** On the way from one zoom to another, cells need not be sharp. */
+  readonly isGliding?: boolean;
 }
 
 /** A camera, and the size in pixels of what it shows. */
@@ -37,6 +39,9 @@ export interface Scale {
 }
 
 const FRACTION_BITS = 8n;
+/** The binary places of a gliding camera's size. */
+const SIZE_BITS = 16n;
+const SIZE_UNIT = 2 ** Number(SIZE_BITS);
 const CLOSEST_ZOOM = 6;
 const CLOSEST_FIT = 4;
 const FARTHEST_ZOOM = -100_000;
@@ -54,12 +59,24 @@ export const HOME: Camera = { x: 0n, y: 0n, zoom: CLOSEST_FIT };
 
 export const cameraOf = ({ x, y, zoom }: Camera): Camera => ({ x, y, zoom });
 
-export function scaleOf({ zoom }: Camera): Scale {
-  return { level: Math.max(0, Math.round(-zoom)), size: Math.max(1, Math.round(2 ** zoom)) };
+export function scaleOf({ zoom, isGliding }: Camera): Scale {
+  const level = Math.max(0, Math.round(-zoom));
+  return { level, size: isGliding ? 2 ** (zoom + level) : Math.max(1, Math.round(2 ** zoom)) };
 }
 
+/** The zoom that is drawn. */
+export function shownZoom(camera: Camera): number {
+  const { level, size } = scaleOf(camera);
+  return Math.log2(size) - level;
+}
+
+/** In a camera's units. */
+export const distanceOf = (cells: number): bigint => BigInt(Math.round(cells * 2 ** Number(FRACTION_BITS)));
+
 function toPixels(distance: bigint, { level, size }: Scale): number {
-  const pixels = Number((distance * BigInt(size)) >> (BigInt(level) + FRACTION_BITS));
+  const pixels = Number(
+    (distance * BigInt(Math.round(size * SIZE_UNIT))) >> (BigInt(level) + FRACTION_BITS + SIZE_BITS),
+  );
   return Math.max(-FAR_AWAY, Math.min(FAR_AWAY, pixels));
 }
 
@@ -102,8 +119,9 @@ export function cellAt(view: View, point: PixelPoint): CellPosition {
   const edge = (pixel: number, side: number): number => Math.floor(pixel) + 1 - (side >> 1);
   const { level, size } = scaleOf(view);
   const along = (middle: bigint, pixels: number): bigint => {
-    const scaled = middle * BigInt(size) + (BigInt(pixels) << (BigInt(level) + FRACTION_BITS)) - 1n;
-    return floorDivide(scaled, BigInt(size) << FRACTION_BITS);
+    const fine = BigInt(Math.round(size * SIZE_UNIT));
+    const scaled = middle * fine + (BigInt(pixels) << (BigInt(level) + FRACTION_BITS + SIZE_BITS)) - 1n;
+    return floorDivide(scaled, fine << FRACTION_BITS);
   };
   return { x: along(view.x, edge(point.x, view.width)), y: along(view.y, edge(point.y, view.height)) };
 }
@@ -180,6 +198,10 @@ const clamped = (value: bigint, target: bigint, slack: bigint): bigint =>
 /** After a leap back in time the pattern may be a speck. */
 const isSpeck = (view: View, box: Box): boolean =>
   view.zoom < 1 && fitted(view, box, CLOSEST_ZOOM).zoom > view.zoom + 3;
+
+/** Whether the box has room at this zoom. */
+export const showsAll = (view: View, box: Box): boolean =>
+  shownZoom(view) <= shownZoom(fitted(view, box, CLOSEST_ZOOM));
 
 /** Whether the box is out of view, or too small to see. */
 export function isLost(view: View, box: Box | null): boolean {

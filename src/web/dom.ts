@@ -23,12 +23,14 @@ export function dressButton(button: HTMLElement, icon: string, label: string): v
   button.title ||= label;
 }
 
-/** A colour of the present theme, by its name in theme.css. */
-export function themeColour(name: string, at: Element = document.documentElement): string {
-  const colour = getComputedStyle(at).getPropertyValue(`--${name}`).trim();
+/** A colour of the page, light or dark as it is now, by its name in theme.css. */
+export function pageColour(name: string): string {
+  const colour = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
   // The bundler shortens #ffffff to #fff.
   return colour.length === 4 ? colour.replace(/\w/g, '$&$&') : colour;
 }
+
+export const prefersLessMotion = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches;
 
 /** Whether the event belongs to a text field. */
 export const isTyping = ({ target }: Event): boolean =>

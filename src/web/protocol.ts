@@ -5,14 +5,15 @@
 
 import type { Answer, Call } from '../base/calls.js';
 import { messageOf } from '../base/errors.js';
-import type { Box, Colours, Viewport } from '../index.js';
+import type { Box, Viewport } from '../index.js';
+import type { Scheme } from '../view/themes.js';
 import type { Camera, CellPosition, View } from './camera.js';
 import type { CellShape } from './lattice-view.js';
 
 /** What the page wants to see. */
 export interface Sight {
   readonly view: View;
-  readonly colours: Colours;
+  readonly scheme: Scheme;
   readonly follow: Follow;
 }
 
@@ -34,6 +35,8 @@ export interface Status {
   /** 0 is unbounded. */
   readonly grid: { readonly width: number; readonly height: number };
   readonly generation: bigint;
+  /** The generation that Reset goes to. */
+  readonly start: bigint;
   readonly population: bigint;
   readonly bounds: Box | null;
   readonly selection: Box | null;
@@ -60,7 +63,6 @@ export interface Status {
   readonly progress: number;
   readonly canUndo: boolean;
   readonly canRedo: boolean;
-  readonly canGoBack: boolean;
 }
 
 export interface Frame {
@@ -98,7 +100,8 @@ export interface Saving {
 
 export type ToWorker = Call | { sight: Sight; ready: boolean };
 
-export type FromWorker = Answer | { frame: Frame } | { notice: Notice } | { saving: Saving } | { crash: string };
+export type FromWorker =
+  Answer | { frame: Frame } | { notice: Notice } | { saving: Saving } | { listChanged: true } | { crash: string };
 
 /** Runs `action`, and says in any error what it was about. */
 export function about<T>(subject: string, action: () => T): T {
@@ -108,6 +111,8 @@ export function about<T>(subject: string, action: () => T): T {
     throw new Error(`${subject}: ${messageOf(cause)}`, { cause });
   }
 }
+
+export const LIST_FORMAT = 'lifekit patterns';
 
 /** Several copies of the viewer may share an origin, so what each stores is filed under its folder. */
 export const storageKey = (): string => `lifekit ${new URL('.', location.href).pathname}`;

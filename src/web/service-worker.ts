@@ -43,8 +43,9 @@ async function page(request: Request): Promise<Response> {
   const answer = await Promise.race([fresh.catch(() => undefined), late]);
   if (answer && answer.status < 500) return answer;
   const kept = await caches.match(`${folder}index.html`, { cacheName });
-  // A copy, since a host may have redirected index.html, and a navigation refuses a redirected response.
-  return kept ? new Response(kept.body, kept) : fresh;
+  if (!kept) return fresh;
+  // The pattern that was served when this was kept may not be the one that was served last, and neither is now.
+  return new Response((await kept.text()).replace(/(?<=name="served-pattern" content=")[^"]*/, ''), kept);
 }
 
 async function asset(request: Request): Promise<Response> {

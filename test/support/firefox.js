@@ -20,5 +20,12 @@ const PREFERENCES = {
   'media.gmp-manager.updateEnabled': false,
 };
 
+/** A page may read the clipboard, and keep its storage, without asking. */
+const FOR_TESTS = {
+  'dom.events.testing.asyncClipboard': true,
+  'dom.storageManager.prompt.testing': true,
+  'dom.storageManager.prompt.testing.allow': true,
+};
+
 export const launchFirefox = () =>
-  launch({ browser: 'firefox', executablePath: firefoxPath, extraPrefsFirefox: PREFERENCES });
+  launch({ browser: 'firefox', executablePath: firefoxPath, extraPrefsFirefox: { ...PREFERENCES, ...FOR_TESTS } });

@@ -9,6 +9,7 @@ import {
   expectFigures,
   expectMessage,
   expectStored,
+  expectText,
   openFile,
   paste,
   press,
@@ -20,7 +21,6 @@ describe.skipIf(!chromiumPath)('the viewer, off the straight path', () => {
 
   const visit = (url = site.url, width = 640) =>
     site.open(url, { permissions: ['clipboard-read', 'clipboard-write'], viewport: { width, height: 520 } });
-  const expectText = (page, id, text) => eventually(() => page.textContent(id)).toMatch(text);
   const asksBeforeLeaving = (page) =>
     page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
 
@@ -171,21 +171,5 @@ describe.skipIf(!chromiumPath)('the viewer, off the straight path', () => {
     await paste(page, 'x = 3, y = 3\nbo$2bo$3o');
     await expectMessage(page, /cut off.*Pasted/s);
     await expectFigures(page, '0', '8');
-  });
-
-  test('leaves the pattern and its figures clear at 320 px', async () => {
-    const page = await visit(site.url, 320);
-    await openFile(page, 'tall.rle', '#CXRLE Gen=888888888888\nx = 1, y = 20\no19$o!');
-    await expectText(page, '#name', 'tall');
-    await paste(page, 'o!');
-    await expectMessage(page, /Pasted/);
-    await press(page, 'Fit');
-    const [toast, stage, bar, camera] = await Promise.all(
-      ['#toasts', '#cells', '#selection-bar', '#camera'].map((selector) => page.locator(selector).boundingBox()),
-    );
-    expect(toast.y + toast.height).toBeLessThanOrEqual(stage.y + 12);
-    const height = async () => 20 * Number.parseInt(await page.textContent('#scale'), 10);
-    await eventually(height).toBeLessThanOrEqual(camera.y - bar.y - bar.height);
-    expect(await page.$eval('#generation', (field) => field.scrollWidth - field.clientWidth)).toBe(0);
   });
 });

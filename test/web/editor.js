@@ -1,6 +1,6 @@
 // The viewer's worker in this process, with storage in memory and no page.
 import 'fake-indexeddb/auto';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { createEditor } from '../../src/web/worker/editor.js';
 import { JOBS } from '../../src/web/worker/objects/jobs.js';
 import { newId, WorkStore } from '../../src/web/worker/storage/store.js';
@@ -40,6 +40,7 @@ export async function openTab(folder = newFolder(), arrival = {}, store = new Wo
     store,
     notices: [],
     status: () => runner.status(),
+    workspace: runner.workspace,
     cells: () => positionsIn(runner.workspace.universe),
     async send(command, ...args) {
       runner.receive({ id: ++id, command, args });
@@ -59,8 +60,17 @@ export async function openTab(folder = newFolder(), arrival = {}, store = new Wo
       await tab.send('beginStroke', { x: BigInt(x), y: BigInt(y) }, state);
       await tab.call('endStroke', true);
     },
-    reload: (changes) => openTab(folder, { ...arrival, last: tab.saving.work, ...changes }),
+    reload(changes) {
+      store.channel.close();
+      return openTab(folder, { ...arrival, last: tab.saving.work, ...changes });
+    },
+    /** Takes in what other tabs have announced. */
+    async listen() {
+      for (let turn = 0; turn < 3; turn++) await nextTask();
+      await tab.call('saveNow');
+    },
   };
+  onTestFinished(() => store.channel.close());
   await tab.call('start', { served: '', ...arrival });
   return tab;
 }

@@ -8,7 +8,23 @@ export const press = (page, name) => page.getByRole('button', { name, exact: tru
 export const expectFigures = (page, generation, population) =>
   eventually(() => figures(page)).toEqual([generation, population]);
 
-export const expectMessage = (page, text) => eventually(() => page.locator('#toasts').innerText()).toMatch(text);
+export const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
+
+export const expectText = (page, selector, text) => eventually(() => textOf(page, selector)).toMatch(text);
+
+export const expectMessage = (page, text) => expectText(page, '#toasts', text);
+
+export const boxOf = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
+
+/** Such as `'d Control+z'`. */
+export async function type(page, keys) {
+  for (const chord of keys.split(' ')) {
+    const [key, ...held] = chord.split(/(?<=.)\+/).reverse();
+    for (const modifier of held) await page.keyboard.down(modifier);
+    await page.keyboard.press(key);
+    for (const modifier of held) await page.keyboard.up(modifier);
+  }
+}
 
 /** Cells as rows of `.` and `O`, cut to their bounds. */
 export function pictureOf(cells) {
@@ -37,6 +53,17 @@ export function cellsAmong({ data, width, height }, size) {
     .map(([x, y]) => ({ x: Math.floor(x / size), y: Math.floor(y / size) }));
 }
 
+/** How many pixels of each colour a canvas has. */
+export function coloursIn(canvas) {
+  const pixels = new Uint32Array(canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+  const counts = new Map();
+  for (const pixel of pixels) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
+  const hex = (pixel) => [0, 8, 16].map((shift) => ((pixel >> shift) & 255).toString(16).padStart(2, '0')).join('');
+  return Object.fromEntries(Array.from(counts, ([pixel, count]) => [`#${hex(pixel)}`, count]));
+}
+
+export const coloursOn = (page, selector) => page.$eval(selector, coloursIn);
+
 async function pictureOnCanvas(page) {
   const cells = await page.evaluate(`{
     const canvas = document.getElementById('cells');
@@ -54,7 +81,7 @@ export function expectCanvas(page, pattern) {
 
 /** Where a cell is on the screen while the camera is at home: at the origin, with cells of 16 pixels. */
 export async function placeOf(page, [x, y]) {
-  const box = await page.locator('#cells').boundingBox();
+  const box = await boxOf(page, '#cells');
   return [box.x + box.width / 2 + 16 * x + 8, box.y + box.height / 2 + 16 * y + 8];
 }
 

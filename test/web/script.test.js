@@ -1,6 +1,12 @@
 import { expect, test } from 'vitest';
 import { readPattern } from '../../src/index.js';
-import { readScript } from '../../src/web/element/script.js';
+import { withPastes } from '../../src/web/element/worker/pastes.js';
+import { ScriptReader } from '../../src/web/script/script.js';
+import { wordsIn } from '../../src/web/script/words.js';
+import { positionsIn } from './editor.js';
+
+const readScript = (comments) => new ScriptReader().read(wordsIn(comments)).script;
+const pasted = (script, file = 'o!') => withPastes(readPattern(file), wordsIn(['[[', script]));
 
 test.each([
   ['[[ AUTOSTART ZOOM 9.5 X -3.5 Y 4 GPS 8 STEP 2 ]]', { autostart: true, zoom: 9.5, x: -3.5, y: 4, gps: 8, step: 2 }],
@@ -14,8 +20,38 @@ test.each([
   ['[[ AUTOSTART GRID LOOP 5 ]] [[ AUTOSTART OFF GRID OFF LOOP OFF ]]', { autostart: false, grid: false }],
   ['ZOOM 4, as in [[Glider]]', {}],
   ['a 5" disk [[ X 1 ]] of 3"', { x: 1 }],
-  ['[[ THEME 6 GRIDMAJOR 5 COLOR GRID 9 9 9 LINEAR X TRACKLOOP 4 1/4 -1/4 constructor 1 ]]', {}],
-  ['[[ LABEL 1 2 4 "say \\" STOP 5 ]] GRID" STEP 2 ]]', { step: 2 }],
+  ['[[ LINEAR X 5 constructor 1 THEME 99 THEME constructor COLOR X 300 0 0 TRACK 1 ]]', {}],
+  ['[[ THEME 6 GRIDMAJOR 0 AUTOFIT ]]', { theme: 'plain', isDark: false, gridMajor: 0, autofit: true }],
+  ['[[ THEME Fire T 9 THEME Blues ]]', { theme: 'ember', isDark: true }],
+  ['[[ THEME Book THEME dusk ]]', { theme: 'dusk' }],
+  [
+    '[[ COLOR GRID 9 9 255 COLOUR 2 Red ]]',
+    {
+      colours: new Map([
+        ['GRID', '#0909ff'],
+        ['2', 'Red'],
+      ]),
+    },
+  ],
+  ['[[ TRACKLOOP 4 1/4 -1/4 ]]', { loop: 4, track: [0.25, -0.25] }],
+  ['[[ TRACKBOX 1/2 0 1/4 -1 ]]', { track: [0.375, -0.5] }],
+  [
+    '[[ LABELSIZE 9 LABELT 2 8 0 LABEL 1 2 -4 FIXED "say\\n\\" STOP 5 ]] GRID" STEP 2 ]]',
+    {
+      step: 2,
+      labels: [
+        expect.objectContaining({
+          text: 'say\n" STOP 5 ]] GRID',
+          x: 1,
+          y: 2,
+          zoom: 0.25,
+          size: 9,
+          times: [2, 8],
+          isFixed: true,
+        }),
+      ],
+    },
+  ],
   ['[[ ZOOM 0 GPS 0 STEP -1 STOP 1/0 WIDTH 99999 X 1.2.3 Y LOOP 7 ]]', { loop: 7 }],
   ['[[ T 0 ZOOM 8 T 100 ZOOM 2 X 50 GPS 5 LOOP 300 POI STOP 9 LOOP OFF GRID ]]', { zoom: 8, loop: 300 }],
 ])('the script %j', (text, script) => {
@@ -25,4 +61,28 @@ test.each([
 test('a script may follow the cells, as on forums', () => {
   const { comments } = readPattern('#C [[ GPS 2 ]]\nx = 3, y = 1\n3o!\n#C [[ ZOOM 3 ]]\n[[ STOP 4 ]]');
   expect(readScript(comments)).toEqual({ gps: 2, zoom: 3, stop: 4 });
+});
+
+test.each([
+  ['PASTE 2o$o! 3 1', 'o$3b2o$3bo!'],
+  ['PASTE 2o$ o 3 1 GRID', 'o$3b2o$3bo!'],
+  ['RLE hook 2o$o! PASTET 0 PASTEMODE OR PASTE hook 3 1 RCW PASTE hook', '2o$ob2o$3bo!'],
+  ['RLE hook 2o$o! 1 0 FLIPX PASTE hook 2 0', 'ob2o$3bo!'],
+  ['XOFFSET -2 PASTE o! COLOR PASTE Red', 'obo!'],
+])('the script %j pastes', (script, cells) => {
+  expect(positionsIn(pasted(script))).toEqual(positionsIn(readPattern(cells)));
+});
+
+test.each([
+  ['PASTET 5 PASTE o!', /PASTET.*while the pattern runs/],
+  ['PASTET 0 30 60 PASTE o!', /PASTET/],
+  ['PASTET EVERY 30 PASTE o!', /PASTET/],
+  ['PASTE o! 0 0 XT 1 1', /XT/],
+  ['PASTEMODE XOR PASTE o!', /PASTEMODE/],
+  ['PASTE RANDCELLS 4 4', /RANDCELLS/],
+  ['RLE r b2o$2o$bo! PASTE r[20] 1 1', /runs the cells before/],
+  ['PASTE gldier 1 1', /"gldier".*neither RLE nor/],
+  ['PASTE o! 1 1', /finite grid/, 'x = 1, y = 1, rule = B3/S23:T9,9\no!'],
+])('the script %j is refused', (script, reason, file) => {
+  expect(() => pasted(script, file)).toThrow(reason);
 });

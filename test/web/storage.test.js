@@ -5,7 +5,8 @@ import { newFolder, openTab, positionsIn, waitFor } from './editor.js';
 import { sample } from './page.js';
 
 const database = () => openDB('lifekit', undefined, { upgrade: (created) => created.createObjectStore('work') });
-const namesIn = async ({ store }) => (await store.list()).map(({ name }) => name).sort();
+const namesIn = async ({ store }) =>
+  (await store.list()).flatMap(({ name, inBin, draft }) => (inBin || draft ? [] : [name])).sort();
 
 async function folderWith(summary, files) {
   const folder = newFolder();
@@ -14,14 +15,16 @@ async function folderWith(summary, files) {
   return folder;
 }
 
-test('a tab that only runs does not overwrite the drawing of another', async () => {
+test('a tab that has not heard of an edit overwrites it neither by running nor by drawing', async () => {
   const folder = newFolder();
-  const [runner, drawer] = [await openTab(folder), await openTab(folder)];
+  const [deaf, drawer] = [await openTab(folder), await openTab(folder)];
+  deaf.store.channel.onmessage = null;
   await drawer.draw(50, 50);
-  await runner.call('goTo', '30');
-  expect(runner.notices).toEqual(['This pattern was also changed elsewhere. Patterns has both.']);
-  expect((await drawer.reload()).cells()).toEqual(drawer.cells());
-  expect((await runner.reload()).status().generation).toBe(30n);
+  await deaf.call('goTo', '30');
+  expect([deaf.notices, await namesIn(deaf)]).toEqual([[], ['Gosper glider gun']]);
+  await deaf.draw(60, 60);
+  expect(deaf.notices).toEqual(['This pattern was also changed elsewhere. Patterns has both.']);
+  for (const tab of [drawer, deaf]) expect((await tab.reload()).cells()).toEqual(tab.cells());
 });
 
 test('opening something straight after an edit keeps both', async () => {
@@ -69,13 +72,35 @@ test('a name lasts through undo, the saves of another tab and a reload; a deleti
   const { id } = tab.saving.work;
   await tab.call('renameStored', id, 'Mine');
   await other.draw(50, 50);
+  const drawing = other.cells();
   const reloaded = await tab.reload();
   expect(readPattern(await reloaded.call('copy')).name).toBe('Mine');
-  const work = await reloaded.call('deleteStored', id);
+  await reloaded.call('deleteStored', id);
   expect([await namesIn(tab), reloaded.cells()]).toEqual([[], []]);
-  await reloaded.call('restoreStored', work);
+  await reloaded.call('restoreStored', id);
   await reloaded.call('undo');
-  expect([await namesIn(tab), reloaded.cells()]).toEqual([['Mine'], other.cells()]);
+  expect([await namesIn(tab), reloaded.cells()]).toEqual([['Mine'], drawing]);
+});
+
+test('emptying the bin spares what another tab has open', async () => {
+  const folder = newFolder();
+  const [tab, other] = [await openTab(folder), await openTab(folder)];
+  await tab.call('deleteStored', tab.saving.work.id);
+  await tab.call('emptyBin');
+  await other.listen();
+  expect([await namesIn(tab), (await other.reload()).cells()]).toEqual([['Gosper glider gun'], other.cells()]);
+});
+
+test('the sample of a whole list opens, with its bin, and a later or broken one adds nothing', async () => {
+  const tab = await openTab();
+  const open = (text) => tab.call('openList', Buffer.from(text), 'Could not open');
+  await expect(open(sample('list-1.json').replace('"version":1', '"version":2'))).rejects.toThrow(/newer release/);
+  await expect(open(sample('list-1.json').replace('"name":"Blinker"', '"name":{}'))).rejects.toThrow(/damaged/);
+  expect(await tab.store.list()).toHaveLength(1);
+  await open(`\ufeff${sample('list-1.json').replaceAll('\n', '\r\n')}`);
+  expect(await namesIn(tab)).toEqual(['Glider and block', 'Gosper glider gun']);
+  await tab.call('openStored', (await tab.store.list()).find(({ inBin }) => inBin).id);
+  expect(tab.status()).toMatchObject({ name: 'Blinker', rule: 'B36/S23', population: 3n });
 });
 
 test('the record of version 1 joins the list once, with its past', async () => {

@@ -32,6 +32,7 @@ import {
   save,
   startEmpty,
   storedRecords,
+  type,
 } from './page.js';
 
 const positionsIn = (pattern) => [...pattern.cells()].map(({ x, y }) => `${x},${y}`).join(' ');
@@ -122,19 +123,16 @@ describe.skipIf(!chromiumPath)('the viewer', () => {
 
   test('works from the keyboard alone', async () => {
     const page = await visit();
-    const type = async (keys) => {
-      for (const key of keys.split(' ')) await page.keyboard.press(key);
-    };
-    await type('l');
+    await type(page, 'l');
     await page.getByRole('dialog').waitFor();
-    await type('Tab Enter');
+    await type(page, 'Tab Enter');
     await expectFigures(page, '0', '0');
-    await type('ArrowUp Enter ArrowDown ArrowRight Enter ArrowDown Shift+ArrowLeft ArrowLeft Enter');
+    await type(page, 'ArrowUp Enter ArrowDown ArrowRight Enter ArrowDown Shift+ArrowLeft ArrowLeft Enter');
     await expectCanvas(page, 'glider');
-    await type('. . , + t');
+    await type(page, '. . , + t');
     await expectCanvas(page, evolved('glider', 1));
     expect(await page.innerText('#scale')).toBe('32:1');
-    await type('g 4 e 3 Enter');
+    await type(page, 'g 4 e 3 Enter');
     await expectFigures(page, '4,000', '5');
     // It is a thousand cells away by now, so the camera has followed.
     await expectCanvas(page, 'glider');

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Box } from '../../base/box.js';
 import { LifeError } from '../../base/errors.js';
 import { parseCount } from '../../base/quantities.js';
@@ -8,6 +8,7 @@ import { pictureFormatOf, savePicture } from '../../render/render.js';
 import type { RunProgress } from '../../universe/simulation.js';
 import { formatColour, parseColour } from '../../view/colour.js';
 import { checkCellSize } from '../../view/pictures/layout.js';
+import { THEME_NAMES } from '../../view/themes.js';
 import {
   addEngineFlags,
   addPatternFlags,
@@ -36,6 +37,7 @@ Examples:
   life render gosper-gun -g 1e30 -o far.png       zoomed out to fit
   life render acorn -g 5206 --every 20 -o acorn.gif
   life render glider --background white --cell-size 40 -o glider.svg
+  life render lwss --theme ember -o lwss.gif
   life render r-pentomino --plot -o population.png`;
 
 const colourFlag = flagParser((text: string): string => formatColour(parseColour(text)));
@@ -104,6 +106,7 @@ export function define(command: Command): void {
     .option('--fps <count>', "a GIF's frames a second", integerFlag(1, FASTEST_GIF))
     .option('--cell-size <pixels>', 'pixels a cell, or 1/2, 1/4… to zoom out (default: to fit)', cellSizeFlag)
     .option('--region <x,y,w,h>', 'the cells to show (default: all)', regionFlag)
+    .addOption(new Option('--theme <name>', 'colour cells by age, with a fading trail').choices(THEME_NAMES))
     .option('--background <colour>', 'the colour of empty cells, such as white or fff8e7', colourFlag)
     .option('--foreground <colour>', 'the colour of live cells', colourFlag)
     .option('--grid', 'draw lines between cells (default: from a cell size of 6)')

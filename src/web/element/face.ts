@@ -1,9 +1,11 @@
 import { panned } from '../camera.js';
 import { dressButton, make, showText } from '../dom.js';
+import { ARROW_KEYS, keyName } from '../keys.js';
 import { formatCount } from '../numbers.js';
 import type { Frame, Sight } from '../protocol.js';
 import { listenToPointer } from '../stage/pointer.js';
 import { Stage } from '../stage/stage.js';
+import { paintLabels } from './labels.js';
 import type { ElementStatus, Opened } from './protocol.js';
 
 /** What the controls ask of the pattern. */
@@ -12,11 +14,11 @@ export interface Requests {
   step(): void;
   reset(): void;
   fit(): void;
+  lookAtStart(): void;
   look(sight: Sight, ready: boolean): void;
 }
 
 const PAN_PIXELS = 40;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function classed<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -35,29 +37,30 @@ function dress<Control extends HTMLElement>(control: Control, icon: string, labe
 /** What an element shows: the viewer's stage, and a row of controls. */
 export class Face {
   readonly stage: Stage;
-  private readonly canvas = make('canvas');
+  private readonly warnings = classed('p', 'warnings');
   private readonly problem = classed('p', 'problem');
   private readonly generation = make('b');
   private readonly population = make('b');
   private readonly link = dress(make('a'), 'draw', 'Open in the editor');
   private readonly toggle: HTMLButtonElement;
   private isPaused = true;
+  private opened: Opened | undefined;
 
   constructor(
     private readonly box: HTMLElement,
+    private readonly canvas: HTMLCanvasElement,
     requests: Requests,
   ) {
-    const { canvas } = this;
     const keys = new Map<string, () => void>();
     const button = (icon: string, label: string, shortcuts: string, onclick: () => void): HTMLButtonElement => {
-      for (const key of shortcuts) keys.set(key, onclick);
+      for (const key of shortcuts.split(' ')) keys.set(key, onclick);
       return Object.assign(dress(classed('button', icon), icon, label), { onclick });
     };
     const fit = (): void => {
       this.stage.setFollow(true);
       requests.fit();
     };
-    this.toggle = button('play', 'Play', ' ', requests.toggle);
+    this.toggle = button('play', 'Play', 'Space', requests.toggle);
     const figures = [make('span', 'Generation ', this.generation), make('span', 'Population ', this.population)];
     const controls = [
       this.toggle,
@@ -65,34 +68,47 @@ export class Face {
       button('reset', 'Reset', '0', requests.reset),
       classed('div', 'figures', ...figures),
       button('minus', 'Zoom out', '-', () => this.stage.zoom(-1)),
-      button('plus', 'Zoom in', '+=', () => this.stage.zoom(1)),
-      button('fit', 'Fit and follow', 'fF', fit),
+      button('plus', 'Zoom in', '+ =', () => this.stage.zoom(1)),
+      button('fit', 'Fit and follow', 'F', fit),
       Object.assign(this.link, { target: '_blank' }),
     ];
-    Object.assign(canvas, { tabIndex: 0, role: 'application' });
     this.problem.role = 'status';
-    box.append(classed('div', 'stage', canvas, this.problem), classed('div', 'bar', ...controls));
+    canvas.after(classed('p', 'loading', 'Loading…'), this.problem);
+    box.append(this.warnings, classed('div', 'bar', ...controls));
 
-    this.stage = new Stage(canvas, { look: requests.look, afterPaint(): void {} });
+    this.stage = new Stage(canvas, {
+      appearance: { theme: 'plain', isDark: false, grid: false },
+      look: requests.look,
+      overlay: (context, view, inks) => {
+        const [{ opened }, { status }] = [this, this.stage];
+        if (opened?.script.labels && status) paintLabels(context, view, inks, opened.script, status);
+      },
+      resized: () => {
+        if (!this.opened) return;
+        if (this.stage.follow === 'place and zoom') requests.fit();
+        else if (!this.stage.wasMoved) requests.lookAtStart();
+      },
+    });
     listenToPointer(this.stage, { begin: () => undefined, hover(): void {} });
-    for (const [key, [dx, dy]] of Object.entries(ARROWS))
+    for (const [key, [dx, dy]] of Object.entries(ARROW_KEYS))
       keys.set(key, () => this.stage.moveTo(panned(this.stage.view, dx * PAN_PIXELS, dy * PAN_PIXELS)));
     this.listen(keys);
+    this.showLoading();
   }
 
-  showOpened({ script, fragment }: Opened, editor: string): void {
-    this.box.dataset.state = 'open';
-    this.box.classList.toggle('grid', !!script.grid);
-    this.link.hidden = !fragment;
+  showOpened(opened: Opened, editor: string): void {
+    const { fragment, warnings } = opened;
+    this.opened = opened;
+    showText(this.warnings, warnings.map((text) => `${text[0].toUpperCase()}${text.slice(1)}.`).join(' '));
+    this.link.hidden = !fragment || !editor;
     this.link.href = `${editor}#${fragment}`;
-    this.stage.setFollow(false);
-    this.stage.changeTheme();
   }
 
   showFrame(frame: Frame): void {
     const { name = 'Pattern', rule } = frame.status;
     const label = `${name}, ${rule}. Space plays, arrows pan, + and - zoom.`;
     if (this.canvas.ariaLabel !== label) this.canvas.ariaLabel = label;
+    this.box.dataset.state = 'open';
     this.stage.show(frame);
   }
 
@@ -112,6 +128,9 @@ export class Face {
   }
 
   showLoading(): void {
+    this.opened = undefined;
+    this.link.hidden = true;
+    showText(this.warnings, '');
     this.showProblem('', false);
     this.box.dataset.state = 'loading';
   }
@@ -119,16 +138,19 @@ export class Face {
   private listen(keys: ReadonlyMap<string, () => void>): void {
     const { box, canvas } = this;
     box.addEventListener('keydown', (event) => {
-      const action = keys.get(event.key);
+      const action = keys.get(keyName(event));
       const pressesButton = event.key === ' ' && event.target !== canvas;
-      if (!action || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!action || pressesButton || event.altKey) return;
       event.preventDefault();
       action();
     });
-    // A reader who scrolls past should not get caught: the wheel is the page's until the element has the focus.
-    const guardWheel = (event: WheelEvent): void => {
-      if (!event.ctrlKey && !box.matches(':focus-within')) event.stopPropagation();
+    // A reader who scrolls past should not get caught: wheel and finger are the page's until the cells have the focus.
+    const guard = (event: WheelEvent | PointerEvent): void => {
+      const scrolls = 'pointerType' in event ? event.pointerType === 'touch' : !event.ctrlKey;
+      if (scrolls && !canvas.matches(':focus')) event.stopPropagation();
     };
-    box.addEventListener('wheel', guardWheel, { capture: true, passive: true });
+    for (const type of ['wheel', 'pointerdown'] as const)
+      box.addEventListener(type, guard, { capture: true, passive: true });
+    canvas.onclick = (): void => canvas.focus({ preventScroll: true });
   }
 }

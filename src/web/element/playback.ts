@@ -5,6 +5,7 @@ import { type LineListeners, WorkerPort } from './port.js';
 import type { ElementStatus, Opened } from './protocol.js';
 import { sourceOf } from './source.js';
 import type { ElementCalls } from './worker/commands.js';
+import { WORKER_URLS, type WorkerKind } from './worker-urls.js';
 
 export interface PlaybackListeners {
   /** Returns whether to start playing. */
@@ -19,6 +20,8 @@ export class Playback {
   figures: ElementStatus = { generation: 0n, population: 0n, activity: 'paused' };
   private readonly ending = new AbortController();
   private readonly opening: Promise<WorkerPort>;
+  /** Made on demand, so that a failure that nobody waits for is not reported as unhandled. */
+  private loaded: Promise<void> | undefined;
   private line: WorkerPort | undefined;
   private hasLooked = false;
   /** The promises of steps that are under way. */
@@ -32,6 +35,11 @@ export class Playback {
     this.opening.catch((error) => this.fail(error));
   }
 
+  get ready(): Promise<void> {
+    this.loaded ??= this.opening.then(() => this.ending.signal.throwIfAborted());
+    return this.loaded;
+  }
+
   get hasEnded(): boolean {
     return this.ending.signal.aborted;
   }
@@ -42,6 +50,7 @@ export class Playback {
   }
 
   async step(generations: bigint): Promise<void> {
+    if (generations === 0n) return this.ready;
     await this.call('step', generations);
     if (this.figures.activity === 'seeking')
       await new Promise<void>((resolve, reject) => this.trips.push({ resolve, reject }));
@@ -69,11 +78,13 @@ export class Playback {
     const { signal } = this.ending;
     try {
       const source = await sourceOf(host, signal);
-      const openOn = (kind: 'light' | 'full'): Promise<Opened | undefined> => {
+      const options = { rule: host.getAttribute('rule') || undefined, script: host.getAttribute('script') ?? '' };
+      const openOn = async (kind: WorkerKind): Promise<Opened | undefined> => {
+        const url = await WORKER_URLS[kind]();
         signal.throwIfAborted();
         this.line?.close();
-        this.line = new WorkerPort(kind, this.lineListeners());
-        return this.line.call('open', source, host.getAttribute('rule') || undefined);
+        this.line = new WorkerPort(kind, url, this.lineListeners());
+        return this.line.call('open', source, options);
       };
       const opened = (await openOn('light')) ?? ((await openOn('full')) as Opened);
       const line = this.line as WorkerPort;

@@ -2,14 +2,7 @@ import { Caller } from '../../base/calls.js';
 import type { Frame, Notice, Sight, ToWorker } from '../protocol.js';
 import type { ElementStatus, ToElement } from './protocol.js';
 import type { ElementCalls } from './worker/commands.js';
-
-/** Written out in full, so that a bundler finds the files. The build fills in their names. */
-const WORKER_URLS = {
-  light: (): URL => new URL('./light-worker.js', import.meta.url),
-  full: (): URL => new URL('./full-worker.js', import.meta.url),
-};
-
-type WorkerKind = keyof typeof WORKER_URLS;
+import type { WorkerKind } from './worker-urls.js';
 
 export interface LineListeners {
   frame(frame: Frame): void;
@@ -36,9 +29,10 @@ export class WorkerPort {
 
   constructor(
     private readonly kind: WorkerKind,
+    url: URL,
     private readonly listeners: LineListeners,
   ) {
-    const shared = workers.get(kind) ?? { worker: startWorker(WORKER_URLS[kind]()), lines: new Set() };
+    const shared = workers.get(kind) ?? { worker: startWorker(url), lines: new Set() };
     workers.set(kind, shared);
     shared.lines.add(this);
     shared.worker.onerror = (event): void => {

@@ -6,7 +6,9 @@ import type { Client } from './client.js';
 import type { Action } from './controls.js';
 import type { ImportExport } from './import-export.js';
 import { askForPlace } from './panels/dialogs.js';
-import { Gallery } from './panels/gallery.js';
+import type { Gallery } from './panels/gallery.js';
+import { slackIn } from './panels/objects.js';
+import type { Themes } from './panels/themes.js';
 import { dismissToasts } from './panels/toast.js';
 import type { Tool, Tools } from './panels/tools.js';
 import type { Transport } from './panels/transport.js';
@@ -16,24 +18,24 @@ export interface Parts {
   readonly stage: Stage;
   readonly tools: Tools;
   readonly exchange: ImportExport;
+  readonly gallery: Gallery;
   readonly transport: Transport;
-  switchTheme(): void;
+  readonly themes: Themes;
   switchPanel(): void;
 }
 
-const canGoBack = (status: Status): boolean => status.canGoBack;
+const canGoBack = (status: Status): boolean => status.generation > status.start;
 const hasSelection = (status: Status): boolean => status.selection !== null;
 
 /** In the order of the list of shortcuts. The worker ignores what cannot be done, so `enabled` is only for show. */
 export function actionsOf(parts: Parts): Record<string, Action> {
-  const { client, stage, tools, exchange, transport } = parts;
+  const { client, stage, tools, exchange, gallery, transport } = parts;
   const tool = (name: Tool, key: string): Action => ({
     keys: [key],
     run: () => tools.choose(name),
     pressed: () => tools.current === name,
   });
   const onSelection = (keys: string[], run: () => unknown): Action => ({ keys, run, enabled: hasSelection });
-  const gallery = new Gallery(client, stage, (name) => exchange.watch(name, `Could not open ${name}`));
   const lookElsewhere = (steered: Promise<void>): Promise<void> => {
     stage.setFollow(false);
     return steered;
@@ -106,7 +108,7 @@ export function actionsOf(parts: Parts): Record<string, Action> {
       label: 'Select the object at the cursor',
       run(): Promise<void> {
         tools.choose('select');
-        return client.call('selectObject', stage.cursor?.cell ?? middleCell(stage.view));
+        return client.call('selectObject', stage.cursor?.cell ?? middleCell(stage.view), slackIn(stage));
       },
     },
     earlier: onSelection(['<'], () => client.call('shiftSelection', -1)),
@@ -129,6 +131,7 @@ export function actionsOf(parts: Parts): Record<string, Action> {
     saveRle: { keys: ['Ctrl+S'], keysWorkAnywhere: true, label: 'Save as RLE', run: () => exchange.save('rle') },
     saveMacrocell: { run: () => exchange.save('macrocell') },
     savePng: { run: () => exchange.savePicture() },
+    saveList: { run: () => exchange.saveList() },
     link: { run: () => exchange.copyLink() },
 
     identify: {
@@ -139,7 +142,8 @@ export function actionsOf(parts: Parts): Record<string, Action> {
       },
     },
     restart: { run: () => client.restart('you stopped it') },
-    theme: { run: parts.switchTheme },
+    theme: { run: () => parts.themes.switchLight() },
+    nextTheme: { keys: ['C'], label: 'Next theme', run: () => parts.themes.next() },
     panel: { run: parts.switchPanel, pressed: () => !element('panel').hidden },
     help: { keys: ['?'], run: () => element<HTMLDialogElement>('help').showModal() },
   };

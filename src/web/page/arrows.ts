@@ -1,16 +1,11 @@
 import { type CellPosition, middleCell, panned, pointOf, scaleOf } from '../camera.js';
+import { ARROW_KEYS } from '../keys.js';
 import type { Drag } from '../stage/pointer.js';
 import type { Stage } from '../stage/stage.js';
 import type { Client } from './client.js';
 import { toastFailure } from './panels/toast.js';
 import type { Tools } from './panels/tools.js';
 
-const DIRECTIONS: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 const PAN_PIXELS = 64;
 /** A zoomed-out cursor moves at least this many pixels. */
 const SMALLEST_STEP = 4;
@@ -39,9 +34,9 @@ export class Arrows {
       this.tools.hover(this.cursor(), this.tools.current !== 'pan');
       return true;
     }
-    if (!(key in DIRECTIONS)) return false;
+    if (!(key in ARROW_KEYS)) return false;
     this.stage.canvas.focus();
-    const [dx, dy] = DIRECTIONS[key];
+    const [dx, dy] = ARROW_KEYS[key];
     const { level, size } = scaleOf(this.stage.view);
     const step = BigInt(Math.ceil(SMALLEST_STEP / size)) << BigInt(level);
     const [across, down] = [BigInt(dx) * step, BigInt(dy) * step];

@@ -11,7 +11,9 @@ const MOST_FAILURES = 3;
 export interface Listeners {
   frame(frame: Frame): void;
   notice(notice: Notice): void;
-  saving?(saving: Saving): void;
+  saving(saving: Saving): void;
+  /** Another tab has changed the list of patterns. */
+  listChanged(): void;
   /** Whether any command is unanswered. */
   busy(busy: boolean): void;
   /** There is a new worker, with nothing open. `failures` counts those before it that never showed a frame. */
@@ -77,7 +79,8 @@ export class Client {
       this.hasShown = true;
       this.listeners.frame(message.frame);
     } else if ('notice' in message) this.listeners.notice(message.notice);
-    else if ('saving' in message) this.listeners.saving?.(message.saving);
+    else if ('saving' in message) this.listeners.saving(message.saving);
+    else if ('listChanged' in message) this.listeners.listChanged();
     else if ('crash' in message) this.restart(message.crash);
     else {
       this.caller.receive(message);

@@ -1,4 +1,5 @@
 import { dressButton, element, isTyping, make } from '../dom.js';
+import { keyName } from '../keys.js';
 import type { Status } from '../protocol.js';
 import { dismissErrors, toastFailure } from './panels/toast.js';
 
@@ -15,17 +16,6 @@ export interface Action {
   readonly label?: string;
   enabled?(status: Status): boolean;
   pressed?(): boolean;
-}
-
-const KEYS_BY_PLACE: Record<string, string> = { Period: '.', Comma: ',', BracketLeft: '[', BracketRight: ']' };
-
-/** A letter of another alphabet counts as the key in its place on a US keyboard. */
-function keyName({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
-  const isForeign = /^(?!\p{sc=Latin})[\p{L}\p{M}]$/u.test(key);
-  const typed = isForeign ? (KEYS_BY_PLACE[code] ?? code.replace(/^(Key|Digit)/, '')) : key;
-  const name = typed === ' ' ? 'Space' : typed.length === 1 ? typed.toUpperCase() : typed;
-  // Windows sends AltGr as Ctrl with Alt.
-  return (ctrlKey && !altKey) || metaKey ? `Ctrl+${shiftKey ? 'Shift+' : ''}${name}` : name;
 }
 
 /** Whether the focused control has its own use for the key. */

@@ -2,34 +2,38 @@ import { messageOf } from '../../base/errors.js';
 import { middleCell } from '../camera.js';
 import { element, isTyping, make } from '../dom.js';
 import { decodeLink, encodeLink } from '../link.js';
-import { about } from '../protocol.js';
+import { about, LIST_FORMAT } from '../protocol.js';
 import type { Stage } from '../stage/stage.js';
 import type { Client } from './client.js';
 import { showTextDialog } from './panels/dialogs.js';
 import { dismissToasts, showNotice, toast, toastFailure } from './panels/toast.js';
 import type { Tools } from './panels/tools.js';
 
-function download(file: Blob, extension: string): void {
-  const stem = element('name')
-    .textContent?.replace(/[^\p{L}\p{N}]+/gu, '-')
-    .replace(/^-|-$/g, '');
+/** The list's file begins by saying what it is. */
+const isListFile = (bytes: Uint8Array): boolean =>
+  new RegExp(`^\\s*{\\s*"format"\\s*:\\s*"${LIST_FORMAT}"`).test(new TextDecoder().decode(bytes.subarray(0, 200)));
+
+function download(file: Blob, extension: string, name: string = element('name').textContent): void {
+  const stem = name.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '');
   const link = make('a');
   link.href = URL.createObjectURL(file);
-  link.download = `${stem?.slice(0, 80).toLowerCase() || 'pattern'}.${extension}`;
+  link.download = `${stem.slice(0, 80).toLowerCase() || 'pattern'}.${extension}`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Returns whether the text reached the clipboard. If it did not, it is shown for copying by hand. */
-async function copyText(text: string, what: string): Promise<boolean> {
-  try {
-    await navigator.clipboard.writeText(text);
-    toast(`Copied ${what}.`);
-    return true;
-  } catch {
-    showTextDialog(`Copy ${what}`, text);
-    return false;
-  }
+/**
+ * Safari takes a copy only within the user's gesture, so the clipboard is given the promise of the text at once.
+ * If it refuses, the text is shown for copying by hand.
+ */
+async function copyText(text: Promise<string>, what: string): Promise<void> {
+  const type = 'text/plain';
+  const blob = text.then((content) => new Blob([content], { type }));
+  const write = async (): Promise<void> => navigator.clipboard.write([new ClipboardItem({ [type]: blob })]);
+  const [, written] = await Promise.allSettled([blob, write()]);
+  const content = await text;
+  if (written.status === 'fulfilled') toast(`Copied ${what}.`);
+  else showTextDialog(`Copy ${what}`, content);
 }
 
 /** Every way that a pattern comes into the page or leaves it: files, the clipboard and links. */
@@ -88,21 +92,29 @@ export class ImportExport {
     download(picture, 'png');
   }
 
-  async copyLink(): Promise<void> {
-    const fragment = await encodeLink(await this.client.call('textForLink'));
-    if (!fragment) throw new Error('This pattern is too large for a link. Save it as a file instead.');
-    await copyText(new URL(`./#${fragment}`, location.href).href, 'a link to this pattern');
+  async saveList(): Promise<void> {
+    download(await this.client.call('saveList'), 'json', 'lifekit patterns');
   }
 
-  async copy(cut: boolean): Promise<void> {
+  copyLink(): Promise<void> {
+    return copyText(this.link(), 'a link to this pattern');
+  }
+
+  copy(cuts: boolean): Promise<void> {
     const what = this.stage.selection ? 'the selection as RLE' : 'the pattern as RLE';
-    if ((await copyText(await this.client.call('copy'), what)) && cut) await this.client.call('deleteSelection');
+    return copyText(this.client.call('copy', cuts), what);
   }
 
   async pasteFromClipboard(): Promise<void> {
     const text = await navigator.clipboard?.readText().catch(() => undefined);
     if (text) await this.paste(text);
     else showTextDialog('Paste', '', (typed) => this.paste(typed));
+  }
+
+  private async link(): Promise<string> {
+    const fragment = await encodeLink(await this.client.call('textForLink'));
+    if (!fragment) throw new Error('This pattern is too large for a link. Save it as a file instead.');
+    return new URL(`./#${fragment}`, location.href).href;
   }
 
   private async paste(text: string): Promise<void> {
@@ -123,12 +135,12 @@ export class ImportExport {
     for (const file of [...files.filter((one) => !patterns.includes(one)), ...patterns]) {
       const command = patterns.length === 0 || patterns.includes(file) ? 'open' : 'addTable';
       try {
-        await this.client.call(
-          command,
-          new Uint8Array(await file.arrayBuffer()),
-          `Could not open ${file.name}`,
-          file.name,
-        );
+        const [bytes, subject] = [new Uint8Array(await file.arrayBuffer()), `Could not open ${file.name}`];
+        if (isListFile(bytes)) {
+          await this.client.call('openList', bytes, subject);
+          continue;
+        }
+        await this.client.call(command, bytes, subject, file.name);
         if (patterns.includes(file)) opened++;
       } catch (error) {
         showNotice({ text: messageOf(error), error: true });

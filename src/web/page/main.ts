@@ -1,7 +1,6 @@
 // The viewer's page. It never touches a cell: the library runs in worker/main.ts.
 
 import { element } from '../dom.js';
-import type { Frame, Status } from '../protocol.js';
 import { paintHighlights } from '../stage/highlights.js';
 import { listenToPointer } from '../stage/pointer.js';
 import { Stage } from '../stage/stage.js';
@@ -12,10 +11,12 @@ import { Controls } from './controls.js';
 import { ImportExport } from './import-export.js';
 import { Details } from './panels/details.js';
 import { closeDialogsOnClick } from './panels/dialogs.js';
+import { Gallery } from './panels/gallery.js';
 import { ObjectLabel } from './panels/objects.js';
 import { Pickers } from './panels/pickers.js';
 import { PopulationPlot } from './panels/plot.js';
 import { States } from './panels/states.js';
+import { Themes } from './panels/themes.js';
 import { showNotice, toastFailure } from './panels/toast.js';
 import { Tools } from './panels/tools.js';
 import { Transport } from './panels/transport.js';
@@ -25,21 +26,17 @@ import { Visit } from './visit.js';
 
 const ownSettings = loadSettings('sessionStorage');
 const settings = ownSettings ?? loadSettings('localStorage') ?? {};
-const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
-const systemTheme = (): 'dark' | 'light' => (systemIsDark.matches ? 'dark' : 'light');
-const root = document.documentElement;
-root.dataset.theme = settings.theme ?? systemTheme();
+const themes: Themes = new Themes(settings, () => {
+  stage.setAppearance(themes.appearance);
+  plot.redrawSoon();
+});
 element('panel').hidden = !(settings.panel ?? innerWidth >= 900);
 
-let status: Status | undefined;
-
 const client: Client = new Client({
-  frame(frame: Frame): void {
-    status = frame.status;
-    stage.show(frame);
-  },
+  frame: (frame) => stage.show(frame),
   notice: showNotice,
   saving: (saving) => visit.showSaving(saving),
+  listChanged: () => gallery.refresh(),
   restarted(failures: number): void {
     toastFailure(visit.recover(failures));
     transport.changeSpeed(0);
@@ -50,18 +47,20 @@ const client: Client = new Client({
 });
 const stage: Stage = new Stage(element('cells'), {
   camera: settings.camera,
+  appearance: themes.appearance,
   toolbars: ['tools', 'selection-bar', 'state-bar', 'camera'].map(element),
   look: (sight, ready) => client.look(sight, ready),
-  overlay: (canvas, view, inks) => status && paintHighlights(canvas, view, status, inks),
+  overlay: (canvas, view, inks) => paintHighlights(canvas, view, inks, stage),
   afterPaint: showStatus,
 });
 const visit: Visit = new Visit(client, stage);
 const tools = new Tools(stage, client);
 const arrows = new Arrows(stage, tools, client);
 const exchange = new ImportExport(client, stage, tools);
+const gallery: Gallery = new Gallery(client, stage, (name) => exchange.watch(name, `Could not open ${name}`));
 const transport: Transport = new Transport(client, settings.speed);
 const plot = new PopulationPlot();
-const actions = actionsOf({ client, stage, tools, exchange, transport, switchTheme, switchPanel });
+const actions = actionsOf({ client, stage, tools, exchange, gallery, transport, themes, switchPanel });
 const panels = [
   new Controls(actions, (event) => arrows.press(event)),
   new Pickers(client),
@@ -69,10 +68,12 @@ const panels = [
   new Details(),
   new States(client, stage),
   new ObjectLabel(client, stage, tools),
+  themes,
   plot,
 ];
 
 function showStatus(): void {
+  const { status } = stage;
   showWhereabouts(stage);
   if (!status) return;
   const selecting = tools.current === 'select' || status.selection !== null;
@@ -81,25 +82,13 @@ function showStatus(): void {
   for (const panel of panels) panel.show(status);
 }
 
-function applyTheme(): void {
-  root.dataset.theme = settings.theme ?? systemTheme();
-  stage.changeTheme();
-  plot.redrawSoon();
-}
-
-/** Switching back to the system's theme follows the system again. */
-function switchTheme(): void {
-  const theme = root.dataset.theme === 'dark' ? 'light' : 'dark';
-  settings.theme = theme === systemTheme() ? undefined : theme;
-  applyTheme();
-}
-
 function switchPanel(): void {
   settings.panel = !!element('panel').hidden;
   element('panel').hidden = !settings.panel;
 }
 
 function remember(): void {
+  const { status } = stage;
   if (!status) return;
   saveSettings({ ...settings, ...visit.place, playing: status.activity === 'playing', speed: transport.speed.name });
 }
@@ -107,7 +96,6 @@ function remember(): void {
 listenToPointer(stage, tools);
 closeDialogsOnClick();
 tools.choose('pan');
-systemIsDark.addEventListener('change', applyTheme);
 addEventListener('pagehide', remember);
 document.addEventListener('visibilitychange', () => {
   remember();

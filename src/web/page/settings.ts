@@ -1,9 +1,11 @@
+import { THEME_NAMES, type ThemeName } from '../../view/themes.js';
 import type { Camera } from '../camera.js';
 import { storageKey, type WorkMark } from '../protocol.js';
 
 /** What the page remembers besides the pattern, as JSON. See docs/contributing.md. */
 export interface PageSettings {
   theme?: 'light' | 'dark';
+  cellTheme?: ThemeName;
   speed?: string;
   follow?: boolean;
   playing?: boolean;
@@ -29,13 +31,14 @@ function parseCamera(stored: Record<string, unknown> | undefined): Camera | unde
 /** Storage may be forbidden, full or damaged; the viewer then works with its defaults. */
 export function loadSettings(area: StorageName): PageSettings | undefined {
   try {
-    const { version, theme, speed, follow, playing, panel, camera, work, served } = JSON.parse(
+    const { version, theme, cellTheme, speed, follow, playing, panel, camera, work, served } = JSON.parse(
       window[area][storageKey()],
     );
     if (version !== VERSION) return undefined;
     const flag = (value: unknown): boolean | undefined => (typeof value === 'boolean' ? value : undefined);
     return {
       theme: theme === 'light' || theme === 'dark' ? theme : undefined,
+      cellTheme: THEME_NAMES.find((name) => name === cellTheme),
       speed: String(speed),
       follow: flag(follow),
       playing: flag(playing),

@@ -4,12 +4,14 @@ import type { Saving, WorkMark } from '../protocol.js';
 import type { Stage } from '../stage/stage.js';
 import type { Client } from './client.js';
 import { toast, toastFailure } from './panels/toast.js';
+import { rememberPort } from './ports.js';
 import type { PageSettings } from './settings.js';
 
 /** Which pattern this tab is on: brings it back after a reload or a restart, and tells whether it is safe to leave. */
 export class Visit {
   private readonly served = document.querySelector<HTMLMetaElement>('meta[name="served-pattern"]')?.content ?? '';
   private saving: Saving | undefined;
+  private hasWork = false;
 
   constructor(
     private readonly client: Client,
@@ -48,9 +50,19 @@ export class Visit {
   showSaving(saving: Saving): void {
     this.saving = saving;
     const { unsaved, problem } = saving;
+    if (unsaved && navigator.userActivation.hasBeenActive) this.protectWork();
     const label = element('saving');
     showText(label, problem ? 'Not saved' : unsaved ? 'Saving…' : '');
     Object.assign(label, { title: problem, className: problem ? 'error' : '' });
+  }
+
+  /** Not before the user has done something, since Firefox asks for leave. */
+  private protectWork(): void {
+    if (this.hasWork) return;
+    this.hasWork = true;
+    rememberPort();
+    // Otherwise the browser may evict the list. A page on plain http cannot ask.
+    navigator.storage?.persist().catch(() => {});
   }
 }
 

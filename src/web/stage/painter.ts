@@ -1,30 +1,15 @@
-import type { Box } from '../../index.js';
-import { isDark, parseColour } from '../../view/colour.js';
-import { type CellPosition, cellAt, middleCell, pointOf, SMALLEST_RULED_CELL, scaleOf, type View } from '../camera.js';
-import { themeColour } from '../dom.js';
+import { cellAt, middleCell, pointOf, SMALLEST_RULED_CELL, scaleOf, type View } from '../camera.js';
 import { gridBoxOf } from '../grid-box.js';
 import { isSquare, rowsOf } from '../lattice-view.js';
 import type { Frame, Status } from '../protocol.js';
-import { cellsInView, traceBox, traceCell } from './outlines.js';
+import type { Appearance, Inks } from './appearance.js';
+import { cellsInView, traceBox } from './outlines.js';
 
 type Context2d = CanvasRenderingContext2D;
 
-export type Inks = Record<'ground' | 'cell' | 'gridLine' | 'outside' | 'accent', string>;
-
-export const themeInks = (canvas: Element): Inks => ({
-  ground: themeColour('ground', canvas),
-  cell: themeColour('cell', canvas),
-  gridLine: themeColour('grid-line', canvas),
-  outside: themeColour('outside', canvas),
-  accent: themeColour('accent', canvas),
-});
-
-/** A rule with a ground of its own gets lines and marks that show on it. */
-export function inksOn(ground: string | undefined, inks: Inks): Inks {
-  if (!ground) return inks;
-  const [contrast, accent] = isDark(parseColour(ground)) ? ['#ffffff', '#4fd8c2'] : ['#000000', '#0d7d72'];
-  return { ...inks, ground, accent, gridLine: `${contrast}10`, outside: `${contrast}1c` };
-}
+const USUAL_MAJOR = 10;
+/** Major lines are drawn if they are this many pixels apart. */
+const CLOSEST_MAJOR = 30;
 
 /** The frame may be for an earlier camera: it is put where it belongs now, so that moving never waits for the worker. */
 function paintImage(canvas: Context2d, view: View, { image, viewport, shaped }: Frame): void {
@@ -48,12 +33,24 @@ function paintImage(canvas: Context2d, view: View, { image, viewport, shaped }: 
   canvas.restore();
 }
 
-function paintGridLines(canvas: Context2d, view: View): void {
-  const { size } = scaleOf(view);
-  if (size < SMALLEST_RULED_CELL || !isSquare(view)) return;
-  const corner = pointOf(view, cellAt(view, { x: 0, y: 0 }));
-  for (let x = corner.x; x < view.width; x += size) canvas.fillRect(x, 0, 1, view.height);
-  for (let y = corner.y; y < view.height; y += size) canvas.fillRect(0, y, view.width, 1);
+/** Lines before the cells whose places are multiples of `every`. */
+function paintLines(canvas: Context2d, view: View, every: number, colour: string): void {
+  const { x: left, y: top } = cellAt(view, { x: 0, y: 0 });
+  const multiple = (place: bigint): bigint => place - (place % BigInt(every));
+  const corner = pointOf(view, { x: multiple(left), y: multiple(top) });
+  const step = every * scaleOf(view).size;
+  canvas.fillStyle = colour;
+  for (let x = corner.x; x < view.width; x += step) canvas.fillRect(Math.round(x), 0, 1, view.height);
+  for (let y = corner.y; y < view.height; y += step) canvas.fillRect(0, Math.round(y), view.width, 1);
+}
+
+function paintGrid(canvas: Context2d, view: View, inks: Inks, major: number = USUAL_MAJOR): void {
+  const { size, level } = scaleOf(view);
+  if (level > 0 || !isSquare(view)) return;
+  const isRuled = size >= SMALLEST_RULED_CELL;
+  if (isRuled) paintLines(canvas, view, 1, inks.gridLine);
+  if (major > 0 && (isRuled || (size > 2 && size * major >= CLOSEST_MAJOR)))
+    paintLines(canvas, view, major, isRuled ? inks.majorLine : inks.gridLine);
 }
 
 function paintOutside(canvas: Context2d, view: View, grid: Status['grid']): void {
@@ -65,34 +62,14 @@ function paintOutside(canvas: Context2d, view: View, grid: Status['grid']): void
   canvas.fill(path, 'evenodd');
 }
 
-export function paintPattern(canvas: Context2d, view: View, frame: Frame | undefined, inks: Inks): void {
+/** Each frame lies over those before it. */
+export function paintPattern(canvas: Context2d, view: View, frames: Frame[], inks: Inks, look: Appearance): void {
   canvas.fillStyle = inks.ground;
   canvas.fillRect(0, 0, view.width, view.height);
-  if (!frame) return;
-  paintImage(canvas, view, frame);
-  canvas.fillStyle = inks.gridLine;
-  paintGridLines(canvas, view);
+  const newest = frames.at(-1);
+  if (!newest) return;
+  for (const frame of frames) paintImage(canvas, view, frame);
+  if (look.grid) paintGrid(canvas, view, inks, look.gridMajor);
   canvas.fillStyle = inks.outside;
-  paintOutside(canvas, view, frame.status.grid);
-}
-
-export function paintSelection(canvas: Context2d, view: View, selection: Box, inks: Inks): void {
-  const path = new Path2D();
-  traceBox(path, view, selection, cellsInView(view), 0.5);
-  canvas.fillStyle = `${inks.accent}22`;
-  canvas.fill(path);
-  canvas.strokeStyle = inks.accent;
-  canvas.lineWidth = 1;
-  canvas.setLineDash([5, 3]);
-  canvas.stroke(path);
-  canvas.setLineDash([]);
-}
-
-export function paintCursor(canvas: Context2d, view: View, cell: CellPosition, inks: Inks): void {
-  const path = new Path2D();
-  if (scaleOf(view).size >= SMALLEST_RULED_CELL) traceCell(path, view, cell);
-  else traceBox(path, view, { ...cell, width: 1n, height: 1n }, cellsInView(view), 3);
-  canvas.strokeStyle = inks.accent;
-  canvas.lineWidth = 2;
-  canvas.stroke(path);
+  paintOutside(canvas, view, newest.status.grid);
 }

@@ -2,6 +2,7 @@ import type { CellPosition } from '../camera.js';
 import { type PixelPoint, panned, zoomed } from '../camera.js';
 import type { Stage } from './stage.js';
 
+/** One use of a tool, from press to release, by pointer or by keys. */
 export interface Drag {
   moveTo(cell: CellPosition): void;
   end(): void;
@@ -12,6 +13,8 @@ export interface Drag {
 export interface PointerTool {
   begin(cell: CellPosition): Drag | undefined;
   hover(cell: CellPosition | undefined, byKeys: boolean): void;
+  /** A finger cannot hover, so it taps instead. */
+  tap?(cell: CellPosition): void;
 }
 
 /** Pixels of scrolling that double the zoom. A touchpad's pinch arrives as a wheel with Ctrl, in smaller steps. */
@@ -39,6 +42,7 @@ export function listenToPointer(stage: Stage, tools: PointerTool): void {
     canvas.classList.remove('keyed');
     const point = stage.pointAt(event);
     pressed.set(event.pointerId, point);
+    stage.isPressed = true;
     tap = event.pointerType === 'touch' && pressed.size === 1 ? point : undefined;
     drag?.cancel();
     drag = pressed.size === 1 && event.button === 0 ? tools.begin(stage.cellAt(point)) : undefined;
@@ -57,17 +61,22 @@ export function listenToPointer(stage: Stage, tools: PointerTool): void {
       else stage.moveTo(zoomed(panned(stage.view, before.x - after.x, before.y - after.y), steps, after));
     }
     if (pressed.has(event.pointerId)) pressed.set(event.pointerId, point);
-    tools.hover(stage.cellAt(point), false);
+    tools.hover(event.pointerType === 'touch' ? undefined : stage.cellAt(point), false);
   });
 
   for (const type of ['pointerup', 'pointercancel'] as const) {
     canvas.addEventListener(type, (event) => {
       pressed.delete(event.pointerId);
+      stage.isPressed = pressed.size > 0;
       drag?.end();
+      if (tap && type === 'pointerup') tools.tap?.(stage.cellAt(tap));
       drag = tap = undefined;
     });
   }
-  canvas.addEventListener('pointerleave', () => tools.hover(undefined, false));
+  canvas.addEventListener(
+    'pointerleave',
+    ({ pointerType }) => pointerType === 'touch' || tools.hover(undefined, false),
+  );
   canvas.addEventListener('contextmenu', (event) => event.preventDefault());
 
   const zoomByWheel = (event: WheelEvent): void => {

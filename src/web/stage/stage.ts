@@ -1,16 +1,30 @@
-import type { Box, Colours } from '../../index.js';
-import { type Camera, type CellPosition, cellAt, HOME, type PixelPoint, type View, zoomed } from '../camera.js';
-import type { Follow, Frame, Sight } from '../protocol.js';
-import { type Inks, inksOn, paintCursor, paintPattern, paintSelection, themeInks } from './painter.js';
+import type { Box } from '../../index.js';
+import {
+  type Camera,
+  type CellPosition,
+  cellAt,
+  HOME,
+  type PixelPoint,
+  panned,
+  shownZoom,
+  type View,
+  zoomed,
+} from '../camera.js';
+import type { Follow, Frame, Sight, Status } from '../protocol.js';
+import { type Appearance, type Inks, inksIn, schemeIn } from './appearance.js';
+import { Glide } from './glide.js';
+import { paintPattern } from './painter.js';
 
 export interface StageOptions {
   readonly camera?: Camera;
+  readonly appearance: Appearance;
   /** What lies over the canvas, and should not cover a fitted pattern. */
   readonly toolbars?: readonly HTMLElement[];
   look(sight: Sight, ready: boolean): void;
-  /** Paints over the cells, and under the selection. */
-  overlay?(canvas: CanvasRenderingContext2D, view: View, inks: Inks): void;
-  afterPaint(): void;
+  /** Paints over the cells. */
+  overlay(canvas: CanvasRenderingContext2D, view: View, inks: Inks): void;
+  afterPaint?(): void;
+  resized?(): void;
 }
 
 /** The canvas: it holds the camera, asks for frames and paints them. */
@@ -18,13 +32,21 @@ export class Stage {
   view: View;
   follow: Follow = false;
   /** The cell under the pointer or the keyboard's cursor, and whether to mark it. */
-  cursor: { cell: CellPosition; marked: boolean } | undefined;
+  cursor: { cell: CellPosition; marked: boolean; isFinger?: boolean } | undefined;
   /** A selection being dragged out, shown instead of the worker's. */
   marquee: Box | undefined;
+  appearance: Appearance;
+  /** Whether the user has moved the camera since it was last set. */
+  wasMoved = false;
+  /** While a pointer is down, the cells stay under it even if the canvas changes its size. */
+  isPressed = false;
 
   private readonly context: CanvasRenderingContext2D;
-  private inks: Inks;
+  private readonly glide = new Glide();
   private frame: Frame | undefined;
+  /** While zooming in, the frame from before has the edges that newer ones lack. */
+  private backdrop: Frame | undefined;
+  private bounds: DOMRect | undefined;
   private ready = true;
   private repaintDue = false;
   /** Screen pixels to each of the view's. It is whole, so that cells are sharp on every screen. */
@@ -35,18 +57,20 @@ export class Stage {
     private readonly options: StageOptions,
   ) {
     this.context = canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
-    this.inks = themeInks(canvas);
+    this.appearance = options.appearance;
     this.view = { ...(options.camera ?? HOME), width: 1, height: 1 };
     this.measure();
     const observer = new ResizeObserver(() => {
+      const { width, height } = this.view;
       this.measure();
       this.paint();
+      if (width !== this.view.width || height !== this.view.height) options.resized?.();
     });
     for (const box of [canvas, ...(options.toolbars ?? [])]) observer.observe(box);
   }
 
-  get colours(): Colours {
-    return { background: this.inks.ground, foreground: this.inks.cell };
+  get status(): Status | undefined {
+    return this.frame?.status;
   }
 
   get selection(): Box | null {
@@ -57,6 +81,7 @@ export class Stage {
   moveTo(view: View): void {
     this.view = view;
     this.follow = false;
+    this.wasMoved = true;
     this.repaint();
   }
 
@@ -64,16 +89,20 @@ export class Stage {
   zoom(steps: number, anchor?: PixelPoint): void {
     this.view = zoomed(this.view, steps, this.follow ? undefined : anchor);
     this.follow &&= 'place';
+    this.wasMoved = true;
     this.repaint();
   }
 
-  setFollow(follow: boolean): void {
-    this.follow = follow && 'place and zoom';
+  setFollow(follow: boolean | Follow): void {
+    this.follow = follow === true ? 'place and zoom' : follow;
     this.repaint();
   }
 
   show(frame: Frame): void {
-    this.frame?.image.close();
+    const last = this.frame;
+    if (last?.status.opening !== frame.status.opening) this.glide.leap();
+    if (last && !this.backdrop && shownZoom(frame.camera) > shownZoom(last.camera)) this.backdrop = last;
+    else last?.image.close();
     this.frame = frame;
     this.view = { ...this.view, ...frame.status.shape };
     const { steering, camera } = frame;
@@ -84,8 +113,8 @@ export class Stage {
     this.repaint();
   }
 
-  changeTheme(): void {
-    this.inks = themeInks(this.canvas);
+  setAppearance(appearance: Appearance): void {
+    this.appearance = appearance;
     this.repaint();
   }
 
@@ -110,7 +139,7 @@ export class Stage {
 
   /** The view as a PNG file, without selection or cursor. */
   picture(): Promise<Blob | null> {
-    paintPattern(this.context, this.view, this.frame, inksOn(this.frame?.status.ground, this.inks));
+    this.paintPattern(this.view);
     this.repaint();
     return new Promise((resolve) => this.canvas.toBlob(resolve));
   }
@@ -123,6 +152,11 @@ export class Stage {
     this.context.scale(this.density, this.density);
     const { density } = this;
     this.view = { ...this.view, width: Math.ceil(width / density), height: Math.ceil(height / density), density };
+    if (this.isPressed && this.bounds) {
+      const shift = bounds.top + bounds.height / 2 - this.bounds.top - this.bounds.height / 2;
+      this.view = panned(this.view, 0, (shift * devicePixelRatio) / density);
+    }
+    this.bounds = bounds;
     this.measureToolbars(bounds);
   }
 
@@ -138,16 +172,29 @@ export class Stage {
     this.view = { ...this.view, coveredX: x * ratio, coveredY: y * ratio };
   }
 
-  private paint(): void {
-    const { context, view, cursor, selection } = this;
-    const inks = inksOn(this.frame?.status.ground, this.inks);
-    this.options.look({ view, colours: this.colours, follow: this.follow }, this.ready);
-    this.ready = false;
+  private paintPattern(view: View): Inks {
+    const { context, appearance, frame, backdrop } = this;
+    const inks = inksIn(appearance, frame?.status.ground);
+    paintPattern(
+      context,
+      view,
+      [backdrop, frame].filter((one) => one !== undefined),
+      inks,
+      appearance,
+    );
+    return inks;
+  }
 
-    paintPattern(context, view, this.frame, inks);
-    this.options.overlay?.(context, view, inks);
-    if (selection) paintSelection(context, view, selection, inks);
-    if (cursor?.marked) paintCursor(context, view, cursor.cell, inks);
-    this.options.afterPaint();
+  private paint(): void {
+    this.options.look({ view: this.view, scheme: schemeIn(this.appearance), follow: this.follow }, this.ready);
+    this.ready = false;
+    const view = this.glide.toward(this.view);
+    if (view.isGliding) this.repaint();
+    else {
+      this.backdrop?.image.close();
+      this.backdrop = undefined;
+    }
+    this.options.overlay(this.context, view, this.paintPattern(view));
+    this.options.afterPaint?.();
   }
 }

@@ -48,12 +48,18 @@ export function createEditor(post: Post, store: WorkStore, newAnalyst: typeof an
   };
   const analysts = { pointing: newAnalyst(POINTING_SECONDS), tasks: newAnalyst(TASK_SECONDS) };
   const objects = new ObjectCommands(session, analysts, changed);
+  const list = new ListCommands(session, store);
+  store.watch((id) => {
+    // If storage fails here, the next save reports it.
+    runner.enqueue(() => list.catchUp(id).catch(() => {}));
+    post({ listChanged: true });
+  });
   runner.extend({
     commands: [
       new RunningCommands(session),
       new PatternCommands(session),
       new EditingCommands(session),
-      new ListCommands(session, store),
+      list,
       new RuleCommands(session),
       objects,
     ],

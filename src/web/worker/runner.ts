@@ -1,4 +1,4 @@
-import type { Call } from '../../base/calls.js';
+import type { Answer, Call } from '../../base/calls.js';
 import { answerTo } from '../../base/calls.js';
 import { messageOf } from '../../base/errors.js';
 import { Pattern } from '../../index.js';
@@ -63,17 +63,24 @@ export class Runner {
   /** A command's own error is its answer. Any other is left uncaught, and the page then starts a new worker. */
   receive(message: ToWorker): void {
     if ('sight' in message) this.screen.look(message.sight, message.ready);
-    else this.queue = this.queue.then(() => this.perform(message));
+    else this.enqueue(() => this.perform(message), this.post);
   }
 
-  private async perform(call: Call): Promise<void> {
-    await this.player.suspend();
+  /** Does the work in its turn, with the universe at rest. */
+  enqueue<T>(work: () => Promise<T>, done?: (result: T) => void): void {
+    this.queue = this.queue.then(async () => {
+      await this.player.suspend();
+      const result = await work();
+      // First, so that the page hears of unsaved work before it stops waiting for the answer.
+      this.changed();
+      done?.(result);
+      this.player.resume();
+    });
+  }
+
+  private perform(call: Call): Promise<Answer> {
     const group = this.extensions.flatMap(({ commands }) => commands).find((candidate) => call.command in candidate);
-    const answer = await answerTo(call, group as object);
-    // First, so that the page hears of unsaved work before it stops waiting for the answer.
-    this.changed();
-    this.post(answer);
-    this.player.resume();
+    return answerTo(call, group as object);
   }
 }
 

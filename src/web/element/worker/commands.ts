@@ -1,35 +1,49 @@
 import { installPlatform } from '../../../base/platform.js';
-import type { Pattern } from '../../../index.js';
-import { fitted, type View } from '../../camera.js';
+import type { Remedies } from '../../../base/remedies.js';
+import type { Pattern, ReadOptions } from '../../../index.js';
+import { type Camera, distanceOf, fitted, HOME } from '../../camera.js';
 import { encodeLink } from '../../link.js';
 import type { PlayState } from '../../protocol.js';
-import { RunningCommands } from '../../worker/commands/running.js';
+import { type Script, ScriptReader } from '../../script/script.js';
+import { cellCommandIn, wordsIn } from '../../script/words.js';
+import type { Speed } from '../../speeds.js';
 import type { StartSimulation } from '../../worker/document/engines.js';
 import { compactText } from '../../worker/document/texts.js';
+import { subjectOf } from '../../worker/playback/subject.js';
 import { type Methods, Runner } from '../../worker/runner.js';
-import type { Opened, ToElement } from '../protocol.js';
-import { readScript, type Script } from '../script.js';
+import type { Opened, OpenOptions, ToElement } from '../protocol.js';
 
 /** For each pattern that is in view. The page is somebody else's. */
 const MEMORY = 256 * 2 ** 20;
-/** LifeViewer's default, and its most. */
+/** LifeViewer's default, and what a screen shows. */
 const STEPS_A_SECOND = 60;
 /** A longer file is not worth trying to fit in a link. */
 const LONGEST_LINKED = 500_000;
+/** A track's speed is kept as the distance of this many generations, which the usual periods divide. */
+const TRACK_UNIT = 720_720 * 64;
+
+const REMEDIES: Partial<Remedies> = {
+  openFile: (): string => 'give its address as src',
+  findTable: (file: string): string => `if it is a table, put the text of ${file} after the "!" of the pattern`,
+  dropCells: (rule: string): string => `rule="${rule}" drops those cells`,
+};
 
 /** All that an element can ask for. */
-export type ElementCalls = Methods<ElementCommands> & Pick<RunningCommands, 'play' | 'fit'>;
+export type ElementCalls = Methods<ElementCommands>;
 
 /** What a worker can do. */
 interface Abilities {
   /** Gives nothing if the pattern needs the full worker. */
-  read(source: string | Uint8Array, rule: string | undefined): Pattern | undefined;
+  read(source: string | Uint8Array, options: ReadOptions): Pattern | undefined;
+  /** Runs the commands of a script that change cells. */
+  readonly paste?: (pattern: Pattern, words: readonly string[]) => Pattern;
   readonly start: StartSimulation;
 }
 
-function scripted(view: View, { zoom, x = 0, y = 0 }: Script): View {
-  const [dx, dy] = [x, y].map((cells) => BigInt(Math.round(cells * 256)));
-  return { ...view, x: view.x + dx, y: view.y + dy, zoom: zoom ? Math.log2(zoom) : view.zoom };
+/** Steps that a screen cannot show are taken several at a time. */
+function speedOf({ gps = STEPS_A_SECOND, step = 1 }: Script): Speed {
+  const steps = Math.ceil(gps / STEPS_A_SECOND);
+  return { name: '', interval: (1000 * steps) / gps, stride: BigInt(step) * BigInt(steps) };
 }
 
 /** An element's pattern, which works only while it is seen or has been told to step. */
@@ -42,23 +56,39 @@ class ElementCommands {
 
   constructor(
     private readonly runner: Runner,
-    private readonly read: Abilities['read'],
+    private readonly abilities: Abilities,
     private readonly post: (message: ToElement) => void,
   ) {}
 
   /** Gives nothing if the pattern needs the full worker. */
-  async open(source: string | Uint8Array, rule: string | undefined): Promise<Opened | undefined> {
+  async open(source: string | Uint8Array, { rule, script }: OpenOptions): Promise<Opened | undefined> {
     const { workspace, player } = this.runner;
-    const pattern = this.read(source, rule);
+    const warnings: string[] = [];
+    const read = this.abilities.read(source, { rule, onWarning: (message) => warnings.push(message) });
+    if (!read) return undefined;
+    const [own, given] = [wordsIn(read.comments), wordsIn(['[[', script])];
+    const words = [...own, ...given];
+    const pattern = cellCommandIn(words) ? this.abilities.paste?.(read, words) : read;
     if (!pattern) return undefined;
     workspace.open(pattern);
-    this.script = readScript(pattern.comments);
-    const { gps = STEPS_A_SECOND, step = 1, stop, loop } = this.script;
-    player.speed = { name: '', interval: 1000 / Math.min(gps, STEPS_A_SECOND), stride: BigInt(step) };
+    this.script = new ScriptReader().read(own).read(given).script;
+    const { stop, loop } = this.script;
+    player.speed = speedOf(this.script);
     [player.stop, player.loop] = [stop, loop].map((generation) => (generation ? BigInt(generation) : undefined));
     this.lookAtStart();
     const fragment = source.length > LONGEST_LINKED ? undefined : await encodeLink(compactText(pattern));
-    return { script: this.script, fragment };
+    return { script: this.script, fragment, warnings };
+  }
+
+  play(playing: boolean = this.runner.player.activity === 'paused'): void {
+    if (playing) this.runner.player.play();
+    else this.runner.player.pause();
+  }
+
+  /** A following camera then keeps to the cells, and no longer to the script's track. */
+  fit(): void {
+    this.runner.screen.track = undefined;
+    this.runner.screen.fitNext();
   }
 
   setSeen(seen: boolean): void {
@@ -99,25 +129,39 @@ class ElementCommands {
     this.post({ figures: { generation, population, activity } });
   }
 
-  private lookAtStart(): void {
-    const { screen } = this.runner;
-    // Now, since time may pass before the first frame.
-    const box = screen.subject();
-    screen.steerNext((view) => scripted(fitted(view, box), this.script));
+  /** Sets the camera that the script asks for, or else fits the pattern as it began. */
+  lookAtStart(): void {
+    const { workspace, screen } = this.runner;
+    const { start } = workspace.timeline;
+    const { zoom, x = 0, y = 0, track, autofit } = this.script;
+    const box = subjectOf(start);
+    const middle = fitted({ ...HOME, width: 1, height: 1 }, box);
+    const along = (from: bigint, speed: number, generation: bigint): bigint =>
+      from + (distanceOf(speed * TRACK_UNIT) * (generation - start.generation)) / BigInt(TRACK_UNIT);
+    const placeAt = (generation: bigint): Pick<Camera, 'x' | 'y'> => ({
+      x: along(middle.x + distanceOf(x), track?.[0] ?? 0, generation),
+      y: along(middle.y + distanceOf(y), track?.[1] ?? 0, generation),
+    });
+    screen.track = track && !autofit ? placeAt : undefined;
+    screen.steerNext((view) => {
+      const whole = fitted(view, box);
+      if (autofit) return whole;
+      return { ...whole, ...placeAt(workspace.universe.generation), zoom: zoom ? Math.log2(zoom) : whole.zoom };
+    });
   }
 }
 
-function serveElement(port: MessagePort, { read, start }: Abilities): void {
+function serveElement(port: MessagePort, abilities: Abilities): void {
   const post = (message: ToElement, transfer: Transferable[] = []): void => port.postMessage(message, transfer);
-  const runner = new Runner(post, start);
-  const commands = new ElementCommands(runner, read, post);
-  runner.extend({ commands: [commands, new RunningCommands(runner)], changed: () => commands.changed() });
+  const runner = new Runner(post, abilities.start);
+  const commands = new ElementCommands(runner, abilities, post);
+  runner.extend({ commands: [commands], changed: () => commands.changed() });
   port.onmessage = ({ data }): void => runner.receive(data);
 }
 
 /** Makes this the worker that a page's elements share. Each sends it a port. */
 export function serveElements(abilities: Abilities): void {
-  installPlatform({ defaultMemory: () => MEMORY });
+  installPlatform({ defaultMemory: () => MEMORY, remedies: REMEDIES });
   self.onmessage = ({ ports }: MessageEvent): void => serveElement(ports[0], abilities);
   // Only errors reach the page.
   self.onunhandledrejection = ({ reason }): void => reportError(reason);

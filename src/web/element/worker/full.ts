@@ -2,5 +2,6 @@
 import { readPattern } from '../../../formats/read.js';
 import { Universe } from '../../../universe/universe.js';
 import { serveElements } from './commands.js';
+import { withPastes } from './pastes.js';
 
-serveElements({ read: (source, rule) => readPattern(source, { rule }), start: Universe.from });
+serveElements({ read: readPattern, paste: withPastes, start: Universe.from });

@@ -4,6 +4,7 @@ import { soloHashlifeEngine } from '../../../engines/hashlife/index.js';
 import { settingsFrom } from '../../../engines/settings.js';
 import { planeTilesEngine } from '../../../engines/tiles/index.js';
 import { readUnpacked } from '../../../formats/detect.js';
+import type { ReadOptions } from '../../../formats/options.js';
 import { readInput } from '../../../formats/read-input.js';
 import { readRle } from '../../../formats/rle/reader.js';
 import { encodeText } from '../../../formats/stream/bytes.js';
@@ -22,12 +23,12 @@ const startEngine: StartEngine = (_name, job, cells, generation, ahead = 0n) =>
     ahead,
   );
 
-function read(source: string | Uint8Array, rule: string | undefined): Pattern | undefined {
+function read(source: string | Uint8Array, options: ReadOptions): Pattern | undefined {
   const input = new Input([typeof source === 'string' ? encodeText(source) : source]);
   if (isGzip(input.peek(2))) return undefined;
   const readers = { rle: readRle, picture: readPicture };
   try {
-    const { pattern } = readInput(input, { rule }, (raw, reading) => readUnpacked(raw, reading, readers));
+    const { pattern } = readInput(input, options, (raw, reading) => readUnpacked(raw, reading, readers));
     return pattern.data.space.grid.kind === 'infinite' ? pattern : undefined;
   } catch {
     return undefined;

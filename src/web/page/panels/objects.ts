@@ -8,9 +8,16 @@ import type { Tools } from './tools.js';
 
 /** How long the pointer has to rest, in milliseconds. */
 const REST = 150;
-/** Further out, objects are too small to point at. */
-const FARTHEST_LEVEL = 1;
+/** By how many pixels a pointer, and a finger, may miss. */
+const POINTER_SLACK = 4;
+const FINGER_SLACK = 14;
 const LABEL_GAP = 8;
+
+/** By how many cells the cursor may miss an object. */
+export function slackIn({ view, cursor }: Stage): bigint {
+  const { level, size } = scaleOf(view);
+  return BigInt(Math.floor((cursor?.isFinger ? FINGER_SLACK : POINTER_SLACK) / size)) << BigInt(level);
+}
 
 /** Names the object under the cursor, and selects it on a double click. */
 export class ObjectLabel {
@@ -26,17 +33,18 @@ export class ObjectLabel {
     stage.canvas.addEventListener('dblclick', (event) => {
       if (!this.pointing) return;
       tools.choose('select');
-      toastFailure(client.call('selectObject', stage.cellAt(stage.pointAt(event))));
+      toastFailure(client.call('selectObject', stage.cellAt(stage.pointAt(event)), slackIn(stage)));
     });
   }
 
   show(status: Status): void {
     const cell = this.pointing && status.activity === 'paused' ? this.stage.cursor?.cell : undefined;
-    const question = cell ? [cell.x, cell.y, status.generation, status.revision].join() : '';
+    const slack = slackIn(this.stage);
+    const question = cell ? [cell.x, cell.y, slack, status.generation, status.revision].join() : '';
     if (question !== this.asked) {
       this.asked = question;
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => toastFailure(this.client.call('pointAt', cell)), REST);
+      this.timer = setTimeout(() => toastFailure(this.client.call('pointAt', cell, slack)), REST);
     }
     showText(element('task'), status.task ?? '');
     element('parts').hidden = !status.parts;
@@ -44,8 +52,7 @@ export class ObjectLabel {
   }
 
   private get pointing(): boolean {
-    const { stage, tools } = this;
-    return (tools.current === 'pan' || tools.current === 'select') && scaleOf(stage.view).level <= FARTHEST_LEVEL;
+    return this.tools.current === 'pan' || this.tools.current === 'select';
   }
 
   /** Above the object, as far as there is room. */

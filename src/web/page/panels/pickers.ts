@@ -41,7 +41,7 @@ export class Pickers {
   show(status: Status): void {
     const before = this.status;
     this.status = status;
-    if (status.rule !== before?.rule || status.chosenEngine !== before.chosenEngine) this.fill();
+    if ((['opening', 'rule', 'chosenEngine'] as const).some((field) => status[field] !== before?.[field])) this.fill();
     showText(element('engine-in-use'), status.engine === 'auto' ? '' : status.engine);
   }
 

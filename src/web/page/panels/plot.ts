@@ -1,5 +1,5 @@
 import uPlot from 'uplot';
-import { element, showText, themeColour } from '../../dom.js';
+import { element, pageColour, showText } from '../../dom.js';
 import { formatCount, formatRoughly } from '../../numbers.js';
 import type { Status } from '../../protocol.js';
 import { adjoins, isLogarithmic, PopulationHistory, type Readings } from './history.js';
@@ -39,8 +39,8 @@ export class PopulationPlot {
 
   constructor() {
     const axis = (index: number): uPlot.Axis => ({
-      stroke: (): string => themeColour('muted'),
-      grid: { show: index === 1, stroke: (): string => themeColour('border'), width: 1 },
+      stroke: (): string => pageColour('muted'),
+      grid: { show: index === 1, stroke: (): string => pageColour('border'), width: 1 },
       ticks: { show: false },
       font: '11px system-ui, sans-serif',
       size: [22, 46][index],
@@ -103,7 +103,7 @@ export class PopulationPlot {
     const y = (population: number): number => chart.valToPos(this.axes[1].toPlot(population), 'y', true);
     // uPlot remembers the styles that it last set.
     ctx.save();
-    ctx.fillStyle = ctx.strokeStyle = themeColour('accent');
+    ctx.fillStyle = ctx.strokeStyle = pageColour('accent');
     ctx.lineWidth = 1.5 * devicePixelRatio;
     ctx.beginPath();
     for (const [index, span] of this.drawn.entries()) {

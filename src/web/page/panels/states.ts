@@ -1,5 +1,6 @@
 import { element, make, showText } from '../../dom.js';
 import type { Status } from '../../protocol.js';
+import { schemeIn } from '../../stage/appearance.js';
 import type { Stage } from '../../stage/stage.js';
 import type { StateLook } from '../../worker/commands/rules.js';
 import type { Client } from '../client.js';
@@ -25,14 +26,14 @@ export class States {
     if (!this.client.busy) this.history.checked = status.marks === 'on';
     if (element('state-bar').hidden) return;
     // Another table may have taken the name of the last, so any edit can change the list.
-    const subject = [status.rule, status.revision, this.stage.colours.background].join();
+    const subject = [status.rule, status.revision, schemeIn(this.stage.appearance).background].join();
     if (subject !== this.listed) toastFailure(this.list());
     this.listed = subject;
     this.markChosen();
   }
 
   private async list(): Promise<void> {
-    const looks = await this.client.call('states', this.stage.colours);
+    const looks = await this.client.call('states', schemeIn(this.stage.appearance));
     if (JSON.stringify(looks) === JSON.stringify(this.looks)) return;
     this.looks = looks;
     this.field.max = String(looks.length - 1);

@@ -8,7 +8,6 @@ import { toast, toastFailure } from './toast.js';
 
 export type Tool = 'pan' | 'draw' | 'erase' | 'select';
 
-/** One use of a tool, from press to release, by pointer or by keys. */
 /** The cells after `from`, up to and including `to`. */
 function lineOfCells(from: CellPosition, to: CellPosition): CellPosition[] {
   const [dx, dy] = [Number(to.x - from.x), Number(to.y - from.y)];
@@ -51,6 +50,13 @@ export class Tools {
     this.stage.cursor = cell && { cell, marked: byKeys || paints };
     const shape = this.chosen === 'pan' ? 'grab' : cell && this.grabsSelection(cell) ? 'move' : 'crosshair';
     this.stage.canvas.style.cursor = shape;
+    this.stage.repaint();
+  }
+
+  tap(cell: CellPosition): void {
+    if (this.chosen !== 'pan' && this.chosen !== 'select') return;
+    if (this.stage.status?.activity !== 'paused') toast('Pause, and tap an object to name it.');
+    this.stage.cursor = { cell, marked: false, isFinger: true };
     this.stage.repaint();
   }
 

@@ -1,4 +1,4 @@
-import { type Box, type Pattern, readPattern } from '../../../index.js';
+import { type Box, type Pattern, readPattern, writePattern } from '../../../index.js';
 import { type CellPosition, revealing } from '../../camera.js';
 import { formatCount } from '../../numbers.js';
 import { about } from '../../protocol.js';
@@ -7,6 +7,8 @@ import { isRuleFile } from '../document/rule-files.js';
 import { Stroke } from '../document/stroke.js';
 import type { Reorientation } from '../document/turns.js';
 import { changeSpace, replaceWith, type Session, useTable } from './session.js';
+
+const LARGEST_RLE_COPY = 20_000_000n;
 
 /** Text without a rule is read as Life. */
 const namesRule = (text: string, pattern: Pattern): boolean =>
@@ -93,6 +95,16 @@ export class EditingCommands {
     this.editSelection((box) => this.session.selection.clear(box));
   }
 
+  /** Cutting is part of the same command, so that neither time nor the selection can move in between. */
+  copy(cuts: boolean = false): string {
+    const { cells } = this.session.selection;
+    if (cells.population > LARGEST_RLE_COPY)
+      throw new Error('That is too much to copy. Save it as a macrocell instead.');
+    const text = writePattern(cells, 'rle');
+    if (cuts) this.deleteSelection();
+    return text;
+  }
+
   /** Where there are no cells to paste among, text with a rule of its own may be opened instead. */
   paste(text: string, middle: CellPosition): 'opened' | 'placed' | 'placed under another rule' {
     const { workspace, player, selection, tables, warn } = this.session;
@@ -108,6 +120,7 @@ export class EditingCommands {
       const isBlank = !workspace.opening.name && workspace.universe.generation === 0n && !gridSuffix(workspace.known);
       if (workspace.universe.population === 0n && (isForeign || (hasRule && isBlank && !selection.wasCut(pattern)))) {
         replaceWith(this.session, pattern);
+        if (isForeign) warn(`Opened it as a pattern of its own, since its rule is ${pattern.rule}.`);
         return 'opened';
       }
       workspace.undoably(() => selection.paste(pattern, middle));

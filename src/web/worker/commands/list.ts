@@ -1,8 +1,10 @@
+import { countOf } from '../../../base/counts.js';
 import { messageOf } from '../../../base/errors.js';
 import { type Colours, readPattern } from '../../../index.js';
-import type { WorkMark } from '../../protocol.js';
+import { about, type WorkMark } from '../../protocol.js';
 import { type GalleryEntry, thumbnailOf } from '../drawing/pictures.js';
-import type { Summary, Work, WorkStore } from '../storage/store.js';
+import { readListFile, writeListFile } from '../storage/list-file.js';
+import type { Summary, WorkStore } from '../storage/store.js';
 import { openEmpty, replaceWith, type Session } from './session.js';
 
 const WELCOME = 'gosper-gun';
@@ -19,6 +21,7 @@ export interface Arrival {
 export interface ListEntry extends GalleryEntry {
   readonly time: number;
   readonly isOpen: boolean;
+  readonly inBin: boolean;
 }
 
 /** The list of the user's patterns. */
@@ -58,15 +61,14 @@ export class ListCommands {
   async listPatterns(colours: Colours): Promise<ListEntry[]> {
     const { keeper } = this.session;
     await keeper.save();
-    return (await this.store.list()).map(({ id, name, time, picture }) => {
-      return {
-        id,
-        name: name || 'Untitled',
-        time,
-        isOpen: id === keeper.mark.id,
-        image: thumbnailOf(picture, colours),
-      };
-    });
+    return (await this.listed()).map(({ id, name, time, picture, inBin = false }) => ({
+      id,
+      name: name || 'Untitled',
+      time,
+      isOpen: id === keeper.mark.id,
+      inBin,
+      image: thumbnailOf(picture, colours),
+    }));
   }
 
   async openStored(id: string): Promise<void> {
@@ -78,29 +80,74 @@ export class ListCommands {
   }
 
   async renameStored(id: string, name: string): Promise<void> {
-    await this.store.rename(id, name);
-    this.session.keeper.rename(id, name);
+    await this.store.update(id, { name });
+    await this.catchUp(id);
   }
 
-  /** Gives what `restoreStored` needs to bring it back. */
-  async deleteStored(id: string): Promise<Work | undefined> {
+  /** Moves it to the bin. Where even that needs more room than there is, it can go for good. */
+  async deleteStored(id: string, forGood: boolean = false): Promise<void> {
     const { keeper } = this.session;
     if (id === keeper.mark.id) openEmpty(this.session);
     await keeper.save();
+    await (forGood ? this.store.erase(id, () => true) : this.store.update(id, { inBin: true }));
     keeper.forget(id);
-    const work = await this.store.delete(id);
     // There may be room now for what could not be saved.
     await keeper.save();
-    return work;
   }
 
-  async restoreStored(work: Work): Promise<void> {
-    await this.store.save(work);
+  restoreStored(id: string): Promise<void> {
+    return this.store.update(id, { inBin: false });
+  }
+
+  /** Drafts that closed tabs have left go too. */
+  async emptyBin(): Promise<void> {
+    const isUnwanted = ({ inBin, draft }: Summary): boolean | undefined => inBin || draft;
+    for (const { id } of (await this.store.list()).filter(isUnwanted)) {
+      await this.store.erase(id, isUnwanted);
+      await this.catchUp(id);
+    }
+    await this.session.keeper.save();
+  }
+
+  async saveList(): Promise<Blob> {
+    await this.session.keeper.save();
+    const works = await Promise.all((await this.listed()).map(({ id }) => this.store.load(id)));
+    return writeListFile(works.filter((work) => work !== undefined));
+  }
+
+  async openList(bytes: Uint8Array, subject: string): Promise<void> {
+    const works = about(subject, () => readListFile(bytes));
+    let added = 0;
+    for (const work of works) if (await this.store.add(work)) added++;
+    const known = works.length > added ? ` ${works.length - added} of the file's were there already.` : '';
+    this.session.warn(`Added ${countOf(added, 'pattern')} to Patterns.${known}`);
+  }
+
+  /** Takes in a change to a stored pattern. The open one follows it, unless it has an edit of its own on the way. */
+  async catchUp(id: string): Promise<void> {
+    const { workspace, keeper, player, notify } = this.session;
+    await keeper.settled();
+    const summary = await this.store.summaryOf(id);
+    const tell = (text: string): void => notify({ text, topic: 'another tab' });
+    if (keeper.learn(id, summary) && !player.held) {
+      player.pause();
+      await keeper.recall(id, (pattern, origins) =>
+        workspace.undoably(() => workspace.open(pattern, origins), 'update', true),
+      );
+      tell('This pattern was changed in another tab. Undo goes back to the version that was here.');
+    } else if (summary?.inBin && id === keeper.mark.id) {
+      tell('This pattern was moved to the bin in another tab. An edit here brings it back.');
+    }
+  }
+
+  private async listed(): Promise<Summary[]> {
+    return (await this.store.list()).filter(({ draft }) => !draft);
   }
 
   private async choose(served: string, last: WorkMark | undefined): Promise<Summary | undefined> {
     const all = await this.store.list();
-    return all.find(({ id }) => id === last?.id) ?? all.find((summary) => !served || summary.served === served);
+    const suits = (summary: Summary): boolean => !summary.inBin && (!served || summary.served === served);
+    return all.find(({ id }) => id === last?.id) ?? all.find(suits);
   }
 
   /** A failure is shown, and the start goes on. */

@@ -41,26 +41,28 @@ export class ObjectCommands {
   }
 
   /** Names the object at a cell. Where that fails, there is just no name. */
-  pointAt(cell: CellPosition | undefined): void {
+  pointAt(cell: CellPosition | undefined, slack: bigint = 0n): void {
     const { workspace, player } = this.session;
     const pointing = ++this.pointings;
     this.pointed = undefined;
     if (!cell || player.activity !== 'paused' || player.held) return;
     const holds = unchanged(workspace);
-    findObject(workspace.snapshot(), cell, this.analysts.pointing)
+    findObject(workspace.snapshot(), cell, slack, this.analysts.pointing)
       .catch(() => undefined)
       .then((object) => {
         if (!object || pointing !== this.pointings) return;
-        this.pointed = { label: object.label, box: object.cells.bounds as Box, holds };
+        this.pointed = { label: object.label, box: object.box, holds };
         this.changed();
       });
   }
 
-  selectObject(cell: CellPosition): void {
-    const { workspace, selection } = this.session;
+  selectObject(cell: CellPosition, slack: bigint = 0n): void {
+    const { workspace, selection, warn } = this.session;
     this.begin('Looking at the object…', 'Could not select the object', async (isWanted) => {
-      const object = await findObject(workspace.snapshot(), cell, this.analysts.tasks);
-      if (object && isWanted()) selection.pick(object.cells);
+      const object = await findObject(workspace.snapshot(), cell, slack, this.analysts.tasks);
+      if (!object || !isWanted()) return;
+      if (object.cells) selection.pick(object.cells);
+      else warn('Zoom in to select an object.');
     });
   }
 

@@ -2,6 +2,7 @@ import { attempt } from '../../../base/errors.js';
 import { type Box, type Colours, LifeError, namedRules, writePattern } from '../../../index.js';
 import { gridBoxOf } from '../../grid-box.js';
 import { about } from '../../protocol.js';
+import { cellCommandIn, wordsIn } from '../../script/words.js';
 import { readSource } from '../document/files.js';
 import { ruleOf } from '../document/grids.js';
 import { isRuleFile } from '../document/rule-files.js';
@@ -13,7 +14,6 @@ import { gallery } from '../gallery/gallery.js';
 import { openEmpty, replaceWith, type Session, useTable } from './session.js';
 
 const SOUP: Box = { x: -96n, y: -64n, width: 192n, height: 128n };
-const LARGEST_RLE_COPY = 20_000_000n;
 
 const withoutExtension = (fileName: string): string => fileName.replace(/(?<=.)(\.[a-z]\w{0,4})??(\.gz)?$/i, '');
 
@@ -31,8 +31,11 @@ export class PatternCommands {
       if (isRuleFile(source, fileName)) {
         const table = tables.add(source, fileName);
         const { waiting } = this;
-        if (waiting?.opening !== workspace.opening.number || this.tryToOpen(waiting.source, waiting.fileName))
-          useTable(this.session, table);
+        const isWaiting = waiting?.opening === workspace.opening.number;
+        if (isWaiting && !this.tryToOpen(waiting.source, waiting.fileName)) return;
+        useTable(this.session, table);
+        // The right table may still come.
+        if (isWaiting && this.waiting) this.waiting.opening = workspace.opening.number;
         return;
       }
       const refusal = this.tryToOpen(source, fileName);
@@ -53,13 +56,6 @@ export class PatternCommands {
   save(format: 'rle' | 'macrocell'): Blob {
     const { workspace, warn } = this.session;
     return about('Could not save', () => new Blob([writePattern(workspace.named(), format, { onWarning: warn })]));
-  }
-
-  copy(): string {
-    const { cells } = this.session.selection;
-    if (cells.population > LARGEST_RLE_COPY)
-      throw new Error('That is too much to copy. Save it as a macrocell instead.');
-    return writePattern(cells, 'rle');
   }
 
   textForLink(): string {
@@ -92,6 +88,8 @@ export class PatternCommands {
       return pattern;
     }
     this.waiting = undefined;
+    const command = cellCommandIn(wordsIn(pattern.comments));
+    if (command) warn(`Its LifeViewer script changes cells with ${command}, which the viewer does not run.`);
     replaceWith(this.session, pattern.name || !fileName ? pattern : pattern.with({ name: withoutExtension(fileName) }));
     return undefined;
   }

@@ -1,7 +1,7 @@
-import type { Colours, Pattern } from '../../../index.js';
+import type { Pattern } from '../../../index.js';
 import { withHexagonalRowsSwapped } from '../../../rule/circuit/map.js';
 import { formatColour } from '../../../view/colour.js';
-import { stateColours } from '../../../view/palette.js';
+import type { Scheme } from '../../../view/themes.js';
 import { about, type Status } from '../../protocol.js';
 import { gridSuffix } from '../document/grids.js';
 import { coloursOf } from '../drawing/looks.js';
@@ -29,13 +29,15 @@ export function ruleStatusOf({ workspace }: Session): Partial<Status> {
 export class RuleCommands {
   constructor(private readonly session: Session) {}
 
-  states(theme: Colours): StateLook[] {
+  states(scheme: Scheme): StateLook[] {
     const { known } = this.session.workspace;
     const { rule } = known.data.space;
-    return stateColours(rule, coloursOf(known, theme)).map((colour, state) => ({
-      name: rule.stateNames?.[state],
-      colour: formatColour(colour),
-    }));
+    return coloursOf(known, scheme)
+      .slice(0, rule.states)
+      .map((colour, state) => ({
+        name: rule.stateNames?.[state],
+        colour: formatColour(colour),
+      }));
   }
 
   /** Only makes it known, for the patterns that come with it. */

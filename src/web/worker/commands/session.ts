@@ -1,6 +1,6 @@
 import { Pattern, type RuleInfo } from '../../../index.js';
 import { about, type Notice } from '../../protocol.js';
-import { gridSuffix, lossIn, ruleOf, underRule } from '../document/grids.js';
+import { bareRule, gridSuffix, lossIn, ruleOf, underRule } from '../document/grids.js';
 import type { RuleFiles } from '../document/rule-files.js';
 import type { Selection } from '../document/selection.js';
 import type { Workspace } from '../document/workspace.js';
@@ -45,15 +45,28 @@ export function changeSpace(session: Session, rule: string | RuleInfo, what: 'ru
   if (after.population < before.population) warn(lossIn(before, after));
 }
 
-/** Puts the cells under a table. They keep their grid. */
+/**
+ * Puts the cells under a table, on their grid. The table may only be meant for the pattern that is opened next, so
+ * unless it is a new version of their own that keeps them all, it gets a copy of them.
+ */
 export function useTable(session: Session, table: RuleInfo): void {
-  const onGrid = Pattern.fromCells([], { rule: table }).with({
-    rule: table.name + gridSuffix(session.workspace.known),
-  });
-  changeSpace(session, ruleOf(onGrid), 'rule');
-  session.warn(`The rule is now ${table.name}.`);
+  const { workspace, keeper, warn } = session;
+  const before = workspace.named();
+  const rule = ruleOf(Pattern.fromCells([], { rule: table }).with({ rule: table.name + gridSuffix(before) }));
+  const copy = about('Could not change the rule', () => underRule(before, rule));
+  if (bareRule(before) === table.name && copy.population === before.population) {
+    changeSpace(session, rule, 'rule');
+    warn(`The rule is now ${table.name}.`);
+    return;
+  }
+  replaceWith(session, copy.with({ name: before.name && `${before.name} in ${table.name}` }));
+  keeper.markDraft();
+  warn(
+    `The rule is now ${table.name}.${before.population > 0n ? ' This is a copy; the original is under Patterns.' : ''}`,
+  );
 }
 
 export function openEmpty(session: Session): void {
   replaceWith(session, Pattern.fromCells([], { rule: ruleOf(session.workspace.known) }));
+  session.keeper.markDraft();
 }

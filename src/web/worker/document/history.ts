@@ -1,5 +1,5 @@
 /** What a step of undo was. A stroke goes by its own object. */
-export type StepKind = 'edit' | 'move' | 'step' | 'play' | 'jump' | object;
+export type StepKind = 'edit' | 'move' | 'update' | 'step' | 'play' | 'jump' | object;
 
 interface UndoStep<State> {
   readonly state: State;

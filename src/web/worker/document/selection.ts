@@ -88,7 +88,8 @@ export class Selection {
   }
 
   fill(box: Box): void {
-    this.place({ beneath: this.lift(box).beneath, piece: randomCellsIn(box), box });
+    const { beneath } = this.lift(box);
+    this.place({ beneath, piece: randomCellsIn(box).with({ rule: ruleOnThePlane(beneath) }), box });
   }
 
   clear(box: Box): void {

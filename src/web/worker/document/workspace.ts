@@ -44,6 +44,8 @@ export class Workspace {
   known: Pattern;
   /** Whether cells were set since the last snapshot. One has to be taken before time passes. */
   drawnOn = false;
+  /** Called when going back is about to leave edits behind. */
+  beforeDroppingEdits: (() => void) | undefined;
   readonly history = new UndoHistory<UndoState>(({ pattern }) => pattern.population);
 
   constructor(
@@ -101,10 +103,15 @@ export class Workspace {
     this.revision++;
   }
 
-  /** Goes back to the generation, or to somewhere before it that it can be run to from. */
+  /**
+   * Goes back to the generation, or to somewhere before it that it can be run to from. That may be under a rule or on a
+   * grid of the past, so the chosen engine stays chosen even if it cannot run it.
+   */
   rewind(generation: bigint): void {
     const timeline = this.timeline.until(generation);
-    this.restore({ pattern: timeline.latest(generation), timeline, selection: this.selection, opening: this.opening });
+    const { selection, opening } = this;
+    if (timeline.origins.length < this.timeline.origins.length) this.beforeDroppingEdits?.();
+    this.restore({ pattern: timeline.latest(generation), timeline, selection, opening }, true);
   }
 
   undo(): void {
@@ -137,19 +144,20 @@ export class Workspace {
     return present;
   }
 
-  private restore({ pattern, timeline, selection, floating, opening }: UndoState): void {
-    this.replaceUniverse(this.universeOf(pattern, timeline));
+  private restore({ pattern, timeline, selection, floating, opening }: UndoState, isPassing: boolean = false): void {
+    this.replaceUniverse(this.universeOf(pattern, timeline, isPassing));
     Object.assign(this, { known: pattern, timeline, selection, floating, opening, drawnOn: false });
     this.revision++;
   }
 
   /** The chosen engine gives way to `auto` for a pattern that it cannot run. */
-  private universeOf(pattern: Pattern, { start }: Timeline): Simulation {
+  private universeOf(pattern: Pattern, { start }: Timeline, isPassing: boolean): Simulation {
     try {
       return universeFor(this.start, pattern, this.engine, start);
     } catch (error) {
       if (this.engine === 'auto' || !(error instanceof LifeError)) throw error;
       const universe = universeFor(this.start, pattern, 'auto', start);
+      if (isPassing) return universe;
       this.engine = 'auto';
       this.notify({ text: `The engine is automatic again: ${error.message}` });
       return universe;

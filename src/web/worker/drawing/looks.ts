@@ -1,6 +1,7 @@
-import type { Colours, PatternSource } from '../../../index.js';
-import { formatColour } from '../../../view/colour.js';
+import type { PatternSource } from '../../../index.js';
+import { formatColour, type Rgb } from '../../../view/colour.js';
 import { stateColours } from '../../../view/palette.js';
+import { type Scheme, schemeColours } from '../../../view/themes.js';
 import type { CellShape } from '../../lattice-view.js';
 
 export function shapeOfCells({ data: { space } }: PatternSource): Required<CellShape> {
@@ -13,4 +14,17 @@ export function ownGroundOf({ data: { space } }: PatternSource): string | undefi
   return space.rule.colours?.some(Boolean) ? formatColour(stateColours(space.rule, {})[0]) : undefined;
 }
 
-export const coloursOf = (source: PatternSource, theme: Colours): Colours => (ownGroundOf(source) ? {} : theme);
+/** Its customary navy can hardly be seen on a screen. */
+const HISTORY_TRAIL = '#2d4fb3';
+
+/** What a rule takes of a scheme. */
+function schemeFor(source: PatternSource, scheme: Scheme): Scheme {
+  const { rule } = source.data.space;
+  if (!ownGroundOf(source)) return scheme;
+  const states = [...(scheme.states ?? [])];
+  if (rule.family === 'marked' && rule.marking.on.includes(3)) states[2] ??= HISTORY_TRAIL;
+  return { states };
+}
+
+export const coloursOf = (source: PatternSource, scheme: Scheme, zoom: number = 0): Rgb[] =>
+  schemeColours(source.data.space.rule, schemeFor(source, scheme), zoom);

@@ -4,15 +4,17 @@ import {
   fitViewport,
   Pattern,
   type PatternSource,
-  palette,
+  type Raster,
   readPattern,
   type Viewport,
   writePattern,
 } from '../../../index.js';
+import type { Ages } from '../../../view/ages.js';
 import type { Rgb } from '../../../view/colour.js';
 import type { Tiling } from '../../../view/lattice.js';
 import { paintLattice } from '../../../view/paint-lattice.js';
-import { gridColour } from '../../../view/palette.js';
+import { gridColour, paletteOf } from '../../../view/palette.js';
+import type { Scheme } from '../../../view/themes.js';
 import { SMALLEST_RULED_CELL, tilingAt, type View, viewportOf } from '../../camera.js';
 import type { Frame } from '../../protocol.js';
 import { coloursOf } from './looks.js';
@@ -44,13 +46,11 @@ function imageOf(values: Uint8Array, width: number, height: number, colours: Uin
 }
 
 /** One pixel for each sample. */
-function pictureOf(source: PatternSource, viewport: Viewport, colours: Colours): ImageBitmap {
-  const { width, height, zoom, values } = drawCells(source, viewport);
-  return imageOf(values, width, height, palette({ ...coloursOf(source, colours), source, zoom }));
-}
+const pictureOf = ({ width, height, values }: Raster, colours: Rgb[]): ImageBitmap =>
+  imageOf(values, width, height, paletteOf(colours));
 
 /** Hexagons or triangles, with the lines between them. */
-function shapedPictureOf(source: PatternSource, view: View, viewport: Viewport, colours: Colours): ImageBitmap {
+function shapedPictureOf(raster: Raster, view: View, viewport: Viewport, colours: Rgb[]): ImageBitmap {
   const { across, down, origin, ...rest } = tilingAt(view, viewport);
   const fine = Math.min(view.density ?? 1, FINEST);
   const tiling: Tiling = {
@@ -60,30 +60,35 @@ function shapedPictureOf(source: PatternSource, view: View, viewport: Viewport, 
     origin: [origin[0] * fine, origin[1] * fine],
   };
   const [width, height] = [view.width * fine, view.height * fine];
-  const inks = palette({ ...coloursOf(source, colours), source });
-  const isRuled = across >= SMALLEST_RULED_CELL && source.data.space.rule.states <= LINE;
-  if (isRuled) inks.set(gridColour([0, 4].map((at): Rgb => [inks[at], inks[at + 1], inks[at + 2]])), 4 * LINE);
+  const inks = paletteOf(colours);
+  const isRuled = across >= SMALLEST_RULED_CELL && colours.length <= LINE;
+  if (isRuled) inks.set(gridColour(colours), 4 * LINE);
   const lines = isRuled ? { value: LINE, everywhere: true } : undefined;
-  return imageOf(paintLattice(drawCells(source, viewport), tiling, width, height, lines), width, height, inks);
+  return imageOf(paintLattice(raster, tiling, width, height, lines), width, height, inks);
 }
 
-/** The picture of a view and of `margin` pixels around it. */
+/** The picture of a view and of `margin` pixels around it. `ages` has seen the pictures before it. */
 export function picturedView(
   source: PatternSource,
   view: View,
   margin: number,
-  colours: Colours,
+  scheme: Scheme,
+  ages?: Ages,
 ): Pick<Frame, 'image' | 'viewport' | 'shaped'> {
   const viewport = viewportOf(view, margin);
-  if (tilingAt(view, viewport).plain) return { image: pictureOf(source, viewport, colours), viewport };
+  const raster = drawCells(source, viewport);
+  ages?.add(raster, viewport, source.data.generation);
+  const colours = coloursOf(source, scheme, viewport.zoom);
+  if (tilingAt(view, viewport).plain) return { image: pictureOf(raster, colours), viewport };
   const shaped = { ...view, width: view.width + 2 * margin, height: view.height + 2 * margin };
-  return { image: shapedPictureOf(source, shaped, viewport, colours), viewport, shaped };
+  return { image: shapedPictureOf(raster, shaped, viewport, colours), viewport, shaped };
 }
 
 /** One pixel for each cell. */
 export function wholePictureOf(pattern: Pattern, colours: Colours): ImageBitmap {
   const { x = 0n, y = 0n, width = 1n, height = 1n } = pattern.bounds ?? {};
-  return pictureOf(pattern, { x, y, width: Number(width), height: Number(height), zoom: 0 }, colours);
+  const raster = drawCells(pattern, { x, y, width: Number(width), height: Number(height), zoom: 0 });
+  return pictureOf(raster, coloursOf(pattern, colours));
 }
 
 /** A small picture as RLE, which is short and belongs to no theme. */

@@ -7,12 +7,22 @@ import { compactText } from '../document/texts.js';
 import type { Workspace } from '../document/workspace.js';
 import type { Analyse } from './analyst.js';
 
-const LONGEST_FINDING = 4000;
+const LONGEST_FINDING = 40_000;
 /** The page paints this many cells in a few milliseconds. */
 const MOST_COLOURED = 4000;
 
+/** A description ends in the commonest objects. Here there is room for all, a kind on each line. */
+function withWholeCensus(found: Identification): string {
+  const { description } = found;
+  if (!('census' in found) || !found.census || !description.includes(': ')) return description;
+  const lines = Object.entries(found.census).map(
+    ([apgcode, count]) => `${count} × ${found.names?.[apgcode] ?? apgcode}`,
+  );
+  return [description.slice(0, description.lastIndexOf(': ') + 1), ...lines].join('\n');
+}
+
 const inWords = (found: Identification): string =>
-  [found.description, ...('mod' in found ? factLines(found) : [])].join('\n');
+  [withWholeCensus(found), ...('mod' in found ? factLines(found) : [])].join('\n');
 
 /**
  * A pattern's fate is told from its `origin`, since the present no longer shows when it died or settled.
@@ -27,12 +37,12 @@ async function describe(
   const fate = await identify(origin, options);
   const isPast = (fate.kind === 'settles' || fate.kind === 'unknown') && fate.generation < present.generation;
   if (fate.kind === 'settles' && fate.generation === origin.generation && origin.generation > 0n) {
-    return { text: fate.description.replace('settles at', 'has settled by') };
+    return { text: inWords(fate).replace('settles at', 'has settled by') };
   }
   if (!isPast) return { text: inWords(fate), now: fate };
   const now = await identify(present, options);
   if (fate.kind === 'unknown') return { text: inWords(now).replace(/^(settles|dies) at/, '$1 by'), now };
-  return { text: 'apgcode' in now ? `${fate.description}\nNow: ${inWords(now)}` : fate.description, now };
+  return { text: 'apgcode' in now ? `${inWords(fate)}\nNow: ${inWords(now)}` : inWords(fate), now };
 }
 
 /** Identifies the pattern in the background. An edit ends the work, and makes its finding void. */

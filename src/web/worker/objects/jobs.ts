@@ -1,20 +1,10 @@
 // Work on objects that cannot be interrupted, and so is done in a worker of its own. Patterns come and go as files.
 
-import { attempt } from '../../../base/errors.js';
-import {
-  advance,
-  type Box,
-  findMatches,
-  LifeError,
-  Pattern,
-  type PatternObject,
-  readPattern,
-  rewind,
-  splitObjects,
-} from '../../../index.js';
-import { withoutIdleMarks, withoutMarks } from '../../../pattern/marks.js';
+import { advance, type Box, Pattern, type PatternObject, readPattern, rewind, splitObjects } from '../../../index.js';
+import { withoutIdleMarks } from '../../../pattern/marks.js';
 import type { CellPosition } from '../../camera.js';
 import { compactText } from '../document/texts.js';
+import { copiesIn } from './copies.js';
 
 /** The page paints this many boxes in a few milliseconds. */
 const MOST_HIGHLIGHTS = 2000;
@@ -42,26 +32,12 @@ function objectAt(file: string, cell: CellPosition): { label: string; file: stri
   return object && { label: labelOf(object), file: compactText(object.pattern) };
 }
 
-/** How many copies there are, in any phase if the target has phases, and the boxes of the nearest. */
+/** How many copies there are, and the boxes of the nearest. */
 function copies(file: string, targetFile: string): { count: number; boxes: Box[] } {
-  const live = new Pattern(withoutMarks(readPattern(targetFile).data));
-  const matches = findMatches(readPattern(file), live, { phases: hasPhases(live) });
-  const sizes = new Map<string, Box>();
-  const boxes = matches
-    .map((match) => ({ match, far: distance(match, live.bounds as Box) }))
-    .sort((a, b) => a.far - b.far)
-    .slice(0, MOST_HIGHLIGHTS)
-    .map(({ match: { x, y, phase, orientation } }) => {
-      const size = sizes.get(phase + orientation) ?? (advance(live, phase).orient(orientation).bounds as Box);
-      sizes.set(phase + orientation, size);
-      return { ...size, x, y };
-    });
-  return { count: matches.length, boxes };
-}
-
-/** A search for the phases of a target that has none is refused. */
-function hasPhases(target: Pattern): boolean {
-  return !(attempt(() => findMatches(target, target, { phases: true, orientations: 'same' })) instanceof LifeError);
+  const target = readPattern(targetFile);
+  const all = copiesIn(readPattern(file), target);
+  const nearest = all.map((box) => ({ box, far: distance(box, target.bounds as Box) })).sort((a, b) => a.far - b.far);
+  return { count: all.length, boxes: nearest.slice(0, MOST_HIGHLIGHTS).map(({ box }) => box) };
 }
 
 /** Back in time if `generations` is negative. */

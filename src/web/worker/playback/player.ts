@@ -1,5 +1,6 @@
 import { messageOf } from '../../../base/errors.js';
 import { LifeError, type Pattern } from '../../../index.js';
+import type { Simulation } from '../../../universe/simulation.js';
 import type { Notice, PlayState } from '../../protocol.js';
 import { SPEEDS, type Speed } from '../../speeds.js';
 import { lossIn, ruleOf, underRule } from '../document/grids.js';
@@ -60,6 +61,11 @@ export class Player {
     return this.activity === 'seeking' && (backwards || to - generation < SHORT_TRIP) ? to : generation;
   }
 
+  /** What is on show. The generations that going back runs through again are not. */
+  get shown(): Pattern | Simulation {
+    return this.departure ?? this.workspace.universe;
+  }
+
   get progress(): number {
     const { from, to } = this.trip;
     return to > from ? Number(((this.workspace.universe.generation - from) * 1000n) / (to - from)) / 1000 : 0;
@@ -82,7 +88,7 @@ export class Player {
     const backwards = to < this.footing;
     const rewind = (): void => {
       if (to > workspace.universe.generation) return;
-      this.departure ??= workspace.known;
+      this.departure ??= workspace.snapshot();
       workspace.rewind(to);
     };
     if (to !== workspace.universe.generation) workspace.undoably(rewind, kind, kind === 'step');

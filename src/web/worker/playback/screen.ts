@@ -1,10 +1,12 @@
 import type { Box } from '../../../index.js';
-import { cameraOf, fitted, following, isLost, type View } from '../../camera.js';
-import { gridBoxOf } from '../../grid-box.js';
+import { Ages } from '../../../view/ages.js';
+import { type Scheme, showsAges } from '../../../view/themes.js';
+import { type Camera, cameraOf, fitted, isLost, type View } from '../../camera.js';
 import type { Frame, Sight, Status } from '../../protocol.js';
-import type { Workspace } from '../document/workspace.js';
+import type { Opening, Workspace } from '../document/workspace.js';
 import { picturedView } from '../drawing/pictures.js';
 import type { Player } from './player.js';
+import { followingCells, subjectOf } from './subject.js';
 
 /** Drawn beyond each side of the view, so that a pan has something to show before its frame comes. */
 const MARGIN = 48;
@@ -15,6 +17,9 @@ const sameFields = <T extends object>(a: T, b: T): boolean =>
 
 /** Draws a frame whenever the page is ready for one and there is something new to show. */
 export class Screen {
+  /** Where a following camera is at each generation, if not with the cells. */
+  track: ((generation: bigint) => Pick<Camera, 'x' | 'y'>) | undefined;
+  private ages: { opening: Opening; ages: Ages } | undefined;
   private sight: Sight | undefined;
   private ready = false;
   private stale = false;
@@ -35,7 +40,8 @@ export class Screen {
     this.ready ||= ready;
     // Until the first change there is only a placeholder to draw.
     const shown = this.workspace.revision > 0;
-    const same = last && sameFields(last.view, sight.view) && sameFields(last.colours, sight.colours);
+    const same =
+      last && sameFields(last.view, sight.view) && JSON.stringify(last.scheme) === JSON.stringify(sight.scheme);
     this.stale ||= shown && !(same && last.follow === sight.follow);
     this.draw();
   }
@@ -69,14 +75,21 @@ export class Screen {
     return this.player.activity !== 'paused' && !this.player.held && performance.now() < this.restEnd;
   }
 
-  /** A finite grid is shown whole unless the pattern would be lost in it. */
-  subject(): Box | null {
-    const { known } = this.workspace;
-    const { bounds } = this.workspace.universe;
-    if (known.grid.width === 0 || known.grid.height === 0) return bounds;
-    const grid = gridBoxOf(known, { x: 0n, y: 0n, width: 0n, height: 0n });
-    const reach = bounds ? 256n + 2n * (bounds.width + bounds.height) : 1024n;
-    return grid.width <= reach && grid.height <= reach ? grid : bounds;
+  private subject(): Box | null {
+    return subjectOf(this.player.shown);
+  }
+
+  private followed(view: View, keepsZoom: boolean): View {
+    const { shown } = this.player;
+    return this.track ? { ...view, ...this.track(shown.generation) } : followingCells(view, shown, keepsZoom);
+  }
+
+  /** They last for as long as the pattern is open, and they are shown. */
+  private agesFor(scheme: Scheme): Ages | undefined {
+    const { opening } = this.workspace;
+    if (!showsAges(this.player.shown.data.space.rule, scheme)) this.ages = undefined;
+    else if (this.ages?.opening !== opening) this.ages = { opening, ages: new Ages() };
+    return this.ages?.ages;
   }
 
   private rest(time: number): void {
@@ -87,14 +100,14 @@ export class Screen {
   private draw(): void {
     if (!this.sight || !this.ready || !this.stale || this.resting) return;
     const started = performance.now();
-    const { colours, follow } = this.sight;
+    const { scheme, follow } = this.sight;
     const status = this.status();
     const asked = { ...this.sight.view, ...status.shape };
     const steering = this.steer ? 'command' : follow ? 'follow' : undefined;
-    const view = this.steer?.(asked) ?? (follow ? following(asked, this.subject(), follow === 'place') : asked);
+    const view = this.steer?.(asked) ?? (follow ? this.followed(asked, follow === 'place') : asked);
     this.send({
       status,
-      ...picturedView(this.workspace.universe, view, MARGIN, colours),
+      ...picturedView(this.player.shown, view, MARGIN, scheme, this.agesFor(scheme)),
       camera: cameraOf(view),
       steering,
     });

@@ -1,3 +1,4 @@
+import { Pattern } from '../../../pattern/pattern.js';
 import type { Status } from '../../protocol.js';
 import type { Workspace } from '../document/workspace.js';
 import { ownGroundOf, shapeOfCells } from '../drawing/looks.js';
@@ -8,7 +9,9 @@ const LONGEST_NAME = 200;
 const LONGEST_TEXT = 4000;
 
 export function statusOf(workspace: Workspace, player: Player): Status {
-  const { known, universe } = workspace;
+  const { universe } = workspace;
+  const { shown } = player;
+  const known = shown instanceof Pattern ? shown : workspace.known;
   return {
     name: workspace.opening.name?.slice(0, LONGEST_NAME),
     author: known.author?.slice(0, LONGEST_NAME),
@@ -18,9 +21,10 @@ export function statusOf(workspace: Workspace, player: Player): Status {
     shape: shapeOfCells(known),
     ground: ownGroundOf(known),
     grid: known.grid,
-    generation: universe.generation,
-    population: universe.population,
-    bounds: universe.bounds,
+    generation: shown.generation,
+    start: workspace.timeline.start.generation,
+    population: shown.population,
+    bounds: shown.bounds,
     selection: workspace.selection,
     opening: workspace.opening.number,
     revision: workspace.revision,
@@ -30,6 +34,5 @@ export function statusOf(workspace: Workspace, player: Player): Status {
     progress: player.progress,
     canUndo: workspace.history.canUndo,
     canRedo: workspace.history.canRedo,
-    canGoBack: universe.generation > workspace.timeline.start.generation,
   };
 }

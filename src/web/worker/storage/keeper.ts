@@ -1,34 +1,33 @@
 import { messageOf } from '../../../base/errors.js';
-import { type Pattern, readPattern } from '../../../index.js';
+import type { Pattern } from '../../../index.js';
+import { formatCount } from '../../numbers.js';
 import type { Notice, Saving, WorkMark } from '../../protocol.js';
-import { compactText } from '../document/texts.js';
 import type { Opening, Workspace } from '../document/workspace.js';
-import { thumbnailText } from '../drawing/pictures.js';
-import { newId, type Summary, VERSION, type WorkStore } from './store.js';
+import { type Content, patternsIn, workOf } from './content.js';
+import { newId, type Summary, sameItems, VERSION, type WorkStore } from './store.js';
 
 const RUNNING_DELAY = 1000;
 /** While running, the pause after a save is this many times as long as the save took, so that it slows nothing. */
 const RUNNING_PAUSE = 50;
 
-/** All that a pattern's files are made from. */
-interface Content {
-  readonly origins: readonly Pattern[];
-  readonly present: Pattern;
-}
+/** A place in the list, as this tab last saw it. A pattern that was opened twice has one place. */
+type Place = { -readonly [Field in 'id' | 'served' | 'writer' | 'saves']: Summary[Field] };
 
-/** An opened pattern's place in the list, and what was last handed over for saving there. */
+/** An opened pattern's place, and what was last handed over for saving there. */
 interface Slot {
-  summary: Pick<Summary, 'id' | 'served' | 'writer' | 'saves'>;
+  place: Place;
   content?: Content;
+  /** It is a draft for as long as this is its only origin. */
+  draft?: Pattern;
+  readonly inBin?: boolean;
 }
-
-const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
 
 const reasonOf = (error: unknown): string =>
   (error as Error)?.name === 'QuotaExceededError'
-    ? "the browser's storage is full. Delete some of your patterns, or save this one as a file"
+    ? "the browser's storage is full. Delete some of your patterns and empty the bin, or save this one as a file"
     : messageOf(error);
+
+const isDraft = ({ draft }: Slot, { origins }: Content): boolean => sameItems(origins, [draft]);
 
 /** Saves each opened pattern under its own identity: an edit at once, and the passing of time now and then. */
 export class Keeper {
@@ -36,7 +35,6 @@ export class Keeper {
   private readonly slots = new Map<Opening, Slot>();
   /** What waits to be written. It stays here while writing fails, even if something else is opened. */
   private readonly unwritten = new Map<Opening, Content & { hasEdit: boolean }>();
-  private readonly texts = new WeakMap<Pattern, string>();
   private writing = Promise.resolve();
   private problem = '';
   private last = { time: 0, cost: 0 };
@@ -47,10 +45,12 @@ export class Keeper {
     private readonly store: WorkStore,
     private readonly notify: (notice: Notice) => void,
     private readonly report: (saving: Saving) => void,
-  ) {}
+  ) {
+    workspace.beforeDroppingEdits = (): void => this.putCopyInBin();
+  }
 
   get mark(): WorkMark {
-    const { id, writer } = this.slot.summary;
+    const { id, writer } = this.slot.place;
     return { id, writer };
   }
 
@@ -63,31 +63,51 @@ export class Keeper {
     if (!work) throw new Error('it has been deleted');
     const { summary, files } = work;
     if (summary.version > VERSION) throw new Error('it was stored by a newer release of lifekit');
-    const patterns = files.slice(0, startOnly ? 1 : undefined).flatMap((text) => this.read(text));
+    const patterns = patternsIn(files.slice(0, startOnly ? 1 : undefined));
     if (patterns.length === 0) throw new Error('it is damaged');
     const isWhole = patterns.length === files.length;
     open(patterns.at(-1) as Pattern, isWhole && summary.ran ? patterns.slice(0, -1) : patterns);
     this.workspace.opening.name = summary.name ?? this.workspace.opening.name;
     if (isWhole) {
-      // Without a picture it has just been migrated, and is saved again to get one.
-      this.slots.set(this.workspace.opening, { summary, content: summary.picture ? this.content() : undefined });
+      this.detachOutdated(summary);
+      const { served, writer, saves } = summary;
+      this.slots.set(this.workspace.opening, {
+        place: this.slotsAt(id)[0]?.[1].place ?? { id, served, writer, saves },
+        // Without a picture it has just been migrated, and is saved again to get one.
+        content: summary.picture ? this.content() : undefined,
+        draft: summary.draft ? patterns[0] : undefined,
+      });
     } else if (!startOnly) {
       this.notify({ text: 'Part of the saved pattern is damaged. This is a copy of the rest.', error: true });
     }
   }
 
   markServed(served: string): void {
-    this.slot.summary = { ...this.slot.summary, served };
+    this.slot.place.served = served;
   }
 
-  rename(id: string, name: string): void {
-    for (const [opening, { summary }] of this.slots) if (summary.id === id) opening.name = name;
+  /** The pattern that was just opened is of the viewer's making. */
+  markDraft(): void {
+    this.slot.draft = this.workspace.timeline.start;
+  }
+
+  /** Takes in how a pattern is stored now. Returns whether it is the open one, and has had an edit that this tab lacks. */
+  learn(id: string, summary: Summary | undefined): boolean {
+    const isOpen = this.slot.place.id === id;
+    for (const [opening, slot] of this.slotsAt(id)) {
+      opening.name = summary?.name ?? opening.name;
+      // What is open, or what undo comes back to, is saved anew.
+      if (!summary || (summary.inBin && !isOpen)) slot.content = undefined;
+    }
+    if (!summary) return false;
+    if (isOpen) return summary.saves !== this.slot.place.saves && !this.hasUnsavedEdit;
+    this.detachOutdated(summary);
+    return false;
   }
 
   /** After a deletion. If undo comes back to the pattern, it is saved anew. */
   forget(id: string): void {
-    for (const [opening, slot] of this.slots) {
-      if (slot.summary.id !== id) continue;
+    for (const [opening, slot] of this.slotsAt(id)) {
       slot.content = undefined;
       this.unwritten.delete(opening);
     }
@@ -113,7 +133,7 @@ export class Keeper {
     clearTimeout(this.due?.timer);
     this.due = undefined;
     if (this.edited || this.aged) {
-      const hasEdit = this.edited || !!this.unwritten.get(this.workspace.opening)?.hasEdit;
+      const hasEdit = this.hasUnsavedEdit;
       this.slot.content = this.content();
       this.unwritten.set(this.workspace.opening, { ...this.slot.content, hasEdit });
     }
@@ -121,21 +141,43 @@ export class Keeper {
     return this.writing;
   }
 
+  /** Waits for the writing that has begun. */
+  settled(): Promise<void> {
+    return this.writing;
+  }
+
   private get slot(): Slot {
     const { opening } = this.workspace;
-    const slot = this.slots.get(opening) ?? { summary: { id: newId(), served: '', writer: this.writer, saves: 0 } };
+    const slot = this.slots.get(opening) ?? { place: this.newPlace() };
     this.slots.set(opening, slot);
     return slot;
   }
 
-  /** An empty grid is not listed until something is on it. */
+  private newPlace(): Place {
+    return { id: newId(), served: '', writer: this.writer, saves: 0 };
+  }
+
+  private slotsAt(id: string): [Opening, Slot][] {
+    return [...this.slots].filter(([, { place }]) => place.id === id);
+  }
+
+  /** If undo comes back to a version that has been replaced, it is saved as a pattern of its own. */
+  private detachOutdated({ id, saves }: Summary): void {
+    for (const [opening, slot] of this.slotsAt(id)) {
+      if (slot.place.saves === saves) continue;
+      Object.assign(slot, { place: this.newPlace(), content: undefined });
+      if (!this.unwritten.get(opening)?.hasEdit) this.unwritten.delete(opening);
+    }
+  }
+
+  /** Until something is opened there is only a placeholder. */
   private get edited(): boolean {
-    const { drawnOn, timeline } = this.workspace;
-    const { content } = this.slot;
-    if (drawnOn) return true;
-    return content
-      ? !sameItems(content.origins, timeline.origins)
-      : timeline.origins.some((one) => one.population > 0n);
+    const { drawnOn, timeline, revision } = this.workspace;
+    return revision > 0 && (drawnOn || !sameItems(this.slot.content?.origins ?? [], timeline.origins));
+  }
+
+  private get hasUnsavedEdit(): boolean {
+    return this.edited || !!this.unwritten.get(this.workspace.opening)?.hasEdit;
   }
 
   private get aged(): boolean {
@@ -148,6 +190,18 @@ export class Keeper {
     return { present, origins: this.workspace.timeline.origins };
   }
 
+  /** Undo can bring the edits back, but only until a reload. */
+  private putCopyInBin(): void {
+    const content = this.content();
+    const generation = formatCount((content.origins.at(-1) as Pattern).generation);
+    const name = `${this.workspace.opening.name ?? 'Untitled'}, as edited at ${generation}`;
+    const copy: Opening = { number: 0, name };
+    this.slots.set(copy, { place: this.newPlace(), inBin: true });
+    this.unwritten.set(copy, { ...content, hasEdit: true });
+    const text = `That went back past your edit at generation ${generation}. A copy with it is in the bin, under Patterns.`;
+    this.notify({ text, topic: 'dropped edits' });
+  }
+
   /** Generations can be run again, so only edits count as unsaved. */
   private reportState(): void {
     const unsaved = this.edited || [...this.unwritten.values()].some(({ hasEdit }) => hasEdit);
@@ -156,45 +210,36 @@ export class Keeper {
 
   private async writeAll(): Promise<void> {
     let problem = '';
-    for (const [opening, content] of [...this.unwritten]) {
-      try {
-        await this.write(opening, content);
-        if (this.unwritten.get(opening) === content) this.unwritten.delete(opening);
-      } catch (error) {
+    const attempt = (work: Promise<void>): Promise<void> =>
+      work.catch((error) => {
         problem = `Not saved: ${reasonOf(error)}.`;
-      }
-    }
+      });
+    for (const [opening, content] of [...this.unwritten]) await attempt(this.write(opening, content));
+    await attempt(this.eraseLeftDrafts());
     if (problem && problem !== this.problem) this.notify({ text: problem, error: true });
     this.problem = problem;
     this.reportState();
   }
 
-  private async write(opening: Opening, { origins, present }: Content): Promise<void> {
+  private async write(opening: Opening, content: Content & { hasEdit: boolean }): Promise<void> {
     const slot = this.slots.get(opening) as Slot;
+    const { place, inBin } = slot;
     const started = performance.now();
-    const ran = present.generation > (origins.at(-1) as Pattern).generation;
-    const files = [...origins, ...(ran ? [present] : [])].map((pattern) => this.textOf(pattern));
-    const { id, served, saves } = slot.summary;
-    const details = { name: opening.name, time: Date.now(), picture: thumbnailText(present), ran };
+    const details = { version: VERSION, name: opening.name, writer: this.writer, draft: isDraft(slot, content), inBin };
+    const work = workOf(content, { ...place, ...details });
     this.last = { time: performance.now(), cost: performance.now() - started };
-    const summary = { version: VERSION, id, served, writer: this.writer, saves: saves + 1, ...details };
-    slot.summary = await this.store.save({ summary, files });
-    if (slot.summary.id !== id) this.notify({ text: 'This pattern was also changed elsewhere. Patterns has both.' });
+    const saved = await this.store.save(work, content.hasEdit);
+    if (this.unwritten.get(opening) === content) this.unwritten.delete(opening);
+    if (!saved) return;
+    if (saved.id !== place.id) this.notify({ text: 'This pattern was also changed elsewhere. Patterns has both.' });
+    Object.assign(place, { id: saved.id, writer: saved.writer, saves: saved.saves });
   }
 
-  private read(text: string): Pattern[] {
-    try {
-      const pattern = readPattern(text);
-      this.texts.set(pattern, text);
-      return [pattern];
-    } catch {
-      return [];
+  private async eraseLeftDrafts(): Promise<void> {
+    for (const slot of this.slots.values()) {
+      if (slot.place === this.slot.place || !slot.content || !isDraft(slot, slot.content)) continue;
+      slot.content = undefined;
+      await this.store.erase(slot.place.id, ({ draft }) => draft);
     }
-  }
-
-  private textOf(pattern: Pattern): string {
-    const text = this.texts.get(pattern) ?? compactText(pattern);
-    this.texts.set(pattern, text);
-    return text;
   }
 }

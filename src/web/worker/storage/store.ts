@@ -13,9 +13,12 @@ export interface Summary {
   readonly served: string;
   /** Whether the last file is only where a run had got to, and not an edit. */
   readonly ran: boolean;
-  /** Who saved it last, and how many saves it has had. */
+  /** Who saved it last, and how many of its saves were edits. */
   readonly writer: string;
   readonly saves: number;
+  /** The viewer made it, and nobody has edited it. It is kept for a reload, but not listed. */
+  readonly draft?: boolean;
+  readonly inBin?: boolean;
 }
 
 export interface Work {
@@ -32,10 +35,22 @@ type Records = IDBPObjectStore<unknown, [typeof STORE], typeof STORE, 'readwrite
 /** Not `randomUUID`, which a page on plain http lacks. */
 export const newId = (): string => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
+export const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
+  a.length === b.length && a.every((item, index) => item === b[index]);
+
 export class WorkStore {
   private database: Promise<IDBPDatabase> | undefined;
 
+  /** Made by `watch`, since it keeps a process alive. */
+  private channel: BroadcastChannel | undefined;
+
   constructor(private readonly folder: string) {}
+
+  /** Hears of each change that another tab makes, other than a run. */
+  watch(changed: (id: string) => void): void {
+    this.channel = new BroadcastChannel(this.folder);
+    this.channel.onmessage = ({ data }: MessageEvent<string>): void => changed(data);
+  }
 
   /** Newest first. */
   list(): Promise<Summary[]> {
@@ -50,35 +65,56 @@ export class WorkStore {
     return this.transact((records) => this.get(records, id));
   }
 
-  /** Only replaces the save that this one follows. If there has been another since, it takes a new identity. */
-  save({ summary, files }: Work): Promise<Summary> {
-    return this.transact(async (records) => {
+  summaryOf(id: string): Promise<Summary | undefined> {
+    return this.transact((records) => records.get(this.key('summary', id)));
+  }
+
+  /**
+   * Only replaces the edit that the work was made from, which its `saves` names. If there has been another since, an edit
+   * takes a new identity, and a mere run is not stored.
+   */
+  async save({ summary, files }: Work, isEdit: boolean): Promise<Summary | undefined> {
+    const saved = await this.transact(async (records) => {
       const stored: Summary | undefined = await records.get(this.key('summary', summary.id));
-      const follows = stored?.version === VERSION && stored.saves === summary.saves - 1;
-      const saved = !stored
-        ? summary
-        : follows
-          ? { ...summary, name: stored.name ?? summary.name }
-          : { ...summary, id: newId() };
-      await this.put(records, { summary: saved, files });
-      return saved;
+      const follows = stored?.version === VERSION && stored.saves === summary.saves;
+      if (stored && !follows && !isEdit) return undefined;
+      const own = follows
+        ? { name: stored.name ?? summary.name, inBin: stored.inBin && !isEdit }
+        : stored && { id: newId() };
+      const next = { ...summary, ...own, saves: summary.saves + Number(isEdit) };
+      await this.put(records, { summary: next, files });
+      return next;
+    });
+    if (saved && isEdit) this.channel?.postMessage(saved.id);
+    return saved;
+  }
+
+  /** Replaces nothing. Returns false if that very work is there already. */
+  add({ summary, files }: Work): Promise<boolean> {
+    return this.transact(async (records) => {
+      const stored = await this.get(records, summary.id);
+      if (stored && sameItems(stored.files, files)) return false;
+      await this.put(records, { summary: stored ? { ...summary, id: newId() } : summary, files });
+      return true;
     });
   }
 
-  rename(id: string, name: string): Promise<void> {
-    return this.transact(async (records) => {
+  async update(id: string, changes: Pick<Partial<Summary>, 'name' | 'inBin'>): Promise<void> {
+    await this.transact(async (records) => {
       const stored = await records.get(this.key('summary', id));
-      if (stored) await records.put({ ...stored, name }, this.key('summary', id));
+      if (stored) await records.put({ ...stored, ...changes }, this.key('summary', id));
     });
+    this.channel?.postMessage(id);
   }
 
-  /** Gives what was deleted. */
-  delete(id: string): Promise<Work | undefined> {
-    return this.transact(async (records) => {
-      const work = await this.get(records, id);
-      await Promise.all([records.delete(this.key('summary', id)), records.delete(this.key('files', id))]);
-      return work;
+  /** For good. `isUnwanted` sees it as it is at that moment, since another tab may just have taken it up. */
+  async erase(id: string, isUnwanted: (summary: Summary) => boolean | undefined): Promise<void> {
+    await this.transact(async (records) => {
+      const stored = await records.get(this.key('summary', id));
+      if (stored && isUnwanted(stored))
+        await Promise.all([records.delete(this.key('summary', id)), records.delete(this.key('files', id))]);
     });
+    this.channel?.postMessage(id);
   }
 
   /** Moves the one record of version 1 into the list. */
