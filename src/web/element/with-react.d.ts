@@ -5,7 +5,7 @@ export * from './index.js';
 
 type Flag = boolean | '' | 'true' | 'false';
 
-type Attributes = Partial<Pick<LifeViewerElement, 'src' | 'pattern' | 'rule' | 'script' | 'editor' | 'theme'>> & {
+type ViewerAttributes = Partial<Pick<LifeViewerElement, 'src' | 'pattern' | 'rule' | 'script' | 'editor' | 'theme'>> & {
   autoplay?: Flag;
   follow?: Flag;
 };
@@ -15,7 +15,7 @@ declare module 'react' {
   namespace JSX {
     interface IntrinsicElements {
       // @ts-ignore
-      'life-viewer': DetailedHTMLProps<HTMLAttributes<LifeViewerElement>, LifeViewerElement> & Attributes;
+      'life-viewer': DetailedHTMLProps<HTMLAttributes<LifeViewerElement>, LifeViewerElement> & ViewerAttributes;
     }
   }
 }
