@@ -178,6 +178,40 @@ describe('plots', () => {
   });
 });
 
+describe('a theme', () => {
+  const [GROUND, NEWBORN, AGED, TRAIL] = [0x140a08, 0xfff3b0, 0xff8a2a, 0x9c2419];
+  const cells = readPattern('2o3b3o3bo$2o!');
+  const options = { theme: 'ember', region: { x: 0, y: -1, width: 12, height: 3 }, cellSize: 1 };
+  /** In the block, at the blinker's end, and where the lone cell was. */
+  const row = ({ frames }) => [0, 5, 11].map((x) => frames[0][12 + x]);
+
+  test('colours cells by age, and their trail fades away', async () => {
+    const at = async (generations) => row(await png(cells, { ...options, generations }));
+    expect(await at(0)).toEqual([NEWBORN, NEWBORN, NEWBORN]);
+    expect((await at(1)).slice(1)).toEqual([TRAIL, TRAIL]);
+    expect([TRAIL, GROUND]).not.toContain((await at(20))[2]);
+    expect(await at(10n ** 20n)).toEqual([AGED, NEWBORN, GROUND]);
+    expect(await svg(cells, { ...options, generations: 1 })).toContain('fill="#9c2419"');
+  });
+
+  test('takes its light colours on a light background', async () => {
+    const light = await png(cells, { ...options, generations: 100, background: 'white' });
+    expect(row(light)).toEqual([0x5c1408, 0xe8520a, WHITE]);
+  });
+
+  test('starts a loop with the trail that it ends with', async () => {
+    const pulsar = readPattern('pulsar');
+    const view = { theme: 'ember', region: { x: -2, y: -2, width: 17, height: 17 }, cellSize: 1 };
+    const stills = await Promise.all([99, 100, 101].map((generations) => png(pulsar, { ...view, generations })));
+    expect((await gif(pulsar, view)).frames).toEqual(stills.map(({ frames }) => frames[0]));
+  });
+
+  test('leaves a rule its own colours', async () => {
+    const history = readPattern('x = 3, y = 1, rule = LifeHistory\nABC!');
+    expect(await png(history, { theme: 'ember' })).toEqual(await png(history));
+  });
+});
+
 describe('life render', () => {
   test('saves what the library draws', async () => {
     const path = join(scratchFolder(), 'gun.PNG');
@@ -192,6 +226,7 @@ describe('life render', () => {
     ['out.png', '-g 1e30 --cell-size 1', 1, /a picture of 2.\d+e29 × 2.\d+e29 pixels is too large/],
     ['out.gif', '-g 1e9 --every 1', 1, /a GIF of 1e9 frames is too large/],
     ['out.png', '--region 1,2,3', 2, /x,y,width,height/],
+    ['out.png', '--theme fire', 2, /plain, ocean, ember/],
     ['out.png', '--cell-size 0.3', 2, /cell size has to be/],
   ])('%s %s fails and keeps the old file', (name, flags, status, message) => {
     const path = join(scratchFolder(), name);
