@@ -1,4 +1,4 @@
-import { type Box, maxBig, uniteBoxes } from '../base/box.js';
+import { type Box, maxBig, minBig, uniteBoxes } from '../base/box.js';
 import { shortCount } from '../base/counts.js';
 import { LifeError } from '../base/errors.js';
 import type { Motion } from '../objects/track.js';
@@ -71,7 +71,8 @@ export async function renderAnimation(first: Pattern, request: RenderJob): Promi
     const [{ bounds }, [dx, dy]] = [universe, cameraAt(universe)];
     box = uniteBoxes(box, bounds && { ...bounds, x: bounds.x - dx, y: bounds.y - dy });
   }
-  const [behindX, behindY] = drift(rule, loop, trail);
+  // The whole trail of a ship that takes long strides would leave no room for the ship.
+  const [behindX, behindY] = drift(rule, loop, minBig(trail, BigInt(LONGEST_TRAIL)));
   if (box && !fixedBox) box = uniteBoxes(box, { ...box, x: box.x - behindX, y: box.y - behindY });
   const space = request.squareCells ? undefined : start.data.space;
   const layout = layOutPicture(box, { cellSize, grid, margin: !fixedBox, side: SIDE, space });

@@ -206,6 +206,16 @@ describe('a theme', () => {
     expect((await gif(pulsar, view)).frames).toEqual(stills.map(({ frames }) => frames[0]));
   });
 
+  test('keeps a ship in view that takes long strides', async () => {
+    const { width, frames } = await gif(readPattern('glider'), {
+      theme: 'ember',
+      generations: 1000,
+      every: 100,
+      cellSize: 1,
+    });
+    expect([width < 30, frames[0].filter((pixel) => pixel === AGED).length]).toEqual([true, 5]);
+  });
+
   test('leaves a rule its own colours', async () => {
     const history = readPattern('x = 3, y = 1, rule = LifeHistory\nABC!');
     expect(await png(history, { theme: 'ember' })).toEqual(await png(history));

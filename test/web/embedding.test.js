@@ -71,6 +71,23 @@ inBothBrowsers('<life-viewer>', (openTab) => {
     }
   });
 
+  test('follows a step that comes before its first frame, and through a change of size', async () => {
+    const page = await open(`<life-viewer pattern="glider" script="ZOOM 8" follow></life-viewer>
+      <script type="module">document.querySelector('life-viewer').step(4000)</script>`);
+    await eventually(() => generationOf(page)).toBe(4000);
+    await expectPixels(page, INK).toBe(5 * 8 * 8);
+    await on(page, (one) => void Object.assign(one.style, { width: '300px' }));
+    await on(page, () => new Promise((resolve) => setTimeout(resolve, 500)));
+    await expectPixels(page, INK).toBe(5 * 8 * 8);
+  });
+
+  test("counts X from the file's own cells, and STOP from its own generation", async () => {
+    const script = '#CXRLE Gen=1000\n#C [[ ZOOM 8 X 0 STOP 8 PASTE 2o$2o! 200 0 ]]';
+    const page = await open(`<life-viewer autoplay>${script}\n${GLIDER}</life-viewer>`);
+    await eventually(() => generationOf(page)).toBe(1008);
+    await expectPixels(page, INK).toBe(5 * 8 * 8);
+  });
+
   test.each(['', 'follow="false"'])('fits again when its size changes (%s)', async (attribute) => {
     const page = await open(`<life-viewer pattern="pulsar" ${attribute}></life-viewer>`);
     await expectPixels(page, INK).toBe(48 * 9 * 9);
@@ -185,6 +202,8 @@ inBothBrowsers('<life-viewer>', (openTab) => {
       'theme="ember"',
       'script="THEME Blues"',
       'script="COLOR BACKGROUND Navy COLOR ALIVE 255 0 0 COLOR DEAD #00ff00 GRID GRIDMAJOR 5 COLOR GRIDMAJOR Yellow"',
+      'script="THEME Fire COLOR DEAD Blue"',
+      'rule="LifeHistory" script="COLOR ALIVE Red"',
       `script='COLOR LABEL Lime LABELSIZE 40 LABEL 1 -2 16 "<img src=x onerror=alert(1)>"'`,
     ];
     const page = await open(
@@ -194,6 +213,8 @@ inBothBrowsers('<life-viewer>', (openTab) => {
       ['#e8520a', '#ffcf8a'],
       ['#071421', '#1c4f9c'],
       ['#000080', '#ff0000', '#00ff00', '#ffff00'],
+      ['#140a08', '#0000ff'],
+      ['#ff0000'],
       ['#00ff00'],
     ];
     for (const [index, colours] of wanted.entries()) {
@@ -201,6 +222,6 @@ inBothBrowsers('<life-viewer>', (openTab) => {
       await on(page, (one) => one.step(1), index);
       for (const colour of colours) await expectPixels(page, colour, index).toBeGreaterThan(100);
     }
-    expect(await on(page, (one) => !!one.shadowRoot.querySelector('img'), 3)).toBe(false);
+    expect(await on(page, (one) => !!one.shadowRoot.querySelector('img'), 5)).toBe(false);
   });
 });

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { readPattern } from '../../src/index.js';
+import { speedOf } from '../../src/web/element/worker/commands.js';
 import { withPastes } from '../../src/web/element/worker/pastes.js';
 import { ScriptReader } from '../../src/web/script/script.js';
-import { wordsIn } from '../../src/web/script/words.js';
+import { splitScripts, wordsOf } from '../../src/web/script/words.js';
 import { positionsIn } from './editor.js';
 
-const readScript = (comments) => new ScriptReader().read(wordsIn(comments)).script;
-const pasted = (script, file = 'o!') => withPastes(readPattern(file), wordsIn(['[[', script]));
+const readScript = (comments) => new ScriptReader().read(splitScripts(comments.join('\n')).words).script;
+const pasted = (script, file = 'o!') => withPastes(readPattern(file), splitScripts(`[[ ${script}`).words);
 
 test.each([
   ['[[ AUTOSTART ZOOM 9.5 X -3.5 Y 4 GPS 8 STEP 2 ]]', { autostart: true, zoom: 9.5, x: -3.5, y: 4, gps: 8, step: 2 }],
@@ -52,6 +53,10 @@ test.each([
       ],
     },
   ],
+  [
+    '[[ COLOR LABEL Red LABEL 0 0 1 "a" COLOR LABEL Lime LABEL 0 0 1 "b" XOFFSET 5 ]]',
+    { xOffset: 5, labels: ['Red', 'Lime'].map((colour) => expect.objectContaining({ colour })) },
+  ],
   ['[[ ZOOM 0 GPS 0 STEP -1 STOP 1/0 WIDTH 99999 X 1.2.3 Y LOOP 7 ]]', { loop: 7 }],
   ['[[ T 0 ZOOM 8 T 100 ZOOM 2 X 50 GPS 5 LOOP 300 POI STOP 9 LOOP OFF GRID ]]', { zoom: 8, loop: 300 }],
 ])('the script %j', (text, script) => {
@@ -69,11 +74,42 @@ test.each([
   ['RLE hook 2o$o! PASTET 0 PASTEMODE OR PASTE hook 3 1 RCW PASTE hook', '2o$ob2o$3bo!'],
   ['RLE hook 2o$o! 1 0 FLIPX PASTE hook 2 0', 'ob2o$3bo!'],
   ['XOFFSET -2 PASTE o! COLOR PASTE Red', 'obo!'],
+  ['RLE g o! RLE g 3o! PASTEMODE 0111 PASTE g 2 0 PASTEMODE XOR PASTET 9', 'obo!'],
 ])('the script %j pastes', (script, cells) => {
   expect(positionsIn(pasted(script))).toEqual(positionsIn(readPattern(cells)));
 });
 
 test.each([
+  ['LifeHistory', 'PASTE 2B$2D!', '2A$2A!', '2A$2A!'],
+  ['LifeHistory', 'PASTE 3C$ AA $B!', 'BC!', 'ACA$2A!'],
+  ['345/2/4', 'PASTE BC! 1 0', 'A!', 'ABC!'],
+])('in %s the script %j pastes as LifeViewer does', (rule, script, before, after) => {
+  const file = (cells) => `x = 0, y = 0, rule = ${rule}\n${cells}`;
+  expect([...pasted(script, file(before)).cells()]).toEqual([...readPattern(file(after)).cells()]);
+});
+
+test('a script that has pasted leaves the name and the comments', () => {
+  const pattern = readPattern('#N Dot [[ PASTE o! 2 0 ]]\n#C one [[ LABEL 0 0 1 "a ]] b" ]]\n#C two\no!');
+  expect(withPastes(pattern, wordsOf(pattern))).toMatchObject({
+    population: 2n,
+    name: 'Dot',
+    comments: ['one', 'two'],
+  });
+});
+
+test.each([
+  [{ gps: 600, step: 3 }, 60, 30n],
+  [{ gps: 100 }, 100, 1n],
+  [{ gps: 600, loop: 8 }, 60, 2n],
+  [{ gps: 8, loop: 2 }, 8, 1n],
+])('the speed of %j', (script, perSecond, stride) => {
+  expect(speedOf(script)).toMatchObject({ interval: 1000 / perSecond, stride });
+});
+
+test.each([
+  ['RECIPE r 30 30 PASTET 0 r PASTE o!', /PASTET/],
+  ['PASTE 2C! 9 9', /"2C!", which is no RLE in B3\/S23/],
+  ['PASTE B!', /combines the states/, 'x = 1, y = 1, rule = 345/2/4\nA!'],
   ['PASTET 5 PASTE o!', /PASTET.*while the pattern runs/],
   ['PASTET 0 30 60 PASTE o!', /PASTET/],
   ['PASTET EVERY 30 PASTE o!', /PASTET/],

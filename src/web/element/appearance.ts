@@ -26,9 +26,10 @@ export function appearanceOf(script: Script, attribute: string, systemIsDark: bo
   const canvas = new OffscreenCanvas(1, 1).getContext('2d') as unknown as CanvasRenderingContext2D;
   const colour = (...names: string[]): string | undefined =>
     hexOf(names.map((name) => colours.get(name)).find(Boolean), canvas);
-  const background = colour('BACKGROUND', '0', 'DEADRAMP', 'DEAD');
+  const background = colour('BACKGROUND', '0');
   const states = Array.from({ length: 256 }, (_, state) => colour(String(state), STATE_NAMES[state]));
-  states[0] ??= colour('BACKGROUND');
+  states[0] ??= background;
+  states[1] ??= colour('ALIVE');
   return {
     ...base,
     // A script's colours were chosen for LifeViewer's ground, which is dark unless it says.
@@ -41,6 +42,6 @@ export function appearanceOf(script: Script, attribute: string, systemIsDark: bo
       faded: colour('DEADRAMP', 'DEAD'),
       states,
     }),
-    inks: defined({ gridLine: colour('GRID'), majorLine: colour('GRIDMAJOR'), label: colour('LABEL') }),
+    inks: defined({ gridLine: colour('GRID'), majorLine: colour('GRIDMAJOR') }),
   };
 }

@@ -19,7 +19,7 @@ export function paintLabels(
   script: Script,
   status: Status,
 ): void {
-  const { labels = [], track = [0, 0] } = script;
+  const { labels = [], track = [0, 0], xOffset = 0, yOffset = 0 } = script;
   const { generation, start, population, name = '', rule } = status;
   const time = Number(generation - start);
   const cell = 2 ** shownZoom(view);
@@ -29,11 +29,10 @@ export function paintLabels(
     N: name,
     R: rule,
   };
-  Object.assign(canvas, { textAlign: 'center', textBaseline: 'middle', lineJoin: 'round' });
-  Object.assign(canvas, { fillStyle: inks.label, strokeStyle: inks.ground });
-  for (const { text, x, y, speed, isFixed, zoom, size, isSizeFixed, times } of labels) {
+  Object.assign(canvas, { textAlign: 'center', textBaseline: 'middle', lineJoin: 'round', strokeStyle: inks.ground });
+  for (const { text, x, y, speed, isFixed, zoom, size, isSizeFixed, times, colour } of labels) {
     if (Math.abs(Math.log2(cell / zoom)) > ZOOM_REACH || time < times[0] || time > times[1]) continue;
-    const [across, down] = [x, y].map(
+    const [across, down] = [x - xOffset, y - yOffset].map(
       (place, axis) => place + 0.5 + speed[axis] * (time - times[0]) + (isFixed ? 0 : track[axis] * time),
     );
     if (!Number.isFinite(across + down)) continue;
@@ -42,7 +41,9 @@ export function paintLabels(
     const { shear, height } = rowsOf(view);
     const pixels = Math.min(LARGEST_SIZE, isSizeFixed ? size : (size * cell) / zoom);
     const lines = text.replace(/#([GPNR#])/g, (_, letter: string) => variables[letter] ?? letter).split('\n');
-    Object.assign(canvas, { font: `${pixels}px system-ui, sans-serif`, lineWidth: pixels / 4 });
+    Object.assign(canvas, { font: `${pixels}px system-ui, sans-serif`, lineWidth: pixels / 4, fillStyle: inks.label });
+    // A canvas passes over what is no colour.
+    canvas.fillStyle = colour;
     for (const [index, line] of lines.entries()) {
       const left = corner.x + (across - column - shear * (down - row)) * cell;
       const top = corner.y + (down - row) * cell * height + (index - (lines.length - 1) / 2) * pixels * LINE_HEIGHT;

@@ -16,6 +16,8 @@ export interface Label {
   readonly isSizeFixed: boolean;
   /** The first and the last generation that shows it. */
   readonly times: readonly number[];
+  /** Without one, it is made to show on the ground. */
+  readonly colour: string;
 }
 
 export interface Script {
@@ -29,10 +31,13 @@ export interface Script {
   x?: number;
   y?: number;
   track?: readonly number[];
+  /** LifeViewer moves the pattern by this much, but not its labels or what is pasted. */
+  xOffset?: number;
+  yOffset?: number;
   /** Steps a second, and generations a step. */
   gps?: number;
   step?: number;
-  /** Generations. */
+  /** Generations from the start. */
   stop?: number;
   loop?: number;
   /** CSS pixels. */
@@ -45,7 +50,7 @@ export interface Script {
   labels?: Label[];
 }
 
-type Numeric = 'zoom' | 'x' | 'y' | 'gps' | 'step' | 'stop' | 'loop' | 'width' | 'height' | 'gridMajor';
+type Numeric = { [Field in keyof Script]-?: number extends Script[Field] ? Field : never }[keyof Script];
 
 const ANY = Number.MAX_SAFE_INTEGER;
 /** A value out of range is passed over. The ranges hold LifeViewer's. */
@@ -54,6 +59,8 @@ const NUMERIC = new Map<string, [field: Numeric, least: number, most: number]>([
   ['Z', ['zoom', 1 / ANY, 64]],
   ['X', ['x', -ANY, ANY]],
   ['Y', ['y', -ANY, ANY]],
+  ['XOFFSET', ['xOffset', -ANY, ANY]],
+  ['YOFFSET', ['yOffset', -ANY, ANY]],
   ['GPS', ['gps', 1, ANY]],
   ['STEP', ['step', 1, ANY]],
   ['STOP', ['stop', 1, ANY]],
@@ -86,7 +93,7 @@ const unquoted = (word: string): string =>
 export class ScriptReader {
   readonly script: Script = {};
   /** What the labels that follow will have. */
-  private style = { size: 18, isSizeFixed: false, speed: [0, 0], times: [0, Infinity] };
+  private style = { size: 18, isSizeFixed: false, speed: [0, 0], times: [0, Infinity], colour: '' };
 
   read(words: readonly string[]): this {
     let scene: 'opening' | 'waypoint' | 'point of interest' = 'opening';
@@ -130,7 +137,8 @@ export class ScriptReader {
   /** Returns how many words it has taken. */
   private readColour([what, ...after]: string[]): number {
     const [colour, length] = colourIn(after.slice(0, 3));
-    if (colour) this.script.colours = (this.script.colours ?? new Map()).set(what, colour);
+    if (colour && what === 'LABEL') this.style.colour = colour;
+    else if (colour) this.script.colours = (this.script.colours ?? new Map()).set(what, colour);
     return 1 + length;
   }
 

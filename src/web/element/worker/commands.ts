@@ -1,11 +1,11 @@
 import { installPlatform } from '../../../base/platform.js';
 import type { Remedies } from '../../../base/remedies.js';
-import type { Pattern, ReadOptions } from '../../../index.js';
+import type { Box, Pattern, ReadOptions } from '../../../index.js';
 import { type Camera, distanceOf, fitted, HOME } from '../../camera.js';
 import { encodeLink } from '../../link.js';
 import type { PlayState } from '../../protocol.js';
 import { type Script, ScriptReader } from '../../script/script.js';
-import { cellCommandIn, wordsIn } from '../../script/words.js';
+import { cellCommandIn, splitScripts, wordsOf } from '../../script/words.js';
 import type { Speed } from '../../speeds.js';
 import type { StartSimulation } from '../../worker/document/engines.js';
 import { compactText } from '../../worker/document/texts.js';
@@ -17,6 +17,8 @@ import type { Opened, OpenOptions, ToElement } from '../protocol.js';
 const MEMORY = 256 * 2 ** 20;
 /** LifeViewer's default, and what a screen shows. */
 const STEPS_A_SECOND = 60;
+/** A loop of fewer would seem to stand still. */
+const FRAMES_A_LOOP = 4;
 /** A longer file is not worth trying to fit in a link. */
 const LONGEST_LINKED = 500_000;
 /** A track's speed is kept as the distance of this many generations, which the usual periods divide. */
@@ -41,14 +43,17 @@ interface Abilities {
 }
 
 /** Steps that a screen cannot show are taken several at a time. */
-function speedOf({ gps = STEPS_A_SECOND, step = 1 }: Script): Speed {
-  const steps = Math.ceil(gps / STEPS_A_SECOND);
-  return { name: '', interval: (1000 * steps) / gps, stride: BigInt(step) * BigInt(steps) };
+export function speedOf({ gps = STEPS_A_SECOND, step = 1, loop = Infinity }: Script): Speed {
+  const rate = Math.min(gps, STEPS_A_SECOND * Math.max(1, loop / step / FRAMES_A_LOOP));
+  const steps = Math.max(1, Math.floor(rate / STEPS_A_SECOND));
+  return { name: '', interval: (1000 * steps) / rate, stride: BigInt(step) * BigInt(steps) };
 }
 
 /** An element's pattern, which works only while it is seen or has been told to step. */
 class ElementCommands {
   private script: Script = {};
+  /** `X` and `Y` count from the file's own cells, whatever is pasted. */
+  private ownBox: Box | null = null;
   private seen = false;
   private target = 0n;
   private mayHoldEngine = false;
@@ -66,15 +71,16 @@ class ElementCommands {
     const warnings: string[] = [];
     const read = this.abilities.read(source, { rule, onWarning: (message) => warnings.push(message) });
     if (!read) return undefined;
-    const [own, given] = [wordsIn(read.comments), wordsIn(['[[', script])];
+    const [own, given] = [wordsOf(read), splitScripts(`[[ ${script}`).words];
     const words = [...own, ...given];
     const pattern = cellCommandIn(words) ? this.abilities.paste?.(read, words) : read;
     if (!pattern) return undefined;
     workspace.open(pattern);
     this.script = new ScriptReader().read(own).read(given).script;
+    this.ownBox = subjectOf(read);
     const { stop, loop } = this.script;
     player.speed = speedOf(this.script);
-    [player.stop, player.loop] = [stop, loop].map((generation) => (generation ? BigInt(generation) : undefined));
+    [player.stop, player.loop] = [stop, loop].map((span) => (span ? pattern.generation + BigInt(span) : undefined));
     this.lookAtStart();
     const fragment = source.length > LONGEST_LINKED ? undefined : await encodeLink(compactText(pattern));
     return { script: this.script, fragment, warnings };
@@ -133,20 +139,21 @@ class ElementCommands {
   lookAtStart(): void {
     const { workspace, screen } = this.runner;
     const { start } = workspace.timeline;
-    const { zoom, x = 0, y = 0, track, autofit } = this.script;
+    const { zoom, x, y, track, autofit } = this.script;
     const box = subjectOf(start);
-    const middle = fitted({ ...HOME, width: 1, height: 1 }, box);
+    const middle = fitted({ ...HOME, width: 1, height: 1 }, (x ?? y) === undefined ? box : this.ownBox);
     const along = (from: bigint, speed: number, generation: bigint): bigint =>
       from + (distanceOf(speed * TRACK_UNIT) * (generation - start.generation)) / BigInt(TRACK_UNIT);
     const placeAt = (generation: bigint): Pick<Camera, 'x' | 'y'> => ({
-      x: along(middle.x + distanceOf(x), track?.[0] ?? 0, generation),
-      y: along(middle.y + distanceOf(y), track?.[1] ?? 0, generation),
+      x: along(middle.x + distanceOf(x ?? 0), track?.[0] ?? 0, generation),
+      y: along(middle.y + distanceOf(y ?? 0), track?.[1] ?? 0, generation),
     });
     screen.track = track && !autofit ? placeAt : undefined;
     screen.steerNext((view) => {
-      const whole = fitted(view, box);
-      if (autofit) return whole;
-      return { ...whole, ...placeAt(workspace.universe.generation), zoom: zoom ? Math.log2(zoom) : whole.zoom };
+      const [whole, { generation }] = [fitted(view, box), workspace.universe];
+      const first = autofit ? whole : { ...whole, ...placeAt(generation), zoom: zoom ? Math.log2(zoom) : whole.zoom };
+      // The cells may have moved on before this is drawn.
+      return generation === start.generation ? first : screen.followed(first);
     });
   }
 }

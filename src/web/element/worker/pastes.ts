@@ -1,23 +1,12 @@
 // The script commands that change cells. Those that cannot be run as LifeViewer runs them are refused.
+import { attempt } from '../../../base/errors.js';
 import { quote } from '../../../base/quote.js';
-import { type CellEntry, Pattern, readPattern } from '../../../index.js';
-import { isColourCommand, numberIn } from '../../script/words.js';
+import { type CellEntry, LifeError, Pattern, readPattern } from '../../../index.js';
+import { ScriptReader } from '../../script/script.js';
+import { CELL_COMMANDS, isColourCommand, numberIn, RANDOM, splitScripts } from '../../script/words.js';
 import { ruleOf } from '../../worker/document/grids.js';
 
 const LATER = 'adds cells while the pattern runs';
-const RANDOM = "makes cells with LifeViewer's own random numbers";
-const REFUSED = new Map([
-  ['PASTET', LATER],
-  ['XT', LATER],
-  ['YT', LATER],
-  ['PASTEMODE', 'combines cells in another way than OR'],
-  ['RANDOMIZE', RANDOM],
-  ['RANDOMIZE2', RANDOM],
-  ['RANDCELLS', RANDOM],
-  ['KILLGLIDERS', 'removes gliders as they escape'],
-]);
-/** These only restate the default. */
-const HARMLESS = /^(?:PASTET 0|PASTEMODE (?:OR|7)) (?!\d)/;
 
 type Transform = (x: bigint, y: bigint) => [bigint, bigint];
 
@@ -34,6 +23,8 @@ const TRANSFORMS = new Map<string, Transform>([
 ]);
 
 const RLE = /^[\d.bo$A-Xp-y]*!?$/;
+/** A number or a command. No command is spelt with History's letters alone. */
+const ENDS_RLE = /^(?:\d+|[A-F]*[G-Z][A-Z]*)$/;
 
 function refuse(command: string, reason: string): never {
   throw new Error(`its script has ${command}, which ${reason}; that is not supported here`);
@@ -44,41 +35,76 @@ function transformed(cells: Pattern, transform: Transform): Pattern {
   return Pattern.fromCells(entries, { rule: ruleOf(cells) });
 }
 
+function takeNumber(rest: string[]): bigint {
+  return Number.isFinite(numberIn(rest[0])) ? BigInt(Math.trunc(numberIn(rest.shift()))) : 0n;
+}
+
+function cellsIn(text: string, host: Pattern): Pattern {
+  if (text === 'RANDCELLS') refuse(text, RANDOM);
+  if (/\[\d+\]$/.test(text)) refuse(`PASTE ${quote(text)}`, 'runs the cells before it pastes them');
+  const cells = text && RLE.test(text) && attempt(() => readPattern(`x = 0, y = 0\n${text}`, { rule: ruleOf(host) }));
+  if (cells instanceof Pattern) return cells;
+  const fault = cells instanceof LifeError ? `no RLE in ${host.rule}` : 'neither RLE nor the name of any';
+  throw new Error(`its script pastes ${quote(text)}, which is ${fault}`);
+}
+
 /** Takes `name|rle (x y) (transform)` off the front of `rest`. RLE may go on over several words. */
 function takeCells(rest: string[], named: ReadonlyMap<string, Pattern>, host: Pattern): Pattern {
   let text = rest.shift() ?? '';
-  const goesOn = (word: string = '0'): boolean => RLE.test(word) && !/^(?:\d+|[A-Z]+)$/.test(word);
+  const goesOn = (word: string = '0'): boolean => RLE.test(word) && !ENDS_RLE.test(word);
   while (!named.has(text) && !text.endsWith('!') && goesOn(rest[0])) text += rest.shift();
-  if (/\[\d+\]$/.test(text)) refuse(`PASTE ${quote(text)}`, 'runs the cells before it pastes them');
-  if (!named.has(text) && !(text && RLE.test(text)))
-    throw new Error(`its script pastes ${quote(text)}, which is neither RLE nor the name of any`);
-  const cells = named.get(text) ?? readPattern(`x = 0, y = 0\n${text}`, { rule: ruleOf(host) });
-  const [x, y] = [0, 1].map(() => (Number.isNaN(numberIn(rest[0])) ? 0 : numberIn(rest.shift())));
+  const cells = named.get(text) ?? cellsIn(text, host);
+  const [x, y] = [takeNumber(rest), takeNumber(rest)];
   const transform = TRANSFORMS.get(rest[0]);
-  return (transform ? transformed(cells, transform) : cells).translate(Math.trunc(x), Math.trunc(y));
+  return (transform ? transformed(cells, transform) : cells).translate(x, y);
+}
+
+/** LifeViewer's OR. In History and Super it only brings cells to life, and those states are odd. */
+function pastedOn(host: Pattern, cells: Pattern): Pattern {
+  const { rule } = host.data.space;
+  if (rule.family === 'marked' && rule.marking.on.includes(3)) {
+    const born = [...cells.cells()].filter(({ x, y, state }) => state & 1 && !(host.get(x, y) & 1));
+    const live = Pattern.fromCells(
+      born.map(({ x, y }) => [x, y]),
+      { rule: ruleOf(host) },
+    );
+    return host.difference(live).union(live);
+  }
+  if (rule.states > 2 && host.difference(cells).population < host.population)
+    refuse('PASTE', 'combines the states of two cells');
+  return host.union(cells);
+}
+
+function withoutScripts(pattern: Pattern): Pattern {
+  const [name, author, comments] = [pattern.name, pattern.author, pattern.comments.join('\n')].map(
+    (text) => splitScripts(text ?? '').rest.trim() || undefined,
+  );
+  return pattern.with({ name, author, comments: comments?.split('\n') ?? [] });
 }
 
 /** The pattern with what its script pastes. The script has then done its work, and leaves the comments. */
 export function withPastes(pattern: Pattern, words: readonly string[]): Pattern {
-  const commands = words.map((word, at) => (isColourCommand(words[at - 1]) ? '' : word));
-  for (const [at, word] of commands.entries()) {
-    const reason = REFUSED.get(word);
-    if (reason && !HARMLESS.test(`${words.slice(at, at + 3).join(' ')} `)) refuse(word, reason);
-  }
-  if (pattern.data.space.grid.kind !== 'infinite') refuse('PASTE', 'LifeViewer places differently on a finite grid');
-
+  const rest = words.map((word, at) => (isColourCommand(words[at - 1]) ? '' : word));
+  const recipes = new Set(rest.filter((_, at) => rest[at - 1] === 'RECIPE'));
   const named = new Map<string, Pattern>();
-  const offsetBy = (command: string): number => Math.trunc(numberIn(words[words.lastIndexOf(command) + 1])) || 0;
   // An offset moves the pattern, but not what is pasted.
-  const [dx, dy] = ['XOFFSET', 'YOFFSET'].map((command) => (words.includes(command) ? -offsetBy(command) : 0));
-  let result = pattern;
-  for (const rest = [...commands]; rest.length > 0; ) {
-    const word = rest.shift();
-    if (word === 'RLE') named.set(rest.shift() ?? '', takeCells(rest, named, pattern));
+  const { xOffset = 0, yOffset = 0 } = new ScriptReader().read(words).script;
+  let [result, isAtStart, isOr] = [pattern, true, true];
+  while (rest.length > 0) {
+    const word = rest.shift() as string;
+    const reason = CELL_COMMANDS.get(word) ?? (word === 'XT' || word === 'YT' ? LATER : undefined);
+    if (reason) refuse(word, reason);
+    if (word === 'PASTET') isAtStart = rest[0] === '0' && Number.isNaN(numberIn(rest[1])) && !recipes.has(rest[1]);
+    if (word === 'PASTEMODE') isOr = ['OR', '7', '0111'].includes(rest[0]);
+    if (word === 'RLE') {
+      const [name, cells] = [rest.shift() ?? '', takeCells(rest, named, pattern)];
+      if (!named.has(name)) named.set(name, cells);
+    }
     if (word !== 'PASTE') continue;
-    const cells = takeCells(rest, named, pattern).translate(dx, dy);
-    result = result.difference(cells).union(cells);
+    if (!isAtStart) refuse('PASTET', LATER);
+    if (!isOr) refuse('PASTEMODE', 'combines cells in another way than OR');
+    if (pattern.data.space.grid.kind !== 'infinite') refuse(word, 'LifeViewer places differently on a finite grid');
+    result = pastedOn(result, takeCells(rest, named, pattern).translate(-xOffset, -yOffset));
   }
-  const comments = pattern.comments.join('\n').replace(/\[\[\s.*?(?:\s\]\]|$)/gs, '');
-  return result.with({ comments: comments.split('\n').filter((line) => line.trim()) });
+  return withoutScripts(result);
 }

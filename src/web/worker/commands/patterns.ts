@@ -2,7 +2,7 @@ import { attempt } from '../../../base/errors.js';
 import { type Box, type Colours, LifeError, namedRules, writePattern } from '../../../index.js';
 import { gridBoxOf } from '../../grid-box.js';
 import { about } from '../../protocol.js';
-import { cellCommandIn, wordsIn } from '../../script/words.js';
+import { cellCommandIn, wordsOf } from '../../script/words.js';
 import { readSource } from '../document/files.js';
 import { ruleOf } from '../document/grids.js';
 import { isRuleFile } from '../document/rule-files.js';
@@ -88,7 +88,7 @@ export class PatternCommands {
       return pattern;
     }
     this.waiting = undefined;
-    const command = cellCommandIn(wordsIn(pattern.comments));
+    const command = cellCommandIn(wordsOf(pattern));
     if (command) warn(`Its LifeViewer script changes cells with ${command}, which the viewer does not run.`);
     replaceWith(this.session, pattern.name || !fileName ? pattern : pattern.with({ name: withoutExtension(fileName) }));
     return undefined;

@@ -20,6 +20,7 @@ const DOUBLING_TIME = 400;
 const STEP_BACK_RESERVE = 64n;
 const SHORT_TRIP = 1000n;
 const MOST_MADE_UP = 3;
+const FRAME_TIME = 1000 / 60;
 
 /** Waits until `start` calls back, or the signal is aborted. */
 function until(signal: AbortSignal, start: (done: () => void) => void): Promise<void> {
@@ -138,7 +139,7 @@ export class Player {
       const { interval, stride } = this.speed;
       // Where generations go unseen anyway, a slow screen gets longer strides instead of a lower speed.
       const missed = Math.max(0, Math.floor((started - due) / interval));
-      const madeUp = stride && stride > 1n && missed <= MOST_MADE_UP ? missed : 0;
+      const madeUp = stride && (stride > 1n || interval < FRAME_TIME) && missed <= MOST_MADE_UP ? missed : 0;
       this.lastStep = madeUp === missed ? due + missed * interval : started;
       await this.playStep(stride ? stride * BigInt(1 + madeUp) : this.exponentialStride(stepTime), signal);
       stepTime = performance.now() - started;
@@ -149,7 +150,7 @@ export class Player {
     const { workspace, stop, loop } = this;
     const from = workspace.universe.generation;
     const to = stop !== undefined && from < stop && stop < from + stride ? stop : from + stride;
-    if (loop !== undefined && to >= loop && loop > workspace.timeline.start.generation) {
+    if (loop !== undefined && to >= loop) {
       workspace.rewind(workspace.timeline.start.generation);
     } else {
       await this.advance(to - from, signal);

@@ -65,6 +65,13 @@ export class Screen {
     this.steerNext((view) => (isLost(view, this.subject()) ? fitted(view, this.subject()) : view));
   }
 
+  /** Where the camera goes from that view. */
+  followed(view: View): View {
+    const [{ shown }, follow] = [this.player, this.sight?.follow];
+    if (!follow) return view;
+    return this.track ? { ...view, ...this.track(shown.generation) } : followingCells(view, shown, follow === 'place');
+  }
+
   whenSeen(callback: () => void): void {
     if (this.stale && !this.resting) this.onSeen = callback;
     else callback();
@@ -77,11 +84,6 @@ export class Screen {
 
   private subject(): Box | null {
     return subjectOf(this.player.shown);
-  }
-
-  private followed(view: View, keepsZoom: boolean): View {
-    const { shown } = this.player;
-    return this.track ? { ...view, ...this.track(shown.generation) } : followingCells(view, shown, keepsZoom);
   }
 
   /** They last for as long as the pattern is open, and they are shown. */
@@ -104,7 +106,7 @@ export class Screen {
     const status = this.status();
     const asked = { ...this.sight.view, ...status.shape };
     const steering = this.steer ? 'command' : follow ? 'follow' : undefined;
-    const view = this.steer?.(asked) ?? (follow ? this.followed(asked, follow === 'place') : asked);
+    const view = this.steer?.(asked) ?? this.followed(asked);
     this.send({
       status,
       ...picturedView(this.player.shown, view, MARGIN, scheme, this.agesFor(scheme)),
