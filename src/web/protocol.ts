@@ -98,10 +98,27 @@ export interface Saving {
   readonly problem: string;
 }
 
+export type SubworkerRequest = { readonly subworker: number } & (
+  | { readonly start: { file: string; name: string } }
+  | { readonly message: unknown }
+  | { readonly end: true }
+);
+
+export interface SubworkerFailure {
+  readonly subworker: number;
+  readonly reason: string;
+}
+
 export type ToWorker = Call | { sight: Sight; ready: boolean };
 
 export type FromWorker =
-  Answer | { frame: Frame } | { notice: Notice } | { saving: Saving } | { listChanged: true } | { crash: string };
+  | Answer
+  | { frame: Frame }
+  | { notice: Notice }
+  | { saving: Saving }
+  | { listChanged: true }
+  | { crash: string }
+  | SubworkerRequest;
 
 /** Runs `action`, and says in any error what it was about. */
 export function about<T>(subject: string, action: () => T): T {

@@ -35,7 +35,7 @@ export async function openTab(folder = newFolder(), arrival = {}, store = new Wo
     store,
     inThisProcess,
   );
-  let id = 0;
+  let calls = 0;
   const tab = {
     store,
     notices: [],
@@ -43,7 +43,8 @@ export async function openTab(folder = newFolder(), arrival = {}, store = new Wo
     workspace: runner.workspace,
     cells: () => positionsIn(runner.workspace.universe),
     async send(command, ...args) {
-      runner.receive({ id: ++id, command, args });
+      const id = ++calls;
+      runner.receive({ id, command, args });
       await waitFor(() => answers.has(id));
       const { result, error } = answers.get(id);
       if (error) throw new Error(error);

@@ -76,6 +76,19 @@ inBothBrowsers('the viewer', (open) => {
     await expectMessage(page, /Found 5 in all/);
   });
 
+  test('has the page start the workers for objects, and says so if one cannot load', async () => {
+    const before = () => {
+      window.Worker = class extends Worker {
+        constructor(file, options) {
+          super(options.name ? 'missing.js' : file, options);
+        }
+      };
+    };
+    const page = await visit(open, '3o!', { before });
+    await type(page, 'Control+a m');
+    await expectMessage(page, /Could not look for copies: .*(?:load|missing)/);
+  });
+
   test('takes a refused rule out of its field for the next pattern', async () => {
     const page = await visit(open, GLIDER);
     await enter(page, '#rule', 'B9/S23');
@@ -142,6 +155,25 @@ inBothBrowsers('the viewer', (open) => {
     expect(boxes.length).toBeGreaterThan(30);
     expect(boxes.filter((a) => a.right > viewport.width || boxes.some((b) => a !== b && overlaps(a, b)))).toEqual([]);
     expect(await page.$eval('#generation', (field) => field.scrollWidth - field.clientWidth)).toBe(0);
+  });
+
+  test('shows the newest message on a phone, and holds the cells still under it', async () => {
+    const page = await visit(open, '2o$2o!', { viewport: PHONE });
+    await click(page, 'Draw');
+    const topOfInk = () =>
+      page.$eval('#cells', (canvas) => {
+        const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+        return Math.floor(new Uint32Array(data.buffer).indexOf(0xff3a3312) / canvas.width);
+      });
+    await eventually(topOfInk).toBeGreaterThan(0);
+    const before = await topOfInk();
+    for (const name of ['one', 'two', 'three']) {
+      await dropFile(page, `${name}.json`, '{"format":"lifekit patterns"');
+      await expectMessage(page, name);
+    }
+    const [all, newest] = [await boxOf(page, '#toasts'), await boxOf(page, '#toasts > :last-child')];
+    expect(newest.bottom).toBeLessThan(all.bottom + 1);
+    await eventually(async () => Math.abs((await topOfInk()) - before)).toBeLessThan(2);
   });
 
   test('colours cells by age, leaves a trail that fades, and remembers the theme', async () => {

@@ -70,6 +70,15 @@ const OTHERS = {
     expect(wordsFor(presentOf(tab))).toBe(wordsFor(advance(before, a + 1)));
   },
   reset: (tab) => tab.call('reset'),
+  async stepBack(tab, before) {
+    await tab.call('step', -1n);
+    expect(presentOf(tab).rule).toBe(before.rule);
+  },
+  async saveAndOpenList(tab) {
+    const count = (await tab.store.list()).length;
+    await tab.call('openList', new Uint8Array(await (await tab.call('saveList')).arrayBuffer()), '');
+    expect(await tab.store.list()).toHaveLength(count);
+  },
   open: (tab, _, a) => tab.open(['glider', 'r-pentomino', 'acorn'][a % 3]),
   empty: (tab) => tab.call('openEmpty'),
   async table(tab, before, a) {

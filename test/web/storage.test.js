@@ -1,6 +1,6 @@
 import { openDB } from 'idb';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readPattern } from '../../src/index.js';
+import { randomPattern, readPattern, writePattern } from '../../src/index.js';
 import { newFolder, openTab, positionsIn, waitFor } from './editor.js';
 import { sample } from './page.js';
 
@@ -82,15 +82,6 @@ test('a name lasts through undo, the saves of another tab and a reload; a deleti
   expect([await namesIn(tab), reloaded.cells()]).toEqual([['Mine'], drawing]);
 });
 
-test('emptying the bin spares what another tab has open', async () => {
-  const folder = newFolder();
-  const [tab, other] = [await openTab(folder), await openTab(folder)];
-  await tab.call('deleteStored', tab.saving.work.id);
-  await tab.call('emptyBin');
-  await other.listen();
-  expect([await namesIn(tab), (await other.reload()).cells()]).toEqual([['Gosper glider gun'], other.cells()]);
-});
-
 test('the sample of a whole list opens, with its bin, and a later or broken one adds nothing', async () => {
   const tab = await openTab();
   const open = (text) => tab.call('openList', Buffer.from(text), 'Could not open');
@@ -143,4 +134,87 @@ test('after a failure to show the saved work, only its start opens, as a copy', 
   await tab.call('goTo', '30');
   expect((await tab.reload({ failures: 1 })).status().generation).toBe(0n);
   expect((await tab.reload()).status().generation).toBe(30n);
+});
+
+const binOf = async ({ store }) => (await store.list()).flatMap(({ name, inBin }) => (inBin ? [name] : []));
+
+test('while it goes back, a copy or an edit meets the generation that is on show', async () => {
+  const tab = await openTab();
+  await tab.open(writePattern(randomPattern({ width: 64, height: 64, rule: 'B34/S34:T64,64', seed: 'back' })));
+  await tab.call('goTo', '100000');
+  const shown = tab.cells();
+  // A run then gives way at once, as a long one does.
+  let time = performance.now();
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (time += 1000));
+  onTestFinished(() => clock.mockRestore());
+  const [, copy] = await Promise.all([tab.send('step', -1n), tab.send('copy'), tab.draw(0, 0)]);
+  expect(positionsIn(readPattern(copy))).toEqual(shown);
+  expect(tab.status()).toMatchObject({ generation: 100000n, activity: 'paused' });
+  expect(Math.abs(tab.cells().length - shown.length)).toBe(1);
+});
+
+test('going back puts each edit that it passes in the bin once, even by redo', async () => {
+  const tab = await openTab();
+  await tab.open('r-pentomino');
+  await tab.call('goTo', '300');
+  await tab.call('switchHistory');
+  for (let steps = 0; steps < 5; steps++) await tab.call('step', -1n);
+  expect(await binOf(tab)).toEqual(['R-pentomino, as edited at 300']);
+  await tab.draw(900, 900);
+  for (const command of ['reset', 'undo', 'reset', 'undo']) await tab.call(command);
+  expect(await binOf(tab)).toHaveLength(2);
+  await tab.call('emptyBin');
+  await tab.call('redo');
+  expect(await binOf(tab)).toEqual(['R-pentomino, as edited at 295']);
+});
+
+test('a list file adds nothing twice, and brings back what was deleted since', async () => {
+  const tab = await openTab();
+  const { id } = tab.saving.work;
+  await tab.open('glider');
+  const file = new Uint8Array(await (await tab.call('saveList')).arrayBuffer());
+  await tab.call('step', 1n);
+  await tab.call('deleteStored', id);
+  await tab.call('openList', file, '');
+  expect([await namesIn(tab), await binOf(tab)]).toEqual([['Glider', 'Gosper glider gun'], []]);
+  await tab.draw(9, 9);
+  for (let times = 0; times < 2; times++) await tab.call('openList', file, '');
+  expect(await namesIn(tab)).toEqual(['Glider', 'Glider', 'Gosper glider gun']);
+});
+
+test('an empty grid that has been drawn on stays in the list through Reset', async () => {
+  const tab = await openTab();
+  await tab.call('openEmpty');
+  await tab.call('step', 1n);
+  await tab.draw(0, 0);
+  await tab.call('renameStored', tab.saving.work.id, 'Art');
+  await tab.call('reset');
+  expect(await namesIn(tab)).toContain('Art');
+});
+
+test('what is deleted for good comes back from another tab only with an edit', async () => {
+  const folder = newFolder();
+  const [keeper, deleter] = [await openTab(folder), await openTab(folder)];
+  await deleter.call('deleteStored', keeper.saving.work.id);
+  await deleter.call('emptyBin');
+  await keeper.listen();
+  const reloaded = await keeper.reload();
+  expect([await namesIn(keeper), reloaded.cells()]).toEqual([[], keeper.cells()]);
+  await reloaded.draw(50, 50);
+  expect(await namesIn(keeper)).toEqual(['Gosper glider gun']);
+});
+
+test("undoing another tab's edit makes a copy with a name of its own", async () => {
+  const folder = newFolder();
+  const [drawer, undoer] = [await openTab(folder), await openTab(folder)];
+  await drawer.draw(50, 50);
+  await undoer.listen();
+  await undoer.call('undo');
+  expect(await namesIn(undoer)).toEqual(['Gosper glider gun', 'Gosper glider gun, an earlier version']);
+});
+
+test('a script that changes cells is mentioned when it is pasted too', async () => {
+  const tab = await openTab();
+  await tab.call('paste', '#C [[ KILLGLIDERS ]]\n3o!', { x: 90n, y: 90n });
+  expect(tab.notices).toEqual([expect.stringContaining('KILLGLIDERS')]);
 });

@@ -8,6 +8,8 @@ function countSharedTasks() {
   Object.defineProperty(navigator, 'hardwareConcurrency', { value: 3 });
   const [TAKEN_FROM_END, { exchange }] = [17, Atomics];
   self.sharedTasks = 0;
+  // Firefox can hang in it.
+  self.Worker = undefined;
   Atomics.exchange = (queue, ...rest) => {
     self.sharedTasks += queue[TAKEN_FROM_END];
     return exchange(queue, ...rest);

@@ -248,7 +248,7 @@ inBothBrowsers('work in the viewer', (open) => {
     const other = await visit(open);
     await dropFile(other, 'cut.json', file.slice(0, -20));
     await expectMessage(other, /cut\.json.*damaged or cut short/);
-    for (const message of [/Added 3 patterns/, /Added 0 patterns/]) {
+    for (const message of [/Added 2 patterns.* 1 of the file's/, /Added 0 patterns/]) {
       await dropFile(other, 'all.json', file);
       await expectMessage(other, message);
     }

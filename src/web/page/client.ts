@@ -1,6 +1,7 @@
 import { Caller } from '../../base/calls.js';
-import type { Frame, FromWorker, Notice, Saving, Sight, ToWorker } from '../protocol.js';
+import type { Frame, FromWorker, Notice, Saving, Sight, SubworkerFailure, ToWorker } from '../protocol.js';
 import type { Commands } from '../worker/editor.js';
+import { Subworkers } from './subworkers.js';
 
 /** Filled in by scripts/build/viewer.mjs. */
 declare const WORKER_FILE: string;
@@ -29,6 +30,7 @@ export class Client {
     this.post(call);
   });
   readonly call = this.caller.call;
+  private readonly subworkers = new Subworkers((failure) => this.post(failure));
   private sight: Sight | undefined;
   private failures = 0;
   private hasShown = false;
@@ -48,6 +50,7 @@ export class Client {
   /** Ends the worker whatever it is doing, and starts another. */
   restart(reason: string): void {
     this.worker?.terminate();
+    this.subworkers.endAll();
     this.failures = this.hasShown ? 0 : this.failures + 1;
     this.hasShown = false;
     this.worker = this.failures < MOST_FAILURES ? this.startWorker() : undefined;
@@ -61,8 +64,8 @@ export class Client {
 
   private startWorker(): Worker {
     const worker = new Worker(WORKER_FILE, { type: 'module' });
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
-      if (worker === this.worker) this.receive(data);
+    worker.onmessage = ({ data, ports }: MessageEvent<FromWorker>): void => {
+      if (worker === this.worker) this.receive(data, ports);
     };
     worker.onerror = ({ message }: ErrorEvent): void => {
       if (worker === this.worker) this.restart(message ?? 'it could not be loaded');
@@ -70,17 +73,18 @@ export class Client {
     return worker;
   }
 
-  private post(message: ToWorker): void {
+  private post(message: ToWorker | SubworkerFailure): void {
     this.worker?.postMessage(message);
   }
 
-  private receive(message: FromWorker): void {
+  private receive(message: FromWorker, ports: readonly MessagePort[]): void {
     if ('frame' in message) {
       this.hasShown = true;
       this.listeners.frame(message.frame);
     } else if ('notice' in message) this.listeners.notice(message.notice);
     else if ('saving' in message) this.listeners.saving(message.saving);
     else if ('listChanged' in message) this.listeners.listChanged();
+    else if ('subworker' in message) this.subworkers.perform(message, ports);
     else if ('crash' in message) this.restart(message.crash);
     else {
       this.caller.receive(message);

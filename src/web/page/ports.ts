@@ -10,9 +10,9 @@ function otherPorts(): string[] {
   return ports.filter((port) => port !== location.port);
 }
 
-export function rememberPort(): void {
+export function notePort(hasWork: boolean): void {
   if (!location.port) return;
-  const ports = [...otherPorts(), location.port].slice(-MOST_PORTS);
+  const ports = [...otherPorts(), ...(hasWork ? [location.port] : [])].slice(-MOST_PORTS);
   // biome-ignore lint/suspicious/noDocumentCookie: a page on plain http has no cookie store
   document.cookie = `${COOKIE}=${ports.join('.')}; max-age=${SECONDS}; samesite=strict`;
 }

@@ -4,14 +4,14 @@ import type { Saving, WorkMark } from '../protocol.js';
 import type { Stage } from '../stage/stage.js';
 import type { Client } from './client.js';
 import { toast, toastFailure } from './panels/toast.js';
-import { rememberPort } from './ports.js';
+import { notePort } from './ports.js';
 import type { PageSettings } from './settings.js';
 
 /** Which pattern this tab is on: brings it back after a reload or a restart, and tells whether it is safe to leave. */
 export class Visit {
   private readonly served = document.querySelector<HTMLMetaElement>('meta[name="served-pattern"]')?.content ?? '';
   private saving: Saving | undefined;
-  private hasWork = false;
+  private hasAsked = false;
 
   constructor(
     private readonly client: Client,
@@ -48,9 +48,10 @@ export class Visit {
   }
 
   showSaving(saving: Saving): void {
-    this.saving = saving;
     const { unsaved, problem } = saving;
-    if (unsaved && navigator.userActivation.hasBeenActive) this.protectWork();
+    const isNew = unsaved && !this.saving?.unsaved;
+    this.saving = saving;
+    if (isNew && navigator.userActivation.hasBeenActive) this.protectWork();
     const label = element('saving');
     showText(label, problem ? 'Not saved' : unsaved ? 'Saving…' : '');
     Object.assign(label, { title: problem, className: problem ? 'error' : '' });
@@ -58,9 +59,9 @@ export class Visit {
 
   /** Not before the user has done something, since Firefox asks for leave. */
   private protectWork(): void {
-    if (this.hasWork) return;
-    this.hasWork = true;
-    rememberPort();
+    notePort(true);
+    if (this.hasAsked) return;
+    this.hasAsked = true;
     // Otherwise the browser may evict the list. A page on plain http cannot ask.
     navigator.storage?.persist().catch(() => {});
   }

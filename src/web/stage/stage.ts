@@ -152,7 +152,10 @@ export class Stage {
     this.context.scale(this.density, this.density);
     const { density } = this;
     this.view = { ...this.view, width: Math.ceil(width / density), height: Math.ceil(height / density), density };
-    if (this.isPressed && this.bounds) {
+    // A message or a bar that comes or goes must not move the cells from under a finger, or between two taps.
+    const isSlight =
+      this.bounds?.width === bounds.width && Math.abs(this.bounds.height - bounds.height) < innerHeight / 4;
+    if (this.bounds && (this.isPressed || (isSlight && !this.follow))) {
       const shift = bounds.top + bounds.height / 2 - this.bounds.top - this.bounds.height / 2;
       this.view = panned(this.view, 0, (shift * devicePixelRatio) / density);
     }

@@ -2,12 +2,13 @@ import type { Answer, Call } from '../../base/calls.js';
 import { answerTo } from '../../base/calls.js';
 import { messageOf } from '../../base/errors.js';
 import { Pattern } from '../../index.js';
-import type { Frame, FromWorker, Notice, Status, ToWorker } from '../protocol.js';
+import type { Frame, FromWorker, Notice, Status, SubworkerFailure, ToWorker } from '../protocol.js';
 import type { StartSimulation } from './document/engines.js';
 import { Workspace } from './document/workspace.js';
 import { Player } from './playback/player.js';
 import { Screen } from './playback/screen.js';
 import { statusOf } from './playback/status.js';
+import { reportFailure } from './subworker.js';
 
 export type Post = (message: FromWorker, transfer?: Transferable[]) => void;
 
@@ -90,7 +91,8 @@ const isStackOverflow = (error: unknown): boolean => /call stack|recursion/.test
 export function listen(create: (post: Post) => Runner): void {
   const post: Post = (message, transfer = []) => postMessage(message, { transfer });
   const runner = create(post);
-  self.onmessage = ({ data }: MessageEvent<ToWorker>): void => runner.receive(data);
+  self.onmessage = ({ data }: MessageEvent<ToWorker | SubworkerFailure>): void =>
+    'subworker' in data ? reportFailure(data) : runner.receive(data);
   const crash = (event: Event, error: unknown): void => {
     event.preventDefault();
     post({ crash: isStackOverflow(error) ? 'the pattern has grown too wide for this browser' : messageOf(error) });

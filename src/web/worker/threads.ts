@@ -1,5 +1,6 @@
 import { installPlatform } from '../../base/platform.js';
 import { threadedCrewOn } from '../../kernels/runtime/threaded-crew.js';
+import { Subworker } from './subworker.js';
 
 /** Filled in by scripts/build/viewer.mjs. */
 declare const CREW_FILE: string;
@@ -7,12 +8,8 @@ declare const CREW_FILE: string;
 /** Each thread is a worker with a heap of its own, and the page needs a core too. */
 const MOST_THREADS = 8;
 
-function start(): Worker {
-  const worker = new Worker(CREW_FILE, { type: 'module' });
-  // The others do the share of one that cannot load. Unhandled, its error would count as this worker's.
-  worker.onerror = (event): void => event.preventDefault();
-  return worker;
-}
+/** The others do the share of one that cannot load. */
+const start = (): Subworker => new Subworker(CREW_FILE, 'crew', () => {});
 
 /** Browsers share memory between threads only on a page that is cross-origin isolated. */
 export function useThreadsIfAllowed(): void {

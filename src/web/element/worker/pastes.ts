@@ -2,6 +2,7 @@
 import { attempt } from '../../../base/errors.js';
 import { quote } from '../../../base/quote.js';
 import { type CellEntry, LifeError, Pattern, readPattern } from '../../../index.js';
+import { hasHistory } from '../../../pattern/marks.js';
 import { ScriptReader } from '../../script/script.js';
 import { CELL_COMMANDS, isColourCommand, numberIn, RANDOM, splitScripts } from '../../script/words.js';
 import { ruleOf } from '../../worker/document/grids.js';
@@ -62,7 +63,7 @@ function takeCells(rest: string[], named: ReadonlyMap<string, Pattern>, host: Pa
 /** LifeViewer's OR. In History and Super it only brings cells to life, and those states are odd. */
 function pastedOn(host: Pattern, cells: Pattern): Pattern {
   const { rule } = host.data.space;
-  if (rule.family === 'marked' && rule.marking.on.includes(3)) {
+  if (hasHistory(rule)) {
     const born = [...cells.cells()].filter(({ x, y, state }) => state & 1 && !(host.get(x, y) & 1));
     const live = Pattern.fromCells(
       born.map(({ x, y }) => [x, y]),

@@ -5,7 +5,7 @@ import { plainColours } from '../../stage/appearance.js';
 import type { Stage } from '../../stage/stage.js';
 import type { ListEntry } from '../../worker/commands/list.js';
 import type { Client } from '../client.js';
-import { adviceOnPorts } from '../ports.js';
+import { adviceOnPorts, notePort } from '../ports.js';
 import { showNotice, toast, toastFailure } from './toast.js';
 
 const THUMBNAIL = { width: 112, height: 72, largestCell: 10, smallestRuledCell: 5 };
@@ -78,6 +78,7 @@ export class Gallery {
     element('bin-list').replaceChildren(...deleted.map((entry) => this.binCardOf(entry)));
     element('bin').hidden = deleted.length === 0;
     showText(element('bin-count'), String(deleted.length));
+    if (entries.length === 0) notePort(false);
     showText(element('other-ports'), adviceOnPorts());
   }
 

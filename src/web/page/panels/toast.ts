@@ -29,7 +29,10 @@ export const dismissErrors = (): void => dismiss((message) => message.classList.
 /** An open dialog lies above everything outside it, and makes it inert, so the messages move in with it. */
 export function placeToasts(): void {
   const home = document.querySelector('dialog[open]') ?? element('stage');
-  if (element('toasts').parentElement !== home) home.append(element('toasts'));
+  const toasts = element('toasts');
+  if (toasts.parentElement !== home) home.append(toasts);
+  // A phone has room for only the newest.
+  toasts.scrollTop = toasts.scrollHeight;
 }
 
 /** Messages stack up. An error stays until the user does something else. */
@@ -49,8 +52,8 @@ export function showNotice({ text, error = false, topic = text }: Notice, offer?
   const surplus = [...shown.values()].slice(0, 1 - MOST_MESSAGES);
   dismiss((other) => surplus.includes(other));
   shown.set(topic, message);
-  placeToasts();
   element('toasts').append(message);
+  placeToasts();
   if (!error) setTimeout(close, offer ? 2 * READING_TIME : READING_TIME);
 }
 

@@ -6,7 +6,7 @@ import { bareRule, gridSuffix } from '../document/grids.js';
 import { isRuleFile } from '../document/rule-files.js';
 import { Stroke } from '../document/stroke.js';
 import type { Reorientation } from '../document/turns.js';
-import { changeSpace, replaceWith, type Session, useTable } from './session.js';
+import { changeSpace, replaceWith, type Session, useTable, warnOfScript } from './session.js';
 
 const LARGEST_RLE_COPY = 20_000_000n;
 
@@ -21,7 +21,10 @@ export class EditingCommands {
   constructor(private readonly session: Session) {}
 
   undo(): void {
-    this.travel(() => this.session.workspace.undo());
+    const { workspace, player } = this.session;
+    // That step has not been taken yet.
+    if (player.isGoingBack) player.pause();
+    else this.travel(() => workspace.undo());
   }
 
   redo(): void {
@@ -115,6 +118,7 @@ export class EditingCommands {
         return 'opened';
       }
       const pattern = readPattern(text, { ...tables.options, onWarning: warn });
+      warnOfScript(this.session, pattern);
       const hasRule = namesRule(text, pattern);
       const isForeign = hasRule && bareRule(pattern) !== bareRule(workspace.known);
       const isBlank = !workspace.opening.name && workspace.universe.generation === 0n && !gridSuffix(workspace.known);

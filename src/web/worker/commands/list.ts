@@ -5,7 +5,7 @@ import { about, type WorkMark } from '../../protocol.js';
 import { type GalleryEntry, thumbnailOf } from '../drawing/pictures.js';
 import { readListFile, writeListFile } from '../storage/list-file.js';
 import type { Summary, WorkStore } from '../storage/store.js';
-import { openEmpty, replaceWith, type Session } from './session.js';
+import { openEmpty, replaceWith, type Session, warnOfScript } from './session.js';
 
 const WELCOME = 'gosper-gun';
 
@@ -49,7 +49,9 @@ export class ListCommands {
   async openServed(address: string): Promise<void> {
     const response = await fetch(address);
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    replaceWith(this.session, readPattern(new Uint8Array(await response.arrayBuffer())));
+    const pattern = readPattern(new Uint8Array(await response.arrayBuffer()));
+    warnOfScript(this.session, pattern);
+    replaceWith(this.session, pattern);
     this.session.keeper.markServed(address);
   }
 
@@ -61,12 +63,12 @@ export class ListCommands {
   async listPatterns(colours: Colours): Promise<ListEntry[]> {
     const { keeper } = this.session;
     await keeper.save();
-    return (await this.listed()).map(({ id, name, time, picture, inBin = false }) => ({
+    return (await this.listed()).map(({ id, name, time, picture, inBin }) => ({
       id,
       name: name || 'Untitled',
       time,
       isOpen: id === keeper.mark.id,
-      inBin,
+      inBin: !!inBin,
       image: thumbnailOf(picture, colours),
     }));
   }
@@ -134,7 +136,7 @@ export class ListCommands {
       await keeper.recall(id, (pattern, origins) =>
         workspace.undoably(() => workspace.open(pattern, origins), 'update', true),
       );
-      tell('This pattern was changed in another tab. Undo goes back to the version that was here.');
+      tell('This pattern was changed in another tab. Undo opens the version that was here, as a copy.');
     } else if (summary?.inBin && id === keeper.mark.id) {
       tell('This pattern was moved to the bin in another tab. An edit here brings it back.');
     }

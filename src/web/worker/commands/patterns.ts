@@ -2,7 +2,6 @@ import { attempt } from '../../../base/errors.js';
 import { type Box, type Colours, LifeError, namedRules, writePattern } from '../../../index.js';
 import { gridBoxOf } from '../../grid-box.js';
 import { about } from '../../protocol.js';
-import { cellCommandIn, wordsOf } from '../../script/words.js';
 import { readSource } from '../document/files.js';
 import { ruleOf } from '../document/grids.js';
 import { isRuleFile } from '../document/rule-files.js';
@@ -11,7 +10,7 @@ import { compactText } from '../document/texts.js';
 import type { GalleryEntry } from '../drawing/pictures.js';
 import { EXAMPLES } from '../gallery/examples.js';
 import { gallery } from '../gallery/gallery.js';
-import { openEmpty, replaceWith, type Session, useTable } from './session.js';
+import { openEmpty, replaceWith, type Session, useTable, warnOfScript } from './session.js';
 
 const SOUP: Box = { x: -96n, y: -64n, width: 192n, height: 128n };
 
@@ -88,8 +87,7 @@ export class PatternCommands {
       return pattern;
     }
     this.waiting = undefined;
-    const command = cellCommandIn(wordsOf(pattern));
-    if (command) warn(`Its LifeViewer script changes cells with ${command}, which the viewer does not run.`);
+    warnOfScript(this.session, pattern);
     replaceWith(this.session, pattern.name || !fileName ? pattern : pattern.with({ name: withoutExtension(fileName) }));
     return undefined;
   }

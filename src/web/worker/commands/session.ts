@@ -1,5 +1,6 @@
 import { Pattern, type RuleInfo } from '../../../index.js';
 import { about, type Notice } from '../../protocol.js';
+import { cellCommandIn, wordsOf } from '../../script/words.js';
 import { bareRule, gridSuffix, lossIn, ruleOf, underRule } from '../document/grids.js';
 import type { RuleFiles } from '../document/rule-files.js';
 import type { Selection } from '../document/selection.js';
@@ -30,6 +31,11 @@ export function replaceWith(session: Session, pattern: Pattern, origins?: readon
   if (workspace.revision > 0) workspace.undoably(() => workspace.open(pattern, origins));
   else workspace.open(pattern, origins);
   screen.fitNext();
+}
+
+export function warnOfScript({ warn }: Session, pattern: Pattern): void {
+  const command = cellCommandIn(wordsOf(pattern));
+  if (command) warn(`Its LifeViewer script changes cells with ${command}, which the viewer does not run.`);
 }
 
 /** Puts the cells under another rule or grid, as a step for undo. */

@@ -4,6 +4,7 @@ import type { CellPosition } from '../../camera.js';
 import type { Notice } from '../../protocol.js';
 import type { StartSimulation } from './engines.js';
 import { universeFor } from './engines.js';
+import { ruleOf, underRule } from './grids.js';
 import { type StepKind, UndoHistory } from './history.js';
 import { Timeline } from './timeline.js';
 
@@ -44,9 +45,11 @@ export class Workspace {
   known: Pattern;
   /** Whether cells were set since the last snapshot. One has to be taken before time passes. */
   drawnOn = false;
-  /** Called when going back is about to leave edits behind. */
-  beforeDroppingEdits: (() => void) | undefined;
+  /** Called, with the last of them, when going back is about to leave edits behind. */
+  beforeDroppingEdits: ((edit: Pattern) => void) | undefined;
   readonly history = new UndoHistory<UndoState>(({ pattern }) => pattern.population);
+  /** Origins that nobody edited: going back took the present rule to them. */
+  private readonly carried = new WeakSet<Pattern>();
 
   constructor(
     pattern: Pattern,
@@ -103,15 +106,20 @@ export class Workspace {
     this.revision++;
   }
 
-  /**
-   * Goes back to the generation, or to somewhere before it that it can be run to from. That may be under a rule or on a
-   * grid of the past, so the chosen engine stays chosen even if it cannot run it.
-   */
-  rewind(generation: bigint): void {
-    const timeline = this.timeline.until(generation);
-    const { selection, opening } = this;
-    if (timeline.origins.length < this.timeline.origins.length) this.beforeDroppingEdits?.();
-    this.restore({ pattern: timeline.latest(generation), timeline, selection, opening }, true);
+  /** The past may have had another rule or grid, so the chosen engine stays chosen even if it cannot run that. */
+  universeOfPast(past: Pattern): Simulation {
+    return this.universeOf(past, this.timeline, true);
+  }
+
+  /** Goes back to a pattern that the timeline leads through, but keeps the present rule and grid. */
+  goBackTo(past: Pattern): void {
+    const { known, selection, opening } = this;
+    const pattern = past.rule === known.rule ? past : underRule(past, ruleOf(known));
+    const earlier = this.timeline.until(past.generation);
+    if (pattern !== past && !this.isEdit(past)) this.carried.add(pattern);
+    const timeline = pattern === past ? earlier.withShortcut(past) : earlier.withEdit(pattern);
+    this.leaveEditsAfter(past);
+    this.restore({ pattern, timeline, selection, opening });
   }
 
   undo(): void {
@@ -119,7 +127,10 @@ export class Workspace {
   }
 
   redo(): void {
-    this.history.redo((moment) => this.swap(moment));
+    this.history.redo((moment) => {
+      if (moment.opening === this.opening) this.leaveEditsAfter(moment.pattern);
+      return this.swap(moment);
+    });
   }
 
   /** Cancels a stroke or a drag, and brings back what could be redone before it. */
@@ -130,6 +141,15 @@ export class Workspace {
   setEngine(engine: EngineName): void {
     this.replaceUniverse(universeFor(this.start, this.snapshot(), engine, this.timeline.start));
     this.engine = engine;
+  }
+
+  private isEdit(pattern: Pattern): boolean {
+    return this.timeline.origins.includes(pattern) && !this.carried.has(pattern);
+  }
+
+  private leaveEditsAfter({ generation }: Pattern): void {
+    const edit = this.timeline.origins.findLast((origin) => origin.generation > generation && this.isEdit(origin));
+    if (edit) this.beforeDroppingEdits?.(edit);
   }
 
   private moment(): UndoState {
@@ -144,8 +164,8 @@ export class Workspace {
     return present;
   }
 
-  private restore({ pattern, timeline, selection, floating, opening }: UndoState, isPassing: boolean = false): void {
-    this.replaceUniverse(this.universeOf(pattern, timeline, isPassing));
+  private restore({ pattern, timeline, selection, floating, opening }: UndoState): void {
+    this.replaceUniverse(this.universeOf(pattern, timeline, false));
     Object.assign(this, { known: pattern, timeline, selection, floating, opening, drawnOn: false });
     this.revision++;
   }

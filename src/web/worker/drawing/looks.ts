@@ -1,4 +1,5 @@
 import type { PatternSource } from '../../../index.js';
+import { hasHistory } from '../../../pattern/marks.js';
 import { formatColour, type Rgb } from '../../../view/colour.js';
 import { stateColours } from '../../../view/palette.js';
 import { type Scheme, schemeColours } from '../../../view/themes.js';
@@ -22,7 +23,7 @@ function schemeFor(source: PatternSource, scheme: Scheme): Scheme {
   const { rule } = source.data.space;
   if (!ownGroundOf(source)) return scheme;
   const states = [...(scheme.states ?? [])];
-  if (rule.family === 'marked' && rule.marking.on.includes(3)) states[2] ??= HISTORY_TRAIL;
+  if (hasHistory(rule)) states[2] ??= HISTORY_TRAIL;
   return { states };
 }
 

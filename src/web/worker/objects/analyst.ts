@@ -1,5 +1,6 @@
 import type { Answer, Call, Calling } from '../../../base/calls.js';
 import { answerTo, Caller } from '../../../base/calls.js';
+import { Subworker } from '../subworker.js';
 import { JOBS } from './jobs.js';
 
 export type Analyse = Calling<typeof JOBS>;
@@ -7,27 +8,33 @@ export type Analyse = Calling<typeof JOBS>;
 /** A worker of this name runs the viewer's own script, and only does jobs. */
 export const ANALYST = 'analyst';
 
+/** They come through a port, so that the page does not have to copy them. */
 export function listenForJobs(): void {
-  self.onmessage = async ({ data }: MessageEvent<Call>): Promise<void> => postMessage(await answerTo(data, JOBS));
+  self.onmessage = ({ ports: [port] }: MessageEvent): void => {
+    port.onmessage = async ({ data }: MessageEvent<Call>): Promise<void> =>
+      port.postMessage(await answerTo(data, JOBS));
+  };
 }
 
 /** Does one job at a time in another worker. That is ended if it takes too long, or if the next job comes first. */
 export function analyst(seconds: number): Analyse {
-  let worker: Worker | undefined;
+  let line: { worker: Subworker; port: MessagePort } | undefined;
   const giveUp = (reason: string): void => {
-    worker?.terminate();
-    worker = undefined;
+    line?.worker.terminate();
+    line?.port.close();
+    line = undefined;
     caller.abandon(new Error(reason));
+  };
+  const connect = (): NonNullable<typeof line> => {
+    const [worker, { port1: port, port2 }] = [new Subworker(location.href, ANALYST, giveUp), new MessageChannel()];
+    worker.postMessage(null, [port2]);
+    port.onmessage = ({ data }: MessageEvent<Answer>): void => caller.receive(data);
+    return { worker, port };
   };
   const caller = new Caller<typeof JOBS>((call) => {
     if (caller.isWaiting) giveUp('something else was asked for');
-    worker ??= new Worker(location.href, { type: 'module', name: ANALYST });
-    worker.onerror = (event: ErrorEvent): void => {
-      event.preventDefault();
-      giveUp(event.message ?? 'a part of the viewer could not be loaded');
-    };
-    worker.onmessage = ({ data }: MessageEvent<Answer>): void => caller.receive(data);
-    worker.postMessage(call);
+    line ??= connect();
+    line.port.postMessage(call);
   });
   return (job, ...args) => {
     const timer = setTimeout(giveUp, 1000 * seconds, `it takes more than ${seconds} seconds`);

@@ -1,10 +1,12 @@
 import { messageOf } from '../../../base/errors.js';
 import { LifeError, type Pattern } from '../../../index.js';
-import type { Simulation } from '../../../universe/simulation.js';
 import type { Notice, PlayState } from '../../protocol.js';
 import { SPEEDS, type Speed } from '../../speeds.js';
-import { lossIn, ruleOf, underRule } from '../document/grids.js';
+import { lossIn } from '../document/grids.js';
 import type { Workspace } from '../document/workspace.js';
+import { Replay } from './replay.js';
+
+type TripKind = 'step' | 'jump';
 
 export interface Audience {
   /** The cells or the activity have changed. */
@@ -16,8 +18,6 @@ export interface Audience {
 
 /** At exponential speed, the pattern's age doubles in about this many milliseconds, or else at every step. */
 const DOUBLING_TIME = 400;
-/** Going back keeps a snapshot this far short of its goal, so that the next steps back are quick. */
-const STEP_BACK_RESERVE = 64n;
 const SHORT_TRIP = 1000n;
 const MOST_MADE_UP = 3;
 const FRAME_TIME = 1000 / 60;
@@ -44,9 +44,8 @@ export class Player {
   /** Playing pauses on reaching `stop`, and goes back to the start instead of reaching `loop`. */
   stop: bigint | undefined;
   loop: bigint | undefined;
-  private trip = { from: 0n, to: 0n, backwards: false };
-  /** Going back replays the past under the rules that it had. Then the rule and grid of this pattern hold again. */
-  private departure: Pattern | undefined;
+  private trip = { from: 0n, to: 0n, kind: 'jump' as TripKind };
+  private replay: Replay | undefined;
   private lastStep = 0;
   private running: { controller: AbortController; done: Promise<void> } | undefined;
 
@@ -58,44 +57,47 @@ export class Player {
   /** The generation that a step counts from. Quick steps add up, but a step ends a long trip forwards. */
   get footing(): bigint {
     const { generation } = this.workspace.universe;
-    const { to, backwards } = this.trip;
-    return this.activity === 'seeking' && (backwards || to - generation < SHORT_TRIP) ? to : generation;
+    const { to } = this.trip;
+    return this.activity === 'seeking' && to - generation < SHORT_TRIP ? to : generation;
   }
 
-  /** What is on show. The generations that going back runs through again are not. */
-  get shown(): Pattern | Simulation {
-    return this.departure ?? this.workspace.universe;
+  get isGoingBack(): boolean {
+    return !!this.replay;
   }
 
   get progress(): number {
     const { from, to } = this.trip;
-    return to > from ? Number(((this.workspace.universe.generation - from) * 1000n) / (to - from)) / 1000 : 0;
+    const { generation } = (this.replay ?? this.workspace).universe;
+    return to > from ? Number(((generation - from) * 1000n) / (to - from)) / 1000 : 0;
   }
 
   pause(): void {
     this.activity = 'paused';
-    this.arrive();
+    this.endReplay();
   }
 
   play(): void {
-    if (this.activity === 'paused') this.workspace.undoably(() => {}, 'play', true);
+    if (this.activity === 'paused' || this.replay) this.workspace.undoably(() => {}, 'play', true);
     this.activity = 'playing';
-    this.arrive();
+    this.endReplay();
   }
 
   /** Single steps in a row are one step for undo. */
-  seek(to: bigint, kind: 'step' | 'jump' = 'jump'): void {
+  seek(to: bigint, kind: TripKind = 'jump'): void {
     const { workspace } = this;
-    const backwards = to < this.footing;
-    const rewind = (): void => {
-      if (to > workspace.universe.generation) return;
-      this.departure ??= workspace.snapshot();
-      workspace.rewind(to);
-    };
-    if (to !== workspace.universe.generation) workspace.undoably(rewind, kind, kind === 'step');
-    this.trip = { from: workspace.universe.generation, to, backwards };
-    if (to === workspace.universe.generation) this.pause();
-    else this.activity = 'seeking';
+    const { generation } = workspace.universe;
+    if (!this.replay?.leadsTo(to) || to >= generation) this.pause();
+    if (to === generation) return;
+    if (to > generation) workspace.undoably(() => {}, kind, kind === 'step');
+    else workspace.snapshot();
+    const from = to > generation ? undefined : workspace.timeline.latest(to);
+    this.trip = { from: from?.generation ?? generation, to, kind };
+    if (from?.generation === to) {
+      this.goBackTo(from);
+      return;
+    }
+    if (from) this.replay ??= new Replay(workspace, from);
+    this.activity = 'seeking';
   }
 
   async suspend(): Promise<void> {
@@ -105,6 +107,10 @@ export class Player {
   }
 
   resume(): void {
+    if (this.replay?.isOvertaken) {
+      this.pause();
+      this.audience.changed();
+    }
     if (this.running || this.held || this.activity === 'paused') return;
     const controller = new AbortController();
     const { signal } = controller;
@@ -119,13 +125,16 @@ export class Player {
     this.running = { controller, done };
   }
 
-  private arrive(): void {
-    const { workspace, departure } = this;
-    this.departure = undefined;
-    if (!departure || departure.rule === workspace.known.rule) return;
-    const before = workspace.snapshot();
-    workspace.edit(underRule(before, ruleOf(departure)));
-    if (workspace.known.population < before.population) this.audience.notify({ text: lossIn(before, workspace.known) });
+  private endReplay(): void {
+    this.replay?.universe.dispose();
+    this.replay = undefined;
+  }
+
+  private goBackTo(past: Pattern): void {
+    const { workspace, trip } = this;
+    this.pause();
+    workspace.undoably(() => workspace.goBackTo(past), trip.kind, trip.kind === 'step');
+    if (workspace.known.population < past.population) this.audience.notify({ text: lossIn(past, workspace.known) });
   }
 
   private async keepPlaying(signal: AbortSignal): Promise<void> {
@@ -151,7 +160,7 @@ export class Player {
     const from = workspace.universe.generation;
     const to = stop !== undefined && from < stop && stop < from + stride ? stop : from + stride;
     if (loop !== undefined && to >= loop) {
-      workspace.rewind(workspace.timeline.start.generation);
+      workspace.goBackTo(workspace.timeline.start);
     } else {
       await this.advance(to - from, signal);
       if (to !== stop) return;
@@ -168,17 +177,18 @@ export class Player {
   }
 
   private async finishTrip(signal: AbortSignal): Promise<void> {
-    const left = (): bigint => this.trip.to - this.workspace.universe.generation;
-    if (this.trip.backwards && left() > 2n * STEP_BACK_RESERVE) {
-      await this.advance(left() - STEP_BACK_RESERVE, signal);
-      this.workspace.snapshot();
-    }
-    await this.advance(left(), signal);
+    const { replay, trip } = this;
+    if (replay) this.goBackTo(await replay.reach(trip.to, this.watching(signal)));
+    else await this.advance(trip.to - this.workspace.universe.generation, signal);
     this.pause();
     this.audience.changed();
   }
 
+  private watching(signal: AbortSignal): { signal: AbortSignal; onProgress(): void } {
+    return { signal, onProgress: () => this.audience.changed() };
+  }
+
   private async advance(generations: bigint, signal: AbortSignal): Promise<void> {
-    await this.workspace.universe.run(generations, { signal, onProgress: () => this.audience.changed() });
+    await this.workspace.universe.run(generations, this.watching(signal));
   }
 }

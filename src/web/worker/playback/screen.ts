@@ -67,9 +67,11 @@ export class Screen {
 
   /** Where the camera goes from that view. */
   followed(view: View): View {
-    const [{ shown }, follow] = [this.player, this.sight?.follow];
+    const [{ universe }, follow] = [this.workspace, this.sight?.follow];
     if (!follow) return view;
-    return this.track ? { ...view, ...this.track(shown.generation) } : followingCells(view, shown, follow === 'place');
+    return this.track
+      ? { ...view, ...this.track(universe.generation) }
+      : followingCells(view, universe, follow === 'place');
   }
 
   whenSeen(callback: () => void): void {
@@ -83,13 +85,13 @@ export class Screen {
   }
 
   private subject(): Box | null {
-    return subjectOf(this.player.shown);
+    return subjectOf(this.workspace.universe);
   }
 
   /** They last for as long as the pattern is open, and they are shown. */
   private agesFor(scheme: Scheme): Ages | undefined {
     const { opening } = this.workspace;
-    if (!showsAges(this.player.shown.data.space.rule, scheme)) this.ages = undefined;
+    if (!showsAges(this.workspace.universe.data.space.rule, scheme)) this.ages = undefined;
     else if (this.ages?.opening !== opening) this.ages = { opening, ages: new Ages() };
     return this.ages?.ages;
   }
@@ -109,7 +111,7 @@ export class Screen {
     const view = this.steer?.(asked) ?? this.followed(asked);
     this.send({
       status,
-      ...picturedView(this.player.shown, view, MARGIN, scheme, this.agesFor(scheme)),
+      ...picturedView(this.workspace.universe, view, MARGIN, scheme, this.agesFor(scheme)),
       camera: cameraOf(view),
       steering,
     });

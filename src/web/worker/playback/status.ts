@@ -1,4 +1,3 @@
-import { Pattern } from '../../../pattern/pattern.js';
 import type { Status } from '../../protocol.js';
 import type { Workspace } from '../document/workspace.js';
 import { ownGroundOf, shapeOfCells } from '../drawing/looks.js';
@@ -9,9 +8,7 @@ const LONGEST_NAME = 200;
 const LONGEST_TEXT = 4000;
 
 export function statusOf(workspace: Workspace, player: Player): Status {
-  const { universe } = workspace;
-  const { shown } = player;
-  const known = shown instanceof Pattern ? shown : workspace.known;
+  const { universe, known } = workspace;
   return {
     name: workspace.opening.name?.slice(0, LONGEST_NAME),
     author: known.author?.slice(0, LONGEST_NAME),
@@ -21,10 +18,10 @@ export function statusOf(workspace: Workspace, player: Player): Status {
     shape: shapeOfCells(known),
     ground: ownGroundOf(known),
     grid: known.grid,
-    generation: shown.generation,
+    generation: universe.generation,
     start: workspace.timeline.start.generation,
-    population: shown.population,
-    bounds: shown.bounds,
+    population: universe.population,
+    bounds: universe.bounds,
     selection: workspace.selection,
     opening: workspace.opening.number,
     revision: workspace.revision,

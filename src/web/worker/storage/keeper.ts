@@ -17,8 +17,8 @@ type Place = { -readonly [Field in 'id' | 'served' | 'writer' | 'saves']: Summar
 interface Slot {
   place: Place;
   content?: Content;
-  /** It is a draft for as long as this is its only origin. */
-  draft?: Pattern;
+  /** It is a draft until it has other origins than these. */
+  draft?: readonly Pattern[];
   readonly inBin?: boolean;
 }
 
@@ -27,7 +27,7 @@ const reasonOf = (error: unknown): string =>
     ? "the browser's storage is full. Delete some of your patterns and empty the bin, or save this one as a file"
     : messageOf(error);
 
-const isDraft = ({ draft }: Slot, { origins }: Content): boolean => sameItems(origins, [draft]);
+const isDraft = ({ draft }: Slot, { origins }: Content): boolean => !!draft && sameItems(origins, draft);
 
 /** Saves each opened pattern under its own identity: an edit at once, and the passing of time now and then. */
 export class Keeper {
@@ -46,7 +46,7 @@ export class Keeper {
     private readonly notify: (notice: Notice) => void,
     private readonly report: (saving: Saving) => void,
   ) {
-    workspace.beforeDroppingEdits = (): void => this.putCopyInBin();
+    workspace.beforeDroppingEdits = (edit): void => this.putCopyInBin(edit);
   }
 
   get mark(): WorkMark {
@@ -75,7 +75,7 @@ export class Keeper {
         place: this.slotsAt(id)[0]?.[1].place ?? { id, served, writer, saves },
         // Without a picture it has just been migrated, and is saved again to get one.
         content: summary.picture ? this.content() : undefined,
-        draft: summary.draft ? patterns[0] : undefined,
+        draft: summary.draft ? this.workspace.timeline.origins : undefined,
       });
     } else if (!startOnly) {
       this.notify({ text: 'Part of the saved pattern is damaged. This is a copy of the rest.', error: true });
@@ -88,12 +88,14 @@ export class Keeper {
 
   /** The pattern that was just opened is of the viewer's making. */
   markDraft(): void {
-    this.slot.draft = this.workspace.timeline.start;
+    this.slot.draft = this.workspace.timeline.origins;
   }
 
   /** Takes in how a pattern is stored now. Returns whether it is the open one, and has had an edit that this tab lacks. */
   learn(id: string, summary: Summary | undefined): boolean {
     const isOpen = this.slot.place.id === id;
+    // It was deleted for good, so only an edit brings it back to the list.
+    if (isOpen && !summary && !this.hasUnsavedEdit) this.markDraft();
     for (const [opening, slot] of this.slotsAt(id)) {
       opening.name = summary?.name ?? opening.name;
       // What is open, or what undo comes back to, is saved anew.
@@ -166,6 +168,7 @@ export class Keeper {
     for (const [opening, slot] of this.slotsAt(id)) {
       if (slot.place.saves === saves) continue;
       Object.assign(slot, { place: this.newPlace(), content: undefined });
+      opening.name = `${opening.name ?? 'Untitled'}, an earlier version`;
       if (!this.unwritten.get(opening)?.hasEdit) this.unwritten.delete(opening);
     }
   }
@@ -191,9 +194,9 @@ export class Keeper {
   }
 
   /** Undo can bring the edits back, but only until a reload. */
-  private putCopyInBin(): void {
+  private putCopyInBin(edit: Pattern): void {
     const content = this.content();
-    const generation = formatCount((content.origins.at(-1) as Pattern).generation);
+    const generation = formatCount(edit.generation);
     const name = `${this.workspace.opening.name ?? 'Untitled'}, as edited at ${generation}`;
     const copy: Opening = { number: 0, name };
     this.slots.set(copy, { place: this.newPlace(), inBin: true });
@@ -225,10 +228,11 @@ export class Keeper {
     const slot = this.slots.get(opening) as Slot;
     const { place, inBin } = slot;
     const started = performance.now();
-    const details = { version: VERSION, name: opening.name, writer: this.writer, draft: isDraft(slot, content), inBin };
+    if (!isDraft(slot, content)) slot.draft = undefined;
+    const details = { version: VERSION, name: opening.name, writer: this.writer, draft: !!slot.draft, inBin };
     const work = workOf(content, { ...place, ...details });
     this.last = { time: performance.now(), cost: performance.now() - started };
-    const saved = await this.store.save(work, content.hasEdit);
+    const saved = inBin ? void (await this.store.add(work)) : await this.store.save(work, content.hasEdit);
     if (this.unwritten.get(opening) === content) this.unwritten.delete(opening);
     if (!saved) return;
     if (saved.id !== place.id) this.notify({ text: 'This pattern was also changed elsewhere. Patterns has both.' });

@@ -38,6 +38,8 @@ export const newId = (): string => crypto.getRandomValues(new BigUint64Array(1))
 export const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
   a.length === b.length && a.every((item, index) => item === b[index]);
 
+const originsOf = ({ summary, files }: Work): readonly string[] => (summary.ran ? files.slice(0, -1) : files);
+
 export class WorkStore {
   private database: Promise<IDBPDatabase> | undefined;
 
@@ -56,8 +58,7 @@ export class WorkStore {
   list(): Promise<Summary[]> {
     return this.transact(async (records) => {
       await this.migrate(records);
-      const all = await records.getAll(IDBKeyRange.bound([this.folder, 'summary'], [this.folder, 'summary', []]));
-      return all.filter((summary) => typeof summary?.id === 'string').sort((a, b) => b.time - a.time);
+      return (await this.summariesIn(records)).sort((a, b) => b.time - a.time);
     });
   }
 
@@ -89,14 +90,23 @@ export class WorkStore {
     return saved;
   }
 
-  /** Replaces nothing. Returns false if that very work is there already. */
-  add({ summary, files }: Work): Promise<boolean> {
-    return this.transact(async (records) => {
-      const stored = await this.get(records, summary.id);
-      if (stored && sameItems(stored.files, files)) return false;
-      await this.put(records, { summary: stored ? { ...summary, id: newId() } : summary, files });
-      return true;
+  /** Replaces nothing. Work that is there already under that name only leaves the bin, if it should; else it returns false. */
+  async add(work: Work): Promise<boolean> {
+    const { summary, files } = work;
+    const id = await this.transact(async (records) => {
+      const all = await this.summariesIn(records);
+      for (const other of all.filter(({ id, name, draft }) => !draft && (id === summary.id || name === summary.name))) {
+        if (!sameItems(originsOf((await this.get(records, other.id)) as Work), originsOf(work))) continue;
+        if (!other.inBin || summary.inBin) return undefined;
+        await records.put({ ...other, inBin: false }, this.key('summary', other.id));
+        return other.id;
+      }
+      const free = all.some(({ id }) => id === summary.id) ? newId() : summary.id;
+      await this.put(records, { summary: { ...summary, id: free, draft: false }, files });
+      return free;
     });
+    if (id) this.channel?.postMessage(id);
+    return !!id;
   }
 
   async update(id: string, changes: Pick<Partial<Summary>, 'name' | 'inBin'>): Promise<void> {
@@ -128,6 +138,11 @@ export class WorkStore {
 
   private key(kind: 'summary' | 'files', id: string): string[] {
     return [this.folder, kind, id];
+  }
+
+  private async summariesIn(records: Records): Promise<Summary[]> {
+    const all = await records.getAll(IDBKeyRange.bound([this.folder, 'summary'], [this.folder, 'summary', []]));
+    return all.filter((summary) => typeof summary?.id === 'string');
   }
 
   private async get(records: Records, id: string): Promise<Work | undefined> {
