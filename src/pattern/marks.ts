@@ -24,7 +24,7 @@ export const hasHistory = (rule: Rule): boolean => rule.family === 'marked' && r
 /** Whether cells that go from one rule to another take their marks along. A table gives states its own meanings. */
 export function keepsMarks(from: Rule, to: Rule): boolean {
   if (from.family !== 'marked' || to.family === 'table') return true;
-  return to.family === 'marked' && from.marking.on.includes(3) === to.marking.on.includes(3);
+  return to.family === 'marked' && hasHistory(from) === hasHistory(to);
 }
 
 /** The live cells, marked ones included, under the base rule. A pattern in any other family stays as it is. */

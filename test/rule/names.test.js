@@ -18,7 +18,7 @@ it('does not choose between names that differ only in case', () => {
 });
 
 it('reads each community name as its rule, and keeps them apart from the best-known ones', () => {
-  const entries = [...COMMUNITY_NAMES.matchAll(/(.+?)=(.+?);/g)];
+  const entries = [...COMMUNITY_NAMES.matchAll(/(.+?)=(.+?)[;\n]/g)];
   expect(entries.length).toBeGreaterThan(450);
   for (const [, name, rule] of entries) {
     expect([ruleNamed(name), communityRuleNamed(name)], name).toEqual([undefined, rule]);

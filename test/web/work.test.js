@@ -125,10 +125,10 @@ inBothBrowsers('work in the viewer', (open) => {
     const other = await open(page.url());
     await expectFigures(other, '0', '4');
     await type(other, '.');
-    await expectStored(other, /Gen=1\\n/);
+    await expectStored(other, /Gen=1\\n#N mine/);
     await page.bringToFront();
     await type(page, '. .');
-    await expectStored(page, /Gen=2\\n/);
+    await expectStored(page, /Gen=2\\n#N mine/);
     expect([await messages(page), await listed(page)]).toEqual(['', ['mine', 'Gosper glider gun']]);
     await type(page, 'Escape');
 
