@@ -63,6 +63,9 @@ const EDITS = {
   redo: (tab) => tab.call('redo'),
 };
 
+/** Stepping back past a change of rule stores these like edits, but nobody made them. */
+const passedThrough = new Set();
+
 /** These may take no work out of storage. */
 const OTHERS = {
   async run(tab, before, a) {
@@ -71,7 +74,9 @@ const OTHERS = {
   },
   reset: (tab) => tab.call('reset'),
   async stepBack(tab, before) {
+    const wasEdited = tab.workspace.timeline.origins.some(({ generation }) => generation === before.generation - 1n);
     await tab.call('step', -1n);
+    if (!wasEdited && before.generation > 0n) passedThrough.add(wordsFor(presentOf(tab)));
     expect(presentOf(tab).rule).toBe(before.rule);
   },
   async saveAndOpenList(tab) {
@@ -114,6 +119,7 @@ test('two tabs that edit, run, delete, open tables, undo and reload at random lo
   );
   const steps = fc.array(fc.tuple(fc.nat(1), names, fc.nat(4), fc.nat(4)), { minLength: 40, maxLength: 40 });
   const property = fc.asyncProperty(steps, async (sequence) => {
+    passedThrough.clear();
     const folder = newFolder();
     const tabs = [await openTab(folder), await openTab(folder)];
     for (const [index, name, a, b] of sequence) {
@@ -126,7 +132,8 @@ test('two tabs that edit, run, delete, open tables, undo and reload at random lo
       const kept = await storedWork(tab);
       const keptWorks = kept.map(({ work }) => work);
       for (const one of stored)
-        if (!one.draft && !(name in EDITS && one.id === id)) expect(keptWorks).toContain(one.work);
+        if (!one.draft && !((name in EDITS || passedThrough.has(one.work)) && one.id === id))
+          expect(keptWorks).toContain(one.work);
       for (const one of tabs) expect(kept.find((entry) => entry.id === one.saving.work.id).work).toBe(workOf(one));
       if (name === 'reload') expect(workOf(tab)).toBe(works[index]);
       if (other.saving.work.id !== id && other.saving.work.id !== tab.saving.work.id)
