@@ -5,6 +5,8 @@ export interface Speed {
   readonly stride?: bigint;
 }
 
+/** The frames that a usual screen shows in a second. */
+export const SCREEN_RATE = 60;
 const FRAME_RATE = 50;
 
 function perSecond(rate: number, name: string = String(rate)): Speed {

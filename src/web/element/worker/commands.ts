@@ -6,7 +6,7 @@ import { encodeLink } from '../../link.js';
 import type { PlayState } from '../../protocol.js';
 import { type Script, ScriptReader } from '../../script/script.js';
 import { cellCommandIn, splitScripts, wordsOf } from '../../script/words.js';
-import type { Speed } from '../../speeds.js';
+import { SCREEN_RATE, type Speed } from '../../speeds.js';
 import type { StartSimulation } from '../../worker/document/engines.js';
 import { compactText } from '../../worker/document/texts.js';
 import { subjectOf } from '../../worker/playback/subject.js';
@@ -15,8 +15,6 @@ import type { Opened, OpenOptions, ToElement } from '../protocol.js';
 
 /** For each pattern that is in view. The page is somebody else's. */
 const MEMORY = 256 * 2 ** 20;
-/** LifeViewer's default, and what a screen shows. */
-const STEPS_A_SECOND = 60;
 /** A loop of fewer would seem to stand still. */
 const FRAMES_A_LOOP = 4;
 /** A longer file is not worth trying to fit in a link. */
@@ -42,10 +40,10 @@ interface Abilities {
   readonly start: StartSimulation;
 }
 
-/** Steps that a screen cannot show are taken several at a time. */
-export function speedOf({ gps = STEPS_A_SECOND, step = 1, loop = Infinity }: Script): Speed {
-  const rate = Math.min(gps, STEPS_A_SECOND * Math.max(1, loop / step / FRAMES_A_LOOP));
-  const steps = Math.max(1, Math.floor(rate / STEPS_A_SECOND));
+/** Steps that a screen cannot show are taken several at a time. The default is LifeViewer's. */
+export function speedOf({ gps = SCREEN_RATE, step = 1, loop = Infinity }: Script): Speed {
+  const rate = Math.min(gps, SCREEN_RATE * Math.max(1, loop / step / FRAMES_A_LOOP));
+  const steps = Math.max(1, Math.floor(rate / SCREEN_RATE));
   return { name: '', interval: (1000 * steps) / rate, stride: BigInt(step) * BigInt(steps) };
 }
 

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../base/errors.js';
-import { LifeError, type Pattern } from '../../../index.js';
+import { LifeError, type Pattern, type RunOptions } from '../../../index.js';
 import type { Notice, PlayState } from '../../protocol.js';
-import { SPEEDS, type Speed } from '../../speeds.js';
+import { SCREEN_RATE, SPEEDS, type Speed } from '../../speeds.js';
 import { lossIn } from '../document/grids.js';
 import type { Workspace } from '../document/workspace.js';
 import { Replay } from './replay.js';
@@ -20,7 +20,6 @@ export interface Audience {
 const DOUBLING_TIME = 400;
 const SHORT_TRIP = 1000n;
 const MOST_MADE_UP = 3;
-const FRAME_TIME = 1000 / 60;
 
 /** Waits until `start` calls back, or the signal is aborted. */
 function until(signal: AbortSignal, start: (done: () => void) => void): Promise<void> {
@@ -86,17 +85,14 @@ export class Player {
   seek(to: bigint, kind: TripKind = 'jump'): void {
     const { workspace } = this;
     const { generation } = workspace.universe;
-    if (!this.replay?.leadsTo(to) || to >= generation) this.pause();
-    if (to === generation) return;
-    if (to > generation) workspace.undoably(() => {}, kind, kind === 'step');
-    else workspace.snapshot();
-    const from = to > generation ? undefined : workspace.timeline.latest(to);
-    this.trip = { from: from?.generation ?? generation, to, kind };
-    if (from?.generation === to) {
-      this.goBackTo(from);
+    if (to < generation) {
+      this.seekBack(to, kind);
       return;
     }
-    if (from) this.replay ??= new Replay(workspace, from);
+    this.pause();
+    if (to === generation) return;
+    workspace.undoably(() => {}, kind, kind === 'step');
+    this.trip = { from: generation, to, kind };
     this.activity = 'seeking';
   }
 
@@ -125,6 +121,20 @@ export class Player {
     this.running = { controller, done };
   }
 
+  private seekBack(to: bigint, kind: TripKind): void {
+    const { workspace } = this;
+    if (!this.replay?.leadsTo(to)) this.pause();
+    workspace.snapshot();
+    const from = workspace.timeline.latest(to);
+    this.trip = { from: from.generation, to, kind };
+    if (from.generation === to) {
+      this.goBackTo(from);
+      return;
+    }
+    this.replay ??= new Replay(workspace, from);
+    this.activity = 'seeking';
+  }
+
   private endReplay(): void {
     this.replay?.universe.dispose();
     this.replay = undefined;
@@ -148,7 +158,7 @@ export class Player {
       const { interval, stride } = this.speed;
       // Where generations go unseen anyway, a slow screen gets longer strides instead of a lower speed.
       const missed = Math.max(0, Math.floor((started - due) / interval));
-      const madeUp = stride && (stride > 1n || interval < FRAME_TIME) && missed <= MOST_MADE_UP ? missed : 0;
+      const madeUp = stride && (stride > 1n || interval < 1000 / SCREEN_RATE) && missed <= MOST_MADE_UP ? missed : 0;
       this.lastStep = madeUp === missed ? due + missed * interval : started;
       await this.playStep(stride ? stride * BigInt(1 + madeUp) : this.exponentialStride(stepTime), signal);
       stepTime = performance.now() - started;
@@ -184,7 +194,7 @@ export class Player {
     this.audience.changed();
   }
 
-  private watching(signal: AbortSignal): { signal: AbortSignal; onProgress(): void } {
+  private watching(signal: AbortSignal): RunOptions {
     return { signal, onProgress: () => this.audience.changed() };
   }
 

@@ -1,4 +1,4 @@
-import type { Pattern } from '../../../index.js';
+import type { Pattern, RunOptions } from '../../../index.js';
 import type { Simulation } from '../../../universe/simulation.js';
 import type { Workspace } from '../document/workspace.js';
 
@@ -28,7 +28,7 @@ export class Replay {
     return this.workspace.timeline.latest(generation).generation <= at && at <= generation;
   }
 
-  async reach(generation: bigint, options: Parameters<Simulation['run']>[1]): Promise<Pattern> {
+  async reach(generation: bigint, options: RunOptions): Promise<Pattern> {
     const { workspace, universe } = this;
     if (generation - universe.generation > 2n * RESERVE) {
       await universe.run(generation - universe.generation - RESERVE, options);

@@ -32,16 +32,16 @@ function onOneSide(cells: Pattern, start: 'x' | 'y', length: 'width' | 'height')
 }
 
 /** The live cells, without the trail that History leaves. */
-function liveBox(source: Source): Box | null {
+function liveBox(source: Simulation): Box | null {
   const { data } = source;
   const live = withoutMarks(data);
   if (data.space.grid.kind === 'infinite' || live.cells.population() > LARGEST_SHIP) return live.cells.bounds();
-  const cells = new Pattern(live === data && !(source instanceof Pattern) ? source.snapshot().data : live);
+  const cells = new Pattern(live === data ? source.snapshot().data : live);
   return onOneSide(onOneSide(cells, 'x', 'width'), 'y', 'height').bounds;
 }
 
 /** A small grid stands still for as long as all of it can be seen. */
-export function followingCells(view: View, source: Source, keepsZoom: boolean): View {
+export function followingCells(view: View, source: Simulation, keepsZoom: boolean): View {
   const grid = wholeGrid(source, source.bounds);
   if (grid && (!keepsZoom || showsAll(view, grid))) return following(view, grid, keepsZoom);
   return following(view, liveBox(source), keepsZoom);

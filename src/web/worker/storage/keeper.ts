@@ -232,7 +232,9 @@ export class Keeper {
     const details = { version: VERSION, name: opening.name, writer: this.writer, draft: !!slot.draft, inBin };
     const work = workOf(content, { ...place, ...details });
     this.last = { time: performance.now(), cost: performance.now() - started };
-    const saved = inBin ? void (await this.store.add(work)) : await this.store.save(work, content.hasEdit);
+    let saved: Summary | undefined;
+    if (inBin) await this.store.add(work);
+    else saved = await this.store.save(work, content.hasEdit);
     if (this.unwritten.get(opening) === content) this.unwritten.delete(opening);
     if (!saved) return;
     if (saved.id !== place.id) this.notify({ text: 'This pattern was also changed elsewhere. Patterns has both.' });
